@@ -1,0 +1,167 @@
+"""The values that pass between stages. Time is in integer milliseconds."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+UNINTELLIGIBLE = "xxx"
+
+
+class InputError(Exception):
+    """A file that cannot be used. The message names the cause, in words fit for its user."""
+
+
+class Label(StrEnum):
+    """What a tagger says of one token."""
+
+    NONE = "NS"
+    SOUND = "S"
+    PART_WORD = "PW"
+    WORD = "W"
+    PHRASE = "PH"
+    PROLONGATION = "P"
+    INTERJECTION = "I"
+
+
+class Kind(StrEnum):
+    """What a clinician counts."""
+
+    SOUND_REPETITION = "sound_repetition"
+    PART_WORD_REPETITION = "part_word_repetition"
+    WORD_REPETITION = "word_repetition"
+    PROLONGATION = "prolongation"
+    BLOCK = "block"
+    BROKEN_WORD = "broken_word"
+    PHRASE_REPETITION = "phrase_repetition"
+    INTERJECTION = "interjection"
+    REVISION = "revision"
+
+
+class Judgement(StrEnum):
+    """A clinician's word on an event, which overrides the class of its kind."""
+
+    STUTTERED = "stuttered"
+    NOT_STUTTERED = "not_stuttered"
+    VOLUNTARY = "voluntary"
+
+
+class Speaker(StrEnum):
+    PATIENT = "patient"
+    OTHER = "other"
+
+
+class MiscueKind(StrEnum):
+    MISREAD = "misread"
+    SKIPPED = "skipped"
+    ADDED = "added"
+
+
+class Stage(StrEnum):
+    """Where an analysis stands, in the order that the stages run."""
+
+    DOWNLOADING = "downloading"
+    LOADING = "loading"
+    DECODING = "decoding"
+    TRANSCRIBING = "transcribing"
+    TAGGING = "tagging"
+
+
+# Called with the stage and the share of it that is done, from 0 to 1.
+Progress = Callable[[Stage, float], None]
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Span:
+    start_ms: int
+    end_ms: int
+
+    @property
+    def duration_ms(self) -> int:
+        return self.end_ms - self.start_ms
+
+    def overlap_ms(self, other: "Span") -> int:
+        return max(0, min(self.end_ms, other.end_ms) - max(self.start_ms, other.start_ms))
+
+    def cover(self, other: "Span") -> "Span":
+        return Span(min(self.start_ms, other.start_ms), max(self.end_ms, other.end_ms))
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """One verbatim token. A fragment's text ends in a hyphen."""
+
+    text: str
+    label: Label = Label.NONE
+    speaker: Speaker = Speaker.PATIENT
+    span: Span | None = None
+    confidence: float | None = None
+    # Words of one utterance share a number, which rises through the sample from 0.
+    utterance: int = 0
+    # Set only where the dictionary's count is known to be wrong.
+    syllables: int | None = None
+
+    @property
+    def is_fragment(self) -> bool:
+        return self.text.endswith("-")
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """One disfluency of the patient's.
+
+    `word` indexes the word that it falls on: the last production of a repeated word, the first
+    word of a phrase's last production, a filler itself, the first abandoned word of a revision.
+    It is None where speech breaks off before the word; such an event is in no measure.
+
+    `extra` indexes the tokens that this event takes out of the intended message: fragments,
+    earlier productions, the filler's words, abandoned words.
+    """
+
+    kind: Kind
+    word: int | None
+    units: int = 1
+    extra: tuple[int, ...] = ()
+    span: Span | None = None
+    confidence: float | None = None
+    syllable: int = 0
+    judgement: Judgement | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Miscue:
+    """A departure from a reading passage. It is shown, and is never a stutter.
+
+    `word` indexes the word said in place of `expected`, or the one added. For a skip it indexes
+    the next word said, and is None if nothing follows.
+    """
+
+    kind: MiscueKind
+    word: int | None
+    expected: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """A warning about a sample: a stable code for programs and a message for people."""
+
+    code: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    """All that is known of one sample. Measures are derived from it and never stored in it."""
+
+    words: tuple[Word, ...] = ()
+    events: tuple[Event, ...] = ()
+    duration_ms: int | None = None
+    # By utterance number, where a transcript times its utterances and not its words.
+    utterance_spans: Mapping[int, Span] = field(default_factory=dict)
+    # The kinds that were looked for. The count of any other kind is not measured.
+    measured_kinds: frozenset[Kind] = frozenset(Kind)
+    # Near misses, which no measure counts.
+    suggestions: tuple[Event, ...] = ()
+    miscues: tuple[Miscue, ...] = ()
+    warnings: tuple[Notice, ...] = ()
+    # The name and version of each model that made it, by part.
+    models: Mapping[str, str] = field(default_factory=dict)
