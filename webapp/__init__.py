@@ -1,0 +1,1 @@
+"""The Django project: one app a subject, and the `hearken` command."""

@@ -1,0 +1,29 @@
+"""The `hearken` command. Each subcommand is a module here, imported only when it is chosen."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+SUBCOMMANDS = {
+    "serve": "start the web app and its analysis worker",
+    "analyse": "analyse recordings or transcripts, with no server",
+    "train": "train the models from a data folder",
+    "evaluate": "score the whole pipeline against labelled recordings",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(
+        prog="hearken", description="Drafts a stuttering count, for a clinician to check."
+    )
+    subparsers = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, summary in SUBCOMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=summary)
+        if arguments[:1] == [name]:
+            module = import_module(f"{__name__}.{name.replace('-', '_')}")
+            module.add_arguments(subparser)
+            subparser.set_defaults(run=module.run)
+    args = parser.parse_args(arguments)
+    return int(args.run(args))
