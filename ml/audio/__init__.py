@@ -1,0 +1,1 @@
+"""Recordings as users bring them, turned into samples."""

@@ -1,0 +1,55 @@
+"""A quick look at a recording, which reads its packets and decodes only the first."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import av
+
+from ml.audio.container import check_format, check_length, no_sound, open_sound, packets
+from ml.audio.truncation import is_cut_off
+
+# A stream that starts in mid-frame recovers within a few packets; this many is half a minute.
+_MAX_BAD_PACKETS = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Probe:
+    # From the packets, so within a codec's padding of the decoded length.
+    duration_ms: int
+    truncated: bool
+
+
+def probe(path: Path | str) -> Probe:
+    """Raises InputError, naming the cause, for a file that cannot be analysed."""
+    path = Path(path)
+    with open_sound(path) as (container, track):
+        seconds = last_time = 0.0
+        heard, tries = False, 0
+        for packet in packets(container):
+            if packet.time_base is None:
+                continue
+            tick = float(packet.time_base)
+            length = (packet.duration or 0) * tick
+            if packet.pts is not None:
+                last_time = max(last_time, packet.pts * tick + length)
+            if packet.stream.index != track.index:
+                continue
+            seconds += length
+            check_length(seconds)
+            if not heard:
+                heard, tries = _has_sound(track, packet), tries + 1
+                if tries > _MAX_BAD_PACKETS:
+                    break
+        if not heard:
+            raise no_sound()
+        return Probe(round(1000 * (seconds or last_time)), is_cut_off(path, container, last_time))
+
+
+def _has_sound(track: av.AudioStream, packet: av.Packet) -> bool:
+    try:
+        frames = track.decode(packet)
+    except av.FFmpegError:
+        return False
+    for frame in frames:
+        check_format(frame)
+    return any(frame.samples for frame in frames)
