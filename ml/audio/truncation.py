@@ -1,44 +1,59 @@
 """Tells whether a file ends before it says that it does. FFmpeg reads such files in silence."""
 
+import re
 from pathlib import Path
+from typing import BinaryIO
 
 import av
 from av.container import InputContainer
 
 # A whole file's header and packets disagree by a few frames of padding at most.
 _SLACK_SECONDS = 0.3
+# Writers disagree on which headers and tags a stated size takes in.
+_SLACK_BYTES = 1024
 # Recorders that cannot go back to their header leave a size of about 2 or 4 GiB in it.
 _PLACEHOLDER_SIZE = 0x7F00_0000
+_HEADER_BYTES = 8192
+_ASF_FILE_PROPERTIES = bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")
+# An MP3's Xing header with both counts present: frames, then bytes.
+_XING = re.compile(rb"(?:Xing|Info)\0\0\0[\x03\x07\x0b\x0f].{4}(.{4})", re.DOTALL)
 _LONGEST_OGG_PAGE = 65_307
 _OGG_END_OF_STREAM = 0x04
 
 
 def is_cut_off(path: Path, container: InputContainer, last_time: float) -> bool:
     """`last_time` is where the last packet of any stream ends, in seconds."""
-    match container.format.name:
-        case "wav" | "aiff":
-            return _chunk_is_short(path)
-        case "ogg":
-            return _ogg_is_unfinished(path)
-        case "aac" | "amr":
-            return False  # these state no length
-        case "mp3" if not container.start_time:
-            return False  # no Xing header, so its length is a guess from the bit rate
+    size, name = path.stat().st_size, container.format.name
+    with path.open("rb") as file:
+        match name:
+            case "wav" | "aiff" | "caf" | "asf" | "mp3":
+                # FFmpeg guesses the length of these from the bit rate once they are cut.
+                return size + _SLACK_BYTES < _stated_size(file, name) < _PLACEHOLDER_SIZE
+            case "ogg":
+                file.seek(max(0, size - _LONGEST_OGG_PAGE))
+                return _ogg_is_unfinished(file.read())
+            case "aac" | "amr":
+                return False  # these state no length
     return (container.duration or 0) / av.time_base - last_time > _SLACK_SECONDS
 
 
-def _chunk_is_short(path: Path) -> bool:
-    with path.open("rb") as file:
-        head = file.read(8)
-    stated = int.from_bytes(head[4:], "little" if head.startswith(b"RIFF") else "big")
-    # The size should leave out these 8 bytes, but some writers count them.
-    return path.stat().st_size < stated < _PLACEHOLDER_SIZE
+def _stated_size(file: BinaryIO, name: str) -> int:
+    """The file's size by its own header, or 0 if that gives none."""
+    head = file.read(_HEADER_BYTES)
+    if name in ("wav", "aiff"):
+        return int.from_bytes(head[4:8], "little" if head.startswith(b"RIFF") else "big")
+    if name == "caf":
+        return int.from_bytes(head.partition(b"data")[2][:8], "big")
+    if name == "asf":
+        return int.from_bytes(head.partition(_ASF_FILE_PROPERTIES)[2][24:32], "little")
+    if head.startswith(b"ID3"):
+        file.seek(sum(byte << 7 * place for place, byte in enumerate(reversed(head[6:10]))))
+        head = file.read(_HEADER_BYTES)
+    xing = _XING.search(head)
+    return int.from_bytes(xing[1], "big") if xing else 0
 
 
-def _ogg_is_unfinished(path: Path) -> bool:
-    with path.open("rb") as file:
-        file.seek(max(0, path.stat().st_size - _LONGEST_OGG_PAGE))
-        tail = file.read()
+def _ogg_is_unfinished(tail: bytes) -> bool:
     page = tail[tail.rfind(b"OggS\0") :]
     if len(page) < 27:
         return True
