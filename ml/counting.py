@@ -1,0 +1,101 @@
+"""Which words make up the intended message, and on which of its syllables each stutter falls."""
+
+from collections import defaultdict
+from enum import StrEnum
+
+from ml.lexicon import FILLERS, syllable_count
+from ml.types import UNINTELLIGIBLE, Analysis, Event, Judgement, Kind, Speaker, Word
+
+FRAGMENT_REPETITIONS = frozenset({Kind.SOUND_REPETITION, Kind.PART_WORD_REPETITION})
+REPETITIONS = FRAGMENT_REPETITIONS | {Kind.WORD_REPETITION, Kind.PHRASE_REPETITION}
+DYSRHYTHMIC = frozenset({Kind.PROLONGATION, Kind.BLOCK, Kind.BROKEN_WORD})
+
+
+class EventClass(StrEnum):
+    STUTTER_LIKE = "stutter_like"
+    TYPICAL = "typical"
+    VOLUNTARY = "voluntary"
+
+
+_JUDGED = {
+    Judgement.STUTTERED: EventClass.STUTTER_LIKE,
+    Judgement.NOT_STUTTERED: EventClass.TYPICAL,
+    Judgement.VOLUNTARY: EventClass.VOLUNTARY,
+}
+
+
+def syllables_of(word: Word) -> int:
+    return word.syllables or syllable_count(word.text)
+
+
+def is_whole(word: Word) -> bool:
+    return not word.is_fragment and word.text != UNINTELLIGIBLE
+
+
+def event_class(analysis: Analysis, event: Event) -> EventClass:
+    """A clinician's judgement if there is one, and otherwise the class of the event's kind."""
+    if event.judgement is not None:
+        return _JUDGED[event.judgement]
+    stutter_like = event.kind in FRAGMENT_REPETITIONS | DYSRHYTHMIC
+    if event.kind is Kind.WORD_REPETITION:
+        repeated = event.extra[:1] if event.word is None else (event.word,)
+        stutter_like = all(syllables_of(analysis.words[index]) == 1 for index in repeated)
+    return EventClass.STUTTER_LIKE if stutter_like else EventClass.TYPICAL
+
+
+def last_productions(analysis: Analysis) -> dict[int, int]:
+    """For each earlier production of a repeated sound, word or phrase, the word that ends it."""
+    words = analysis.words
+    later: dict[int, int] = {}
+    for event in analysis.events:
+        if event.word is None or event.kind not in REPETITIONS:
+            continue
+        places: dict[str, int] = {}
+        if event.kind is Kind.PHRASE_REPETITION:
+            # The last production may hold fillers and repetitions of its own, so look past them.
+            for index in range(event.word, min(len(words), event.word + 3 * len(event.extra))):
+                places.setdefault(words[index].text.lower(), index)
+        for index in event.extra:
+            if index < event.word:
+                later[index] = places.get(words[index].text.lower(), event.word)
+    for index in sorted(later, reverse=True):
+        later[index] = later.get(later[index], later[index])
+    return later
+
+
+def counted_events(analysis: Analysis) -> list[tuple[Event, int]]:
+    """The events that measures count, each with the index of the word that it is counted on."""
+    later = last_productions(analysis)
+    counted = []
+    for event in analysis.events:
+        if event.word is None:
+            continue
+        index = later.get(event.word, event.word)
+        word = analysis.words[index]
+        needs_syllable = event_class(analysis, event) is EventClass.STUTTER_LIKE
+        if word.speaker is Speaker.PATIENT and (is_whole(word) or not needs_syllable):
+            counted.append((event, index))
+    return counted
+
+
+def stuttered_syllables(analysis: Analysis) -> dict[tuple[int, int], list[Event]]:
+    """The stutter-like events on each syllable, by word index and syllable number."""
+    found = defaultdict(list)
+    for event, index in counted_events(analysis):
+        if event_class(analysis, event) is EventClass.STUTTER_LIKE:
+            syllable = min(event.syllable, syllables_of(analysis.words[index]) - 1)
+            found[index, syllable].append(event)
+    return dict(found)
+
+
+def intended_words(analysis: Analysis) -> list[int]:
+    """The indexes of the words that are counted."""
+    extra = {index for event in analysis.events for index in event.extra}
+    stuttered = {index for index, _ in stuttered_syllables(analysis)}
+    return [
+        index
+        for index, word in enumerate(analysis.words)
+        if word.speaker is Speaker.PATIENT
+        and is_whole(word)
+        and (index in stuttered or (index not in extra and word.text.lower() not in FILLERS))
+    ]

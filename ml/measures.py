@@ -1,0 +1,199 @@
+"""The one place where words and events become numbers. None means "not measured"."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple, dataclass
+from functools import reduce
+
+from ml.counting import (
+    DYSRHYTHMIC,
+    FRAGMENT_REPETITIONS,
+    REPETITIONS,
+    EventClass,
+    counted_events,
+    event_class,
+    intended_words,
+    stuttered_syllables,
+    syllables_of,
+)
+from ml.speaking_time import speaking_time
+from ml.types import Analysis, Event, Kind, Span
+
+__all__ = [
+    "EventClass",
+    "Measures",
+    "Stutter",
+    "Tally",
+    "event_class",
+    "intended_words",
+    "longest_stutters",
+    "measure",
+    "pool",
+    "wilson_interval",
+]
+
+_Z_95 = 1.959964
+_LONGEST = 3
+# Ambrose and Yairi's weight for prolongations, blocks and broken words.
+_DYSRHYTHMIC_WEIGHT = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """The sums behind the measures, which add up across samples as ratios do not."""
+
+    words: int = 0
+    syllables: int = 0
+    stutter_like: int = 0
+    typical: int = 0
+    stuttered_syllables: int = 0
+    # These count stutter-like events only.
+    repetitions: int = 0
+    repetition_units: int = 0
+    fragment_repetitions: int = 0
+    word_repetitions: int = 0
+    repetitions_of_several_units: int = 0
+    dysrhythmic: int = 0
+    # The patient's time, and the syllables said in it.
+    speaking_ms: int = 0
+    timed_syllables: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Measures:
+    words: int
+    syllables: int
+    counts: Mapping[Kind, int | None]
+    stutter_like: int
+    typical: int
+    stuttered_syllables: int
+    percent_ss: float | None
+    percent_ss_interval: tuple[float, float] | None
+    mean_repetition_units: float | None
+    weighted_sld: float | None
+    syllables_per_minute: float | None
+    longest_three_ms: float | None
+    # What pooling and the severity signs need.
+    longest_ms: tuple[int, ...]
+    measured_kinds: frozenset[Kind]
+    count_word_repetitions: bool
+    tally: Tally
+
+
+@dataclass(frozen=True, slots=True)
+class Stutter:
+    """A stuttered syllable, timed from its first attempt to its release."""
+
+    word: int
+    syllable: int
+    span: Span
+    events: tuple[Event, ...]
+
+
+def measure(analysis: Analysis, *, count_word_repetitions: bool = True) -> Measures:
+    events = [event for event, _ in counted_events(analysis)]
+    return _derive(
+        _tally(analysis, events, count_word_repetitions),
+        Counter(event.kind for event in events),
+        [stutter.span.duration_ms for stutter in longest_stutters(analysis)],
+        analysis.measured_kinds,
+        count_word_repetitions,
+    )
+
+
+def pool(samples: Sequence[Measures]) -> Measures:
+    """The measures of several samples taken as one. They must share the clinic's setting."""
+    settings = {sample.count_word_repetitions for sample in samples}
+    if len(settings) > 1:
+        raise ValueError("Samples counted with different settings cannot be pooled.")
+    return _derive(
+        Tally(*map(sum, zip(*(astuple(sample.tally) for sample in samples), strict=True))),
+        Counter({kind: sum(sample.counts[kind] or 0 for sample in samples) for kind in Kind}),
+        [length for sample in samples for length in sample.longest_ms],
+        frozenset(Kind).intersection(*(sample.measured_kinds for sample in samples)),
+        all(settings),
+    )
+
+
+def longest_stutters(analysis: Analysis, limit: int = _LONGEST) -> list[Stutter]:
+    """The longest stuttered syllables, longest first, of those that have times."""
+    stutters = [
+        Stutter(word, syllable, reduce(Span.cover, spans), tuple(events))
+        for (word, syllable), events in stuttered_syllables(analysis).items()
+        if (spans := [event.span for event in events if event.span])
+    ]
+    return sorted(stutters, key=lambda stutter: (-stutter.span.duration_ms, stutter.word))[:limit]
+
+
+def wilson_interval(count: int, total: int) -> tuple[float, float]:
+    """The 95% interval of a share, in percent."""
+    centre = count + _Z_95**2 / 2
+    reach = _Z_95 * math.sqrt(count * (total - count) / total + _Z_95**2 / 4)
+    scale = 100 / (total + _Z_95**2)
+    return (
+        0.0 if count == 0 else scale * (centre - reach),
+        100.0 if count == total else scale * (centre + reach),
+    )
+
+
+def _tally(analysis: Analysis, events: list[Event], count_word_repetitions: bool) -> Tally:
+    syllables = {index: syllables_of(analysis.words[index]) for index in intended_words(analysis)}
+    classes = [(event, event_class(analysis, event)) for event in events]
+    stutters = [event for event, found in classes if found is EventClass.STUTTER_LIKE]
+    repetitions = [event for event in stutters if event.kind in REPETITIONS]
+    speaking_ms, timed = speaking_time(analysis)
+    return Tally(
+        words=len(syllables),
+        syllables=sum(syllables.values()),
+        stutter_like=len(stutters),
+        typical=sum(found is EventClass.TYPICAL for _, found in classes),
+        stuttered_syllables=sum(
+            count_word_repetitions
+            or any(event.kind is not Kind.WORD_REPETITION or event.judgement for event in on_it)
+            for on_it in stuttered_syllables(analysis).values()
+        ),
+        repetitions=len(repetitions),
+        repetition_units=sum(event.units for event in repetitions),
+        fragment_repetitions=sum(event.kind in FRAGMENT_REPETITIONS for event in stutters),
+        word_repetitions=sum(event.kind is Kind.WORD_REPETITION for event in stutters),
+        repetitions_of_several_units=sum(event.units > 1 for event in repetitions),
+        dysrhythmic=sum(event.kind in DYSRHYTHMIC for event in stutters),
+        speaking_ms=speaking_ms,
+        timed_syllables=sum(count for index, count in syllables.items() if index in timed),
+    )
+
+
+def _ratio(amount: float, total: float) -> float | None:
+    return amount / total if total else None
+
+
+def _derive(
+    tally: Tally,
+    counts: Counter[Kind],
+    lengths_ms: list[int],
+    measured_kinds: frozenset[Kind],
+    count_word_repetitions: bool,
+) -> Measures:
+    longest = tuple(sorted(lengths_ms, reverse=True)[:_LONGEST])
+    weighted = tally.repetition_units + _DYSRHYTHMIC_WEIGHT * tally.dysrhythmic
+    return Measures(
+        words=tally.words,
+        syllables=tally.syllables,
+        counts={kind: counts[kind] or (0 if kind in measured_kinds else None) for kind in Kind},
+        stutter_like=tally.stutter_like,
+        typical=tally.typical,
+        stuttered_syllables=tally.stuttered_syllables,
+        percent_ss=_ratio(100 * tally.stuttered_syllables, tally.syllables),
+        percent_ss_interval=(
+            wilson_interval(tally.stuttered_syllables, tally.syllables) if tally.syllables else None
+        ),
+        mean_repetition_units=_ratio(tally.repetition_units, tally.repetitions),
+        weighted_sld=_ratio(100 * weighted, tally.syllables),
+        syllables_per_minute=_ratio(60_000 * tally.timed_syllables, tally.speaking_ms) or None,
+        longest_three_ms=_ratio(sum(longest), len(longest)),
+        longest_ms=longest,
+        measured_kinds=measured_kinds,
+        count_word_repetitions=count_word_repetitions,
+        tally=tally,
+    )

@@ -1,0 +1,174 @@
+"""Where a sample stands against the usual criteria. This screens, and does not diagnose."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from ml.counting import DYSRHYTHMIC, FRAGMENT_REPETITIONS
+from ml.measures import Measures
+from ml.types import Kind, Notice
+
+# The usual criterion, which comes from preschool children's conversation.
+THRESHOLD_PERCENT_SS = 3.0
+# Below these sizes one or two events move a sample across the threshold.
+FEWEST_SYLLABLES = 200
+ADVISED_SYLLABLES = 300
+# The seven signs were drawn up for children under six.
+SCHOOL_AGE_MONTHS = 6 * 12
+ADULT_AGE_MONTHS = 18 * 12
+SIGNS_THAT_SUGGEST_STUTTERING = 3
+
+_ENGLISH = re.compile(r"\benglish\b|^eng?\b", re.IGNORECASE)
+
+
+class Range(StrEnum):
+    BELOW = "below"
+    NEAR = "near"
+    ABOVE = "above"
+
+
+@dataclass(frozen=True, slots=True)
+class Sign:
+    """One of Yairi and Seery's signs. `met` is None where unmeasured kinds could change it."""
+
+    key: str
+    name: str
+    value: float | None
+    threshold: float
+    met: bool | None
+
+
+@dataclass(frozen=True, slots=True)
+class Severity:
+    # None if, and only if, `withheld` gives reasons.
+    range: Range | None
+    withheld: tuple[Notice, ...] = ()
+    cautions: tuple[Notice, ...] = ()
+    # Empty unless the patient is a preschool child and the range is given.
+    signs: tuple[Sign, ...] = ()
+
+    @property
+    def signs_met(self) -> int:
+        return sum(sign.met is True for sign in self.signs)
+
+    @property
+    def signs_suggest_stuttering(self) -> bool:
+        return self.signs_met >= SIGNS_THAT_SUGGEST_STUTTERING
+
+
+def assess(
+    measures: Measures,
+    *,
+    age_months: int | None,
+    languages: Sequence[str] | None,
+    voices_confirmed: bool,
+    other_language: bool = False,
+) -> Severity:
+    """The range and signs, or the reasons for which they are withheld.
+
+    `voices_confirmed` is true where there is one voice, or a clinician has said which is the
+    patient's. `other_language` is true where the sample seems not to be in English.
+    """
+    spoken = {language.strip().lower() for language in languages or ()} - {""}
+    withheld = (
+        *_sample_reasons(measures, voices_confirmed, other_language),
+        *_patient_reasons(age_months, spoken),
+    )
+    if withheld or age_months is None or measures.percent_ss_interval is None:
+        return Severity(None, withheld)
+    low, high = measures.percent_ss_interval
+    place = Range.NEAR
+    if low > THRESHOLD_PERCENT_SS:
+        place = Range.ABOVE
+    elif high < THRESHOLD_PERCENT_SS:
+        place = Range.BELOW
+    signs = _signs(measures) if age_months < SCHOOL_AGE_MONTHS else ()
+    return Severity(place, cautions=tuple(_cautions(measures)), signs=signs)
+
+
+def size_warning(measures: Measures) -> Notice | None:
+    """The warning for a sample with too few syllables to lean on."""
+    if measures.syllables >= ADVISED_SYLLABLES:
+        return None
+    return Notice(
+        "short_sample",
+        f"The sample has {_syllables(measures)}. "
+        f"Percentages are unsteady with fewer than {ADVISED_SYLLABLES}.",
+    )
+
+
+def _syllables(measures: Measures) -> str:
+    return f"{measures.syllables} syllable{'' if measures.syllables == 1 else 's'}"
+
+
+def _sample_reasons(
+    measures: Measures, voices_confirmed: bool, other_language: bool
+) -> Iterator[Notice]:
+    if measures.syllables < FEWEST_SYLLABLES:
+        yield Notice(
+            "too_few_syllables",
+            f"The sample has {_syllables(measures)}, and a range needs {FEWEST_SYLLABLES}.",
+        )
+    if not voices_confirmed:
+        yield Notice("voices_unconfirmed", "No one has yet confirmed which voice is the patient's.")
+    if other_language:
+        yield Notice("other_language", "The sample does not seem to be in English.")
+
+
+def _patient_reasons(age_months: int | None, languages: set[str]) -> Iterator[Notice]:
+    if age_months is None:
+        yield Notice("age_unknown", "The patient's age is not recorded.")
+    if not languages:
+        yield Notice("languages_unknown", "The patient's languages are not recorded.")
+    elif (
+        age_months is not None
+        and age_months < ADULT_AGE_MONTHS
+        and not all(_ENGLISH.search(language) for language in languages)
+    ):
+        yield Notice(
+            "multilingual_child",
+            "The threshold does not hold for a child who speaks a language besides English: "
+            "multilingual children who do not stutter often score well above it.",
+        )
+
+
+def _cautions(measures: Measures) -> Iterator[Notice]:
+    if short := size_warning(measures):
+        yield short
+    if unseen := sorted(DYSRHYTHMIC - measures.measured_kinds):
+        names = " and ".join(f"{kind.replace('_', ' ')}s" for kind in unseen)
+        yield Notice(
+            "kinds_not_measured",
+            f"{names.capitalize()} were not measured, so the count may be low.",
+        )
+
+
+def _signs(measures: Measures) -> tuple[Sign, ...]:
+    tally = measures.tally
+    repeated = FRAGMENT_REPETITIONS | {Kind.WORD_REPETITION}
+
+    def sign(
+        key: str, name: str, value: float | None, threshold: float, kinds: frozenset[Kind]
+    ) -> Sign:
+        met = value is not None and value >= threshold
+        is_settled = met or kinds <= measures.measured_kinds
+        return Sign(key, name, value, threshold, met if is_settled else None)
+
+    def rate(count: int) -> float:
+        return 100 * count / measures.syllables
+
+    return (
+        sign("part_word_repetitions", "Sound and part-word repetitions per 100 syllables",
+             rate(tally.fragment_repetitions), 1.5, FRAGMENT_REPETITIONS),
+        sign("word_repetitions", "One-syllable word repetitions per 100 syllables",
+             rate(tally.word_repetitions), 2.5, frozenset({Kind.WORD_REPETITION})),
+        sign("dysrhythmic", "Prolongations, blocks and broken words per 100 syllables",
+             rate(tally.dysrhythmic), 0.5, DYSRHYTHMIC),
+        sign("stutter_like", "Stutter-like events per 100 syllables",
+             rate(tally.stutter_like), 3.0, repeated | DYSRHYTHMIC),
+        sign("several_units", "Repetitions of two or more units per 100 syllables",
+             rate(tally.repetitions_of_several_units), 2.0, repeated),
+        sign("weighted_sld", "Weighted SLD", measures.weighted_sld, 4.0, repeated | DYSRHYTHMIC),
+        sign("mean_units", "Mean repetition units", measures.mean_repetition_units, 1.5, repeated),
+    )  # fmt: skip
