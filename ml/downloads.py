@@ -21,8 +21,10 @@ def fetch_model(repo: str, files: Sequence[str], progress: Progress | None = Non
     """The folder that holds `files`. If they are all cached, the network is not touched."""
     if folder := _cached_folder(repo, files):
         return folder
+    progress = progress or (lambda stage, share: None)
+    progress(Stage.DOWNLOADING, 0.0)
     try:
-        return _download(repo, files, progress or (lambda stage, share: None))
+        return _download(repo, files, progress)
     except Exception as error:  # the hub, its HTTP client and its Xet client share no base class
         raise ModelUnavailable(explain_failure(repo, error)) from error
 
@@ -50,10 +52,9 @@ def _cached_folder(repo: str, files: Sequence[str]) -> Path | None:
 
 
 def _download(repo: str, files: Sequence[str], progress: Progress) -> Path:
-    progress(Stage.DOWNLOADING, 0.0)
     plans: list[Any] = [hf_hub_download(repo, name, dry_run=True) for name in files]
     sizes = [(plan.file_size or 0) * plan.will_download for plan in plans]
-    total, done = max(1, sum(sizes)), 0
+    total, done, share = max(1, sum(sizes)), 0, 0.0
 
     class Bar(tqdm):
         """Draws nothing, and reports each file's bytes as a share of all the files'."""
@@ -62,8 +63,11 @@ def _download(repo: str, files: Sequence[str], progress: Progress) -> Path:
             super().__init__(**options | {"file": io.StringIO(), "disable": False})
 
         def update(self, n: float | None = 1) -> None:
+            nonlocal share
             self.n += n or 0
-            progress(Stage.DOWNLOADING, min(1.0, (done + self.n) / total))
+            # Xet runs two bars for one file, and a retry winds its bar back.
+            share = max(share, min(1.0, (done + self.n) / total))
+            progress(Stage.DOWNLOADING, share)
 
     for name, size in zip(files, sizes, strict=True):
         path = hf_hub_download(repo, name, tqdm_class=Bar)
