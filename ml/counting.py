@@ -90,7 +90,7 @@ def stuttered_syllables(analysis: Analysis) -> dict[tuple[int, int], list[Event]
 
 def intended_words(analysis: Analysis) -> list[int]:
     """The indexes of the words that are counted."""
-    extra = {index for event in analysis.events for index in event.extra}
+    extra = {index for event in analysis.events if event.word is not None for index in event.extra}
     stuttered = {index for index, _ in stuttered_syllables(analysis)}
     return [
         index

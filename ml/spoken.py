@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import partial
 
 from num2words import num2words
 
@@ -63,9 +64,10 @@ def _price(match: re.Match[str]) -> str:
 
 def _time(match: re.Match[str]) -> str:
     hour, minute = int(match[1]), int(match[2])
+    half = f"{match[3][0]} m" if match[3] else ""
     if minute == 0:
-        return f"{num2words(hour)} {match[3] or 'o’clock'}"
-    return f"{num2words(hour)} {'oh ' * (minute < 10)}{num2words(minute)} {match[3] or ''}"
+        return f"{num2words(hour)} {half or 'o’clock'}"
+    return f"{num2words(hour)} {'oh ' * (minute < 10)}{num2words(minute)} {half}"
 
 
 def _date(day: str, month: str, year: str) -> str:
@@ -87,7 +89,7 @@ _READINGS: tuple[tuple[str, Callable[[re.Match[str]], str]], ...] = (
     (r"\b(\d{4})-(\d\d)-(\d\d)\b", lambda m: _date(m[3], m[2], m[1])),
     (r"\b(\d\d?)/(\d\d?)/(\d{4}|\d\d)\b", lambda m: _date(m[2], m[1], m[3])),
     (r"\b(\d\d?):([0-5]\d)(?!\d) ?([ap]\.?m\b)?", _time),
-    (r"(?<=[\d ])([ap])\.m\b|(?:(?<=\d)|(?<=\d ))([ap])m\b", lambda m: f"{m[1] or m[2]} m"),
+    (r"(?:(?<=\d)|(?<=\d ))([ap])\.?m\b", lambda m: f"{m[1]} m"),
     (r"\b1/2\b", lambda m: "a half"),
     (r"\b(\d{1,6})(?:st|nd|rd|th)\b", lambda m: _cardinal(m[1], "ordinal")),
     (
@@ -105,11 +107,15 @@ _READINGS: tuple[tuple[str, Callable[[re.Match[str]], str]], ...] = (
 _COMPILED = tuple((re.compile(pattern), say) for pattern, say in _READINGS)
 
 
+def _spaced(say: Callable[[re.Match[str]], str], match: re.Match[str]) -> str:
+    return f" {say(match)} "
+
+
 def spoken_words(text: str) -> list[str]:
     """Lower-case words with no punctuation but the apostrophes inside them."""
     text = unicodedata.normalize("NFKC", text.translate(_APOSTROPHES)).lower()
     if not text.isalpha():
         for pattern, say in _COMPILED:
-            text = pattern.sub(lambda match, say=say: f" {say(match)} ", text)  # type: ignore[misc]
+            text = pattern.sub(partial(_spaced, say), text)
     words = _WORD.findall(text.translate(_APOSTROPHES))
     return [_ABBREVIATIONS.get(word, word) for word in words]

@@ -1,0 +1,75 @@
+"""Tell a transcript from a recording, turn it into text, and refuse what cannot be analysed."""
+
+import codecs
+import re
+import unicodedata
+from pathlib import Path
+
+import charset_normalizer
+
+from ml.formats import limits
+from ml.formats.chat import is_chat, read_chat
+from ml.formats.plain import Typed, read_plain
+from ml.types import Analysis, InputError
+
+SUFFIXES = (".txt", ".cha")
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_SNIFFED_BYTES = 4096
+_TYPOGRAPHY = str.maketrans(
+    {"’": "'", "‘": "'", "ʼ": "'", "´": "'", "`": "'", "‐": "-", "‑": "-", "−": "-", "…": "..."}
+    | dict.fromkeys("\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\u00ad\x1a", "")
+    | dict.fromkeys("\u00a0\u2009\u202f\u3000", " ")
+)
+_DOCUMENT = re.compile(r"\s*(?:\{\\rtf|%PDF-|PK\x03\x04|<\?xml|<!doctype|<html)", re.IGNORECASE)
+_NOT_TEXT = "This is a formatted document or other data, not plain text. Save it as a .txt file."
+
+
+def is_transcript(path: Path) -> bool:
+    """Whether a file is CHAT, or is named as a transcript and is not a misnamed recording."""
+    try:
+        with path.open("rb") as file:
+            head = file.read(_SNIFFED_BYTES)
+    except OSError:
+        head = b""
+    if head.removeprefix(codecs.BOM_UTF8).startswith((b"@UTF8", b"@Begin")):
+        return True
+    is_text = b"\0" not in head or head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return is_text and path.suffix.lower() in SUFFIXES
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limits.MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"The file cannot be read: {error.strerror}.") from error
+    _check_size(len(data))
+    decoded = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=10).best()
+    if decoded is None:
+        raise InputError("The file's characters cannot be read. Save it as plain text in UTF-8.")
+    return str(decoded)
+
+
+def parse(text: str, patient: str | None = None) -> Analysis | Typed:
+    """CHAT as a finished analysis, or typed text as words for the tagger."""
+    _check_size(len(text))
+    if "\0" in text or _DOCUMENT.match(text):
+        raise InputError(_NOT_TEXT)
+    text = "\n".join(unicodedata.normalize("NFC", text.translate(_TYPOGRAPHY)).splitlines())
+    if is_chat(text):
+        return read_chat(text, patient)
+    typed = read_plain(text, patient)
+    if not typed.words:
+        raise InputError("The transcript is empty: it holds no words.")
+    return typed
+
+
+def check(text: str, patient: str | None = None) -> None:
+    """Raise InputError, naming the cause, if the text cannot be analysed."""
+    parse(text, patient)
+
+
+def _check_size(size: int) -> None:
+    if size > limits.MAX_BYTES:
+        raise InputError(f"The transcript is over the limit of {limits.MAX_BYTES // 2**20} MB.")
