@@ -67,7 +67,7 @@ PASSAGES = (
             """Grandpa explained that the ribbon was our own galaxy, seen from inside. Some of
             that light, he told us, had begun its journey before anyone built a castle or sailed
             around the world. It had crossed all that empty space, year after year, only to land
-            in my eye. I felt I should at least try not to blink.""",
+            in my eyes. It seemed rude to blink.""",
             """Slowly, other people came up the path. Somebody brought blankets, and the baker
             passed around a bag of warm rolls. Nobody spoke above a whisper. Near midnight the
             street lamps flickered back to life, and the entire hillside groaned. We have asked

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import vosk
 
-from ml.asr.vosk_grammar import UNKNOWN, StutterGrammar
+from ml.asr.vosk_grammar import UNKNOWN_WORDS, StutterGrammar
 from ml.asr.vosk_models import find_model
 from ml.audio.decode import SAMPLE_RATE
 from ml.audio.playback import audible_gain, pcm16
@@ -57,7 +57,7 @@ class VoskRecogniser:
         duration_ms = len(samples) * 1000 // SAMPLE_RATE
         return [
             Word(
-                UNINTELLIGIBLE if text in (UNKNOWN, "<unk>") else text,
+                UNINTELLIGIBLE if text in UNKNOWN_WORDS else text,
                 span=Span(*(min(duration_ms, round(1000 * item[key])) for key in ("start", "end"))),
                 confidence=min(1.0, float(item["conf"])),
                 utterance=number,

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 
 from ml.lexicon import FILLERS, onset_fragment, syllable_fragment
 
-UNKNOWN = "[unk]"
+# How models spell the word that stands for any other.
+UNKNOWN_WORDS = ("[unk]", "<unk>", "<UNK>")
 
 # Each departure is listed once a word, so this sets the odds of reading on fluently: about even.
 _FLUENT_COPIES = 12
@@ -16,12 +17,13 @@ class StutterGrammar:
     def __init__(self, passage_words: Sequence[str], knows: Callable[[str], bool]) -> None:
         """`knows` tells whether a word is in the model's vocabulary, which cannot be added to."""
         self._knows = knows
-        self._words = [word if knows(word) else UNKNOWN for word in passage_words]
+        self._unknown = next(filter(knows, UNKNOWN_WORDS), UNKNOWN_WORDS[0])
+        self._words = [word if knows(word) else self._unknown for word in passage_words]
         self._attempts = {word: self._attempts_at(word) for word in self._words}
 
     @property
     def known_share(self) -> float:
-        return 1 - self._words.count(UNKNOWN) / len(self._words)
+        return 1 - self._words.count(self._unknown) / len(self._words)
 
     def phrases(self) -> list[str]:
         words = self._words
@@ -35,7 +37,7 @@ class StutterGrammar:
                     phrases.append(words[index : index + length] * 2)
             phrases += [[*before, filler, word] for filler in fillers]
             phrases.append([*before, *after])  # skipped
-            phrases.append([*before, UNKNOWN, *after])  # misread
+            phrases.append([*before, self._unknown, *after])  # misread
         return [" ".join(phrase) for phrase in phrases if phrase]
 
     def with_fragments(self, tokens: Sequence[str]) -> list[str]:
@@ -53,7 +55,7 @@ class StutterGrammar:
 
     def _attempts_at(self, word: str) -> dict[str, str]:
         """The vocabulary's words that sound like a start on this one, each with its fragment."""
-        if word == UNKNOWN:
+        if word == self._unknown:
             return {}
         onset, syllable = onset_fragment(word), syllable_fragment(word)
         attempts = {syllable[:-1]: syllable, onset[:-1]: onset}
