@@ -10,6 +10,7 @@ import numpy as np
 from scipy import signal
 
 from ml.audio.decode import SAMPLE_RATE, decode
+from ml.downloads import fetch_model
 from tests.shared import DATA
 
 # A file name, and the arguments of `write_media` that make such a file.
@@ -194,3 +195,30 @@ def fluent_speech(index=0):
     """One reader's utterance and its text. Mark the test `needs_shared`."""
     row = corpus_rows("fluent")[index]
     return corpus_samples("fluent", row), row["text"]
+
+
+@cache
+def _voice():
+    from piper import PiperVoice
+
+    name = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
+    return PiperVoice.load(fetch_model("rhasspy/piper-voices", [name, f"{name}.json"]) / name)
+
+
+@cache
+def synthetic_speech(text, language="en-us"):
+    """The same every time, with no silence at either end. Mark the test `models`."""
+    from piper import SynthesisConfig
+
+    voice = _voice()
+    voice.config.espeak_voice = language
+    chunks = voice.synthesize(text, SynthesisConfig(noise_scale=0, noise_w_scale=0))
+    sound = np.concatenate([chunk.audio_float_array for chunk in chunks])
+    sound = 0.5 * signal.resample_poly(sound, SAMPLE_RATE, voice.config.sample_rate)
+    audible = np.flatnonzero(np.abs(sound) > 0.01)
+    return sound[audible[0] : audible[-1]].astype(np.float32)
+
+
+def joined(*sounds, pause=0.15):
+    """The sounds in a row, with a pause between each two."""
+    return np.concatenate([part for sound in sounds for part in (silence(pause), sound)][1:])

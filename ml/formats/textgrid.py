@@ -1,0 +1,185 @@
+"""Praat TextGrids, with a `words` tier and an `events` tier.
+
+The intervals of a tier cannot overlap, so those that would go on `events 2`, `events 3` and so on.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import reduce
+from itertools import groupby, pairwise
+from pathlib import Path
+
+from praatio import textgrid
+from praatio.utilities.errors import PraatioException
+
+from ml.formats.labels import with_labels
+from ml.formats.textgrid_events import EventLabels, normalise
+from ml.types import Analysis, Event, InputError, Kind, Span, Speaker, Word
+
+SUFFIX = ".TextGrid"
+# Three hours of words take about 6 MB, and twice that as UTF-16.
+MAX_BYTES = 64 * 1024**2
+
+_WORD_TIERS = {Speaker.PATIENT: "words", Speaker.OTHER: "other words"}
+_EVENTS, _UTTERANCES, _NOT_MEASURED = "events", "utterances", "not measured"
+# With no utterances tier, a pause this long begins a new utterance.
+_UTTERANCE_PAUSE_MS = 1000
+# What forced aligners and transcribers put where there is no word.
+_NOT_A_WORD = re.compile(r"sil|sp|spn|<.*>|\[.*\]|\{.*\}|[\W_]*")
+_WORD = re.compile(r"\W*?(?P<text>\w(?:\S*\w)?-?)[^\w\s]*(?: syllables=(?P<syllables>\d\d?))?")
+
+_Interval = tuple[Span, str]
+
+
+def write_textgrid(analysis: Analysis, path: Path) -> None:
+    """Raises InputError if the words have no times."""
+    timed = [(word.span, word) for word in analysis.words if word.span]
+    if len(timed) < len(analysis.words):
+        raise InputError("A TextGrid needs the time of every word, and a transcript has none.")
+    labels = EventLabels(analysis.words)
+    events = [(_drawable(span), e) for e in analysis.events if (span := _extent(e, analysis))]
+    tiers = {
+        name: [(_drawable(span), _word_label(w)) for span, w in timed if w.speaker is speaker]
+        for speaker, name in _WORD_TIERS.items()
+    }
+    tiers[_EVENTS] = [(span, labels.write(event, span)) for span, event in events]
+    tiers[_UTTERANCES] = _utterance_intervals(timed)
+    ends = [span.end_ms for intervals in tiers.values() for span, _ in intervals]
+    end_ms = max(1, analysis.duration_ms or 0, *ends)
+    if unmeasured := [kind for kind in Kind if kind not in analysis.measured_kinds]:
+        tiers[_NOT_MEASURED] = [(Span(0, end_ms), ", ".join(unmeasured))]
+    grid = textgrid.Textgrid(0, end_ms / 1000)
+    for name, intervals in tiers.items():
+        if intervals or name in (_WORD_TIERS[Speaker.PATIENT], _EVENTS):
+            for number, layer in enumerate(_layers(intervals), 1):
+                entries = [(s.start_ms / 1000, s.end_ms / 1000, label) for s, label in layer]
+                title = name if number == 1 else f"{name} {number}"
+                grid.addTier(textgrid.IntervalTier(title, entries, 0, end_ms / 1000))
+    grid.save(str(path), "long_textgrid", includeBlankSpaces=True)
+
+
+def read_textgrid(path: Path) -> Analysis:
+    """Raises InputError, naming the cause."""
+    grid = _open(path)
+    for needed in (_WORD_TIERS[Speaker.PATIENT], _EVENTS):
+        if needed not in map(_role, grid.tierNames):
+            raise InputError(
+                f'The TextGrid has no tier named "{needed}". '
+                f"Its tiers are: {', '.join(grid.tierNames)}."
+            )
+    words = _read_words(grid)
+    labels = EventLabels(words)
+    events = tuple(labels.read(label, span) for span, label in _intervals(grid, _EVENTS))
+    unmeasured = {
+        normalise(name) for _, label in _intervals(grid, _NOT_MEASURED) for name in label.split(",")
+    }
+    return Analysis(
+        words=with_labels(words, events),
+        events=events,
+        duration_ms=round(1000 * grid.maxTimestamp),
+        measured_kinds=frozenset(kind for kind in Kind if kind not in unmeasured)
+        | {event.kind for event in events},
+    )
+
+
+def _extent(event: Event, analysis: Analysis) -> Span | None:
+    words = [analysis.words[index] for index in (*event.extra, event.word) if index is not None]
+    spans = [event.span] if event.span else [word.span for word in words if word.span]
+    return reduce(Span.cover, spans) if spans else None
+
+
+def _drawable(span: Span) -> Span:
+    return Span(span.start_ms, max(span.end_ms, span.start_ms + 1))
+
+
+def _word_label(word: Word) -> str:
+    return word.text if word.syllables is None else f"{word.text} syllables={word.syllables}"
+
+
+def _utterance_intervals(timed: list[tuple[Span, Word]]) -> list[_Interval]:
+    intervals = []
+    for _, group in groupby(timed, lambda pair: pair[1].utterance):
+        spans, words = zip(*group, strict=True)
+        intervals.append((_drawable(reduce(Span.cover, spans)), " ".join(w.text for w in words)))
+    return intervals
+
+
+def _layers(intervals: Iterable[_Interval]) -> list[list[_Interval]]:
+    layers: list[list[_Interval]] = [[]]
+    for span, label in sorted(intervals):
+        free = (each for each in layers if not each or each[-1][0].end_ms <= span.start_ms)
+        if (layer := next(free, None)) is None:
+            layers.append(layer := [])
+        layer.append((span, label))
+    return layers
+
+
+def _open(path: Path) -> textgrid.Textgrid:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"The TextGrid is larger than the limit of {MAX_BYTES >> 20} MB.")
+        return textgrid.openTextgrid(
+            str(path), False, reportingMode="silence", duplicateNamesMode="rename"
+        )
+    except OSError as error:
+        raise InputError(f"The file cannot be read: {error.strerror}.") from error
+    except (PraatioException, ValueError, LookupError, AttributeError, TypeError) as error:
+        raise InputError(
+            "The file is not a TextGrid that can be read. "
+            "In Praat, save it as a text file, in UTF-8 or UTF-16."
+        ) from error
+
+
+def _role(tier_name: str) -> str:
+    name = " ".join(tier_name.lower().replace("_", " ").split()).rstrip("0123456789 ")
+    return f"{name}s" if name.endswith(("word", "event", "utterance")) else name
+
+
+def _intervals(grid: textgrid.Textgrid, role: str) -> list[_Interval]:
+    intervals = []
+    for tier in grid.tiers:
+        if _role(tier.name) != role:
+            continue
+        if not isinstance(tier, textgrid.IntervalTier):
+            raise InputError(f'The tier "{tier.name}" must be an interval tier, not a point tier.')
+        intervals += [
+            (Span(round(1000 * start), round(1000 * end)), label)
+            for start, end, label in tier.entries
+        ]
+    return sorted(intervals)
+
+
+def _read_words(grid: textgrid.Textgrid) -> list[Word]:
+    timed = sorted(
+        (pair for speaker in _WORD_TIERS for pair in _timed_words(grid, speaker)),
+        key=lambda pair: pair[0],
+    )
+    starts = [span.start_ms for span, _ in _intervals(grid, _UTTERANCES)]
+
+    def begins_utterance(before: Span, span: Span) -> bool:
+        if not starts:
+            return span.start_ms - before.end_ms >= _UTTERANCE_PAUSE_MS
+        places = {bisect_right(starts, (s.start_ms + s.end_ms) // 2) for s in (before, span)}
+        return len(places) > 1
+
+    words = [word for _, word in timed[:1]]
+    for (before, last), (span, word) in pairwise(timed):
+        is_new = word.speaker is not last.speaker or begins_utterance(before, span)
+        words.append(replace(word, utterance=words[-1].utterance + is_new))
+    return words
+
+
+def _timed_words(grid: textgrid.Textgrid, speaker: Speaker) -> Iterator[tuple[Span, Word]]:
+    for span, label in _intervals(grid, _WORD_TIERS[speaker]):
+        plain = " ".join(label.lower().replace("’", "'").split())
+        if _NOT_A_WORD.fullmatch(plain):
+            continue
+        if not (match := _WORD.fullmatch(plain)):
+            raise InputError(
+                f'The interval at {span.start_ms / 1000:g} s holds "{label[:60]}". '
+                "Give each word or fragment an interval of its own."
+            )
+        syllables = int(match["syllables"]) if match["syllables"] else None
+        yield span, Word(match["text"], speaker=speaker, span=span, syllables=syllables)
