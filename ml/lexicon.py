@@ -70,6 +70,11 @@ def _derived(word: str) -> tuple[str, ...]:
     return ()
 
 
+def listed_words() -> list[str]:
+    """Every spelling in the dictionary, in its order."""
+    return [word for word in _dictionary() if not word.endswith(")")]
+
+
 def is_known(word: str) -> bool:
     """Whether the dictionary lists the word, with or without its apostrophe."""
     return _plain(word) in _dictionary()

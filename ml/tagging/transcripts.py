@@ -1,0 +1,90 @@
+"""A typed or CHAT transcript, analysed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ml.counting import FRAGMENT_REPETITIONS
+from ml.formats.labels import in_order, with_labels
+from ml.formats.plain import Typed
+from ml.formats.spelling import is_filler
+from ml.formats.transcript import parse
+from ml.measures import measure
+from ml.severity import size_warning
+from ml.tagging.events import TEXT_KINDS, find_events
+from ml.tagging.patterns import plain_form
+from ml.tagging.tagger import Tagger
+from ml.types import Analysis, Event, Kind, Notice, Speaker, Word
+
+_NO_SPEECH = Notice("no_speech", "The patient says no words that can be counted.")
+
+
+def analyse_transcript(text: str, tagger: Tagger, patient: str | None = None) -> Analysis:
+    """`patient` names a speaker, by CHAT code or by the prefix of their lines."""
+    read = parse(text, patient)
+    analysis = _tagged(read, tagger) if isinstance(read, Typed) else _checked(read, tagger)
+    measures = measure(analysis)
+    size = size_warning(measures) if measures.words else _NO_SPEECH
+    return replace(analysis, warnings=(*analysis.warnings, *([size] if size else [])))
+
+
+def _tagged(typed: Typed, tagger: Tagger) -> Analysis:
+    words = _whole_words_restored(typed.words)
+    found = find_events(words, tagger, typed.pauses)
+    marked = {(event.kind, event.word) for event in typed.events}
+    events = in_order([*typed.events, *(e for e in found if (e.kind, e.word) not in marked)])
+    return Analysis(
+        words=with_labels(_respelled(words, events), events),
+        events=events,
+        measured_kinds=TEXT_KINDS,
+        warnings=tuple(typed.warnings),
+        models={"tagger": tagger.version},
+    )
+
+
+def _whole_words_restored(words: Sequence[Word]) -> list[Word]:
+    """In "I- I- I want" and "um- yes" the hyphen marks a break after a whole word."""
+    restored = list(words)
+    following = ""
+    for at in reversed(range(len(words))):
+        letters = words[at].text.rstrip("-")
+        if at + 1 < len(words) and words[at + 1].utterance != words[at].utterance:
+            following = ""
+        is_aside = is_filler(letters.lower()) and not following.startswith(letters[0].lower())
+        if words[at].is_fragment and (is_aside or letters.lower() == following):
+            restored[at] = replace(words[at], text=letters)
+        if not restored[at].is_fragment and not is_aside:
+            following = plain_form(letters.lower())
+    return restored
+
+
+def _respelled(words: Sequence[Word], events: Sequence[Event]) -> list[Word]:
+    """Fragments gain their hyphen, and "sssoup" becomes the word that was prolonged."""
+    fragments = {
+        index
+        for event in events
+        if event.kind in FRAGMENT_REPETITIONS or event.kind is Kind.PROLONGATION
+        for index in event.extra
+    }
+    return [
+        replace(
+            word, text=f"{word.text.rstrip('-')}-" if at in fragments else plain_form(word.text)
+        )
+        for at, word in enumerate(words)
+    ]
+
+
+def _checked(chat: Analysis, tagger: Tagger) -> Analysis:
+    """CHAT's marks are trusted, but a file that marks no repetition may not have been coded."""
+    if any(event.kind is not Kind.INTERJECTION for event in chat.events):
+        return chat
+    words = [word for word in chat.words if word.speaker is Speaker.PATIENT]
+    unmarked = [e for e in find_events(words, tagger) if e.kind is not Kind.INTERJECTION]
+    if not unmarked:
+        return chat
+    start = min(unmarked[0].extra, default=unmarked[0].word or 0)
+    example = " ".join(word.text for word in words[start : start + 3])
+    message = (
+        f"No stutter is marked, though the words seem to hold some, as in “{example}”. "
+        "In CHAT only marked ones, such as “I [/] I”, are counted."
+    )
+    return replace(chat, warnings=(Notice("unmarked_disfluencies", message),))
