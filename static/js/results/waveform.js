@@ -1,0 +1,92 @@
+// Draws a stretch of the recording's outline on a canvas, with the events that fall in it.
+
+const BAR_PX = 2;
+const GAP_PX = 1;
+const LETTER_PX = 16;
+const WAVE_COLOUR = "#8b9ba1";
+
+export class Waveform {
+  #canvas;
+  #outline;
+  #events;
+  #lettered;
+  #colours = new Map();
+  #theme = getComputedStyle(document.body);
+  #last;
+
+  /** `outline` is {peaks, perSecond, max}, and `events` are the transcript's. */
+  constructor(canvas, outline, events, { lettered = false } = {}) {
+    this.#canvas = canvas;
+    this.#outline = outline;
+    this.#events = events;
+    this.#lettered = lettered;
+    new ResizeObserver(() => this.#last && this.draw(...this.#last)).observe(canvas);
+  }
+
+  /** The time under a pointer event. */
+  timeAt({ offsetX }) {
+    const [{ start, end }] = this.#last;
+    return start + (offsetX / this.#canvas.clientWidth) * (end - start);
+  }
+
+  draw(view, playhead) {
+    this.#last = [view, playhead];
+    const { clientWidth: width, clientHeight: height } = this.#canvas;
+    if (!width) return;
+    this.#canvas.width = Math.round(width * devicePixelRatio);
+    this.#canvas.height = Math.round(height * devicePixelRatio);
+    const pen = this.#canvas.getContext("2d");
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    const x = (ms) => ((ms - view.start) / (view.end - view.start)) * width;
+    const bands = this.#events
+      .filter(({ start, end }) => end >= view.start && start <= view.end)
+      .map((event) => ({
+        event,
+        left: x(event.start),
+        across: Math.max(x(event.end) - x(event.start), 1),
+        ...this.#coloursOf(event),
+      }));
+
+    for (const { left, across, tint } of bands) {
+      pen.fillStyle = tint;
+      pen.fillRect(left, 0, across, height);
+    }
+    this.#drawBars(pen, view, width, this.#lettered ? LETTER_PX : 0, height - 4);
+    for (const band of bands) this.#drawMark(pen, band, height);
+    if (playhead !== undefined) {
+      pen.fillStyle = this.#theme.color;
+      pen.fillRect(x(playhead) - 1, 0, 2, height);
+    }
+  }
+
+  #drawBars(pen, view, width, top, bottom) {
+    const { peaks, perSecond, max } = this.#outline;
+    const peakAt = (px) => ((view.start + (px / width) * (view.end - view.start)) * perSecond) / 1000;
+    pen.fillStyle = WAVE_COLOUR;
+    for (let px = 0; px < width; px += BAR_PX + GAP_PX) {
+      const [first, last] = [Math.floor(peakAt(px)), Math.ceil(peakAt(px + BAR_PX + GAP_PX))];
+      let peak = 0;
+      for (const each of peaks.subarray(first, last)) peak = Math.max(peak, each);
+      const length = Math.max(1, (peak / max) * (bottom - top));
+      pen.fillRect(px, (top + bottom - length) / 2, BAR_PX, length);
+    }
+  }
+
+  #drawMark(pen, { event, left, across, ink }, height) {
+    pen.fillStyle = ink;
+    if (event.group === "stutter-like") pen.fillRect(left, height - 3, across, 3);
+    if (!this.#lettered) return;
+    pen.font = `650 11px ${this.#theme.fontFamily}`;
+    pen.fillText(event.element.textContent, Math.max(left, 0) + 2, LETTER_PX - 4);
+  }
+
+  #coloursOf({ kind, group, element }) {
+    const key = `${kind} ${group}`;
+    if (!this.#colours.has(key)) {
+      const style = getComputedStyle(element);
+      const [ink, tint] = ["--kind", "--kind-tint"].map((name) => style.getPropertyValue(name));
+      this.#colours.set(key, { ink, tint });
+    }
+    return this.#colours.get(key);
+  }
+}

@@ -1,0 +1,88 @@
+// Sends the sample form with a progress bar. A refusal leaves the form, and its file, as they are.
+
+const form = document.getElementById("upload");
+const button = form.querySelector(".actions button");
+const problem = document.getElementById("upload-problem");
+const progress = document.getElementById("upload-progress");
+const [label, bar] = progress.children;
+
+const SIGNED_OUT = "You are signed out. Sign in from another tab, then press Analyse again.";
+const DROPPED = "The upload did not get through. Check the connection, then press Analyse again.";
+const NOT_STORED = "The server could not store this sample. Its disk may be full.";
+
+function setBusy(busy) {
+  button.disabled = busy;
+  progress.hidden = !busy;
+}
+
+function showProblem(message) {
+  problem.textContent = message;
+  problem.hidden = !message;
+}
+
+function showErrors(errors) {
+  for (const field of form.querySelectorAll("[data-field]")) {
+    const messages = errors[field.dataset.field];
+    const error = field.querySelector(".error");
+    const input = field.querySelector("input, select, textarea");
+    error.textContent = messages?.join(" ") ?? "";
+    input.setAttribute("aria-invalid", Boolean(messages));
+    const notes = [...field.querySelectorAll("p[id]")];
+    input.setAttribute("aria-describedby", notes.map((note) => note.id).join(" "));
+  }
+  form.querySelector("[aria-invalid='true']")?.focus();
+}
+
+function showProgress(share) {
+  bar.value = share;
+  label.textContent = share < 1 ? `Uploading: ${Math.floor(share * 100)}%` : "Checking the sample";
+}
+
+function onAnswer({ status, response, responseURL }) {
+  if (response?.url) return location.assign(response.url);
+  setBusy(false);
+  if (response?.errors) {
+    showErrors(response.errors);
+    // A refusal of a transcript may be asking which speaker is the patient.
+    if (/speaker/i.test(Object.values(response.errors).join())) {
+      document.getElementById("speakers").open = true;
+    }
+  } else if (status === 413 || status === 400) showProblem("This sample is too large to send.");
+  else if (status === 403 || responseURL !== endpoint()) showProblem(SIGNED_OUT);
+  else showProblem(NOT_STORED);
+}
+
+function endpoint() {
+  return location.origin + location.pathname;
+}
+
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  showProblem("");
+  const { files, dataset } = form.elements.file;
+  if (files[0]?.size > Number(dataset.maxBytes)) return showErrors({ file: [dataset.tooLarge] });
+  showErrors({});
+
+  const data = new FormData(form);
+  // Signing in again from another tab changes the token that this page was given.
+  const token = document.cookie.match(/hearken_csrf=(\w+)/)?.[1];
+  if (token) data.set("csrfmiddlewaretoken", token);
+
+  // fetch() reports no progress of an upload.
+  const request = new XMLHttpRequest();
+  request.open("POST", endpoint());
+  request.setRequestHeader("Accept", "application/json");
+  request.responseType = "json";
+  request.upload.addEventListener("progress", ({ loaded, total }) => showProgress(loaded / total));
+  request.addEventListener("load", () => onAnswer(request));
+  request.addEventListener("error", () => {
+    setBusy(false);
+    showProblem(DROPPED);
+  });
+  setBusy(true);
+  showProgress(0);
+  request.send(data);
+});
+
+// The Back button can restore the page as it was left, in mid-upload.
+window.addEventListener("pageshow", () => setBusy(false));

@@ -1,0 +1,105 @@
+"""Builders of made-up clinics, for tests that use the database."""
+
+import tempfile
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+from django.core.files.base import ContentFile
+from django.test import Client
+
+from ml.audio.decode import decode
+from ml.audio.playback import peaks, write_playback
+from ml.types import Analysis, Event, Kind, Span, Word
+from tests.media import babble, write_media
+from webapp.accounts.models import Clinic, Role, User
+from webapp.analysis import drafts, jobs
+from webapp.patients.models import Patient, PatientSession
+from webapp.patients.services import save_patient
+from webapp.recordings import services
+from webapp.recordings.models import Sample, Source
+
+PASSWORD = "quiet harbour lantern"
+
+
+@dataclass
+class Team:
+    clinic: Clinic
+    admin: User
+    clinician: User
+    coordinator: User
+
+
+def make_team(domain="north.example"):
+    clinic = Clinic.objects.create(name=f"Test clinic {domain}")
+    members = [
+        User.objects.create_user(
+            clinic=clinic,
+            role=role,
+            email=f"{role}@{domain}",
+            name=f"Test {role}",
+            password=PASSWORD,
+        )
+        for role in Role.values
+    ]
+    return Team(clinic, *members)
+
+
+def signed_in(user):
+    client = Client()
+    client.force_login(user)
+    return client
+
+
+def make_patient(team, name="Test Child", **fields):
+    fields = {"birth_date": date(2020, 3, 1), "languages": ["English"], **fields}
+    return save_patient(Patient(clinic=team.clinic, name=name, **fields))
+
+
+def make_session(team, patient=None, **fields):
+    fields = {"date": date(2024, 6, 1), "clinician": team.clinician, **fields}
+    return PatientSession.objects.create(patient=patient or make_patient(team), **fields)
+
+
+def make_sample(session, text="I I want the ball", **fields):
+    fields = {"task": "conversation", "source": Source.TRANSCRIPT, **fields}
+    sample = Sample(session=session, added_by=session.clinician, **fields)
+    return services.add_sample(sample, ContentFile(text.encode()))
+
+
+def make_draft(session, analysis, *, seconds=0, **fields):
+    """A sample whose job has ended with this analysis. With `seconds`, it has audio too."""
+    sample = make_sample(
+        session, source=Source.RECORDING if seconds else Source.TRANSCRIPT, **fields
+    )
+    claim = jobs.claim_next(sample.source, "test")
+    assert claim.job_id == sample.job.pk
+    if not seconds:
+        drafts.store(claim, sample, analysis)
+    else:
+        with tempfile.TemporaryDirectory() as folder:
+            recording = decode(write_media(Path(folder, "in.wav"), babble(seconds)))
+            playback = Path(folder, "out.wav")
+            write_playback(recording, playback)
+            drafts.store(claim, sample, analysis, playback, bytes(peaks(recording)))
+    return Sample.objects.get(pk=sample.pk)
+
+
+def speech(syllables, *, repeated=0, blocks=0, **fields):
+    """One-syllable words of 300 ms each. The first few are said twice, and the last few blocked."""
+    words, events = [], []
+
+    def say():
+        start = 300 * len(words)
+        words.append(Word("cat", span=Span(start, start + 300), utterance=len(words) // 12))
+
+    for number in range(syllables):
+        say()
+        index, span = len(words) - 1, words[-1].span
+        if number < repeated:
+            say()
+            both = span.cover(words[-1].span)
+            events.append(Event(Kind.WORD_REPETITION, index + 1, extra=(index,), span=both))
+        elif number >= syllables - blocks:
+            events.append(Event(Kind.BLOCK, index, span=span))
+    return Analysis(tuple(words), tuple(events), duration_ms=300 * len(words), **fields)

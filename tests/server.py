@@ -1,0 +1,153 @@
+"""Runs `hearken serve` as a user does, and talks to it over HTTP."""
+
+import os
+import re
+import socket
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing, suppress
+from datetime import date
+from pathlib import Path
+
+import psutil
+import requests
+
+CHECKOUT = Path(__file__).resolve().parents[1]
+ADMIN = {"name": "Test Admin", "email": "admin@clinic.example", "password": "quiet harbour lantern"}
+# Only a limit on waiting for something that has gone wrong. No test asserts a speed.
+PATIENCE_SECONDS = 180
+MODELS_PATIENCE_SECONDS = 1500
+
+
+def wait_until(condition, seconds=PATIENCE_SECONDS):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.2)
+    return result
+
+
+def is_alive(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def spawned_by(process):
+    found = []
+    for child in process.children():
+        with suppress(psutil.NoSuchProcess):
+            if "spawn_main" in " ".join(child.cmdline()):
+                found.append(child)
+    return found
+
+
+class Server:
+    def __init__(self, folder):
+        self.data = folder / "data"
+        self.process = None
+        self._log = folder / "serve.log"
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            self.port = free.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        self._environment = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith(("HEARKEN_", "DJANGO_", "DATABASE_URL"))
+        }
+
+    def command(self, name, *arguments):
+        place = ["--data-dir", str(self.data), "--port", str(self.port)]
+        return [sys.executable, "-m", "webapp.cli", name, *place, *arguments]
+
+    def run(self, name, *arguments):
+        return subprocess.run(
+            self.command(name, *arguments),
+            cwd=CHECKOUT,
+            env=self._environment,
+            capture_output=True,
+            text=True,
+            timeout=PATIENCE_SECONDS,
+        )
+
+    def start(self, *, preload=False):
+        starts = self.log.count("Hearken is running")
+        with self._log.open("a") as log:
+            self.process = psutil.Popen(
+                self.command("serve"),
+                cwd=CHECKOUT,
+                env={**self._environment, "HEARKEN_PRELOAD_MODELS": str(preload)},
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+        wait_until(
+            lambda: self.log.count("Hearken is running") > starts or self.process.poll() is not None
+        )
+        assert self.process.poll() is None, self.log
+        return self
+
+    def close(self):
+        if self.process and self.process.poll() is None:
+            for process in [self.process, *self.process.children(recursive=True)]:
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+            self.process.wait()
+        print(self.log)
+
+    @property
+    def log(self):
+        return self._log.read_text() if self._log.exists() else ""
+
+    @property
+    def set_up_link(self):
+        return re.findall(r"http://\S+/set-up/\S+", self.log)[-1]
+
+    @property
+    def worker(self):
+        return wait_until(lambda: spawned_by(self.process))[0]
+
+    @property
+    def model_process(self):
+        return wait_until(lambda: spawned_by(self.worker))[0]
+
+    def query(self, sql, *parameters):
+        with closing(sqlite3.connect(self.data / "hearken.sqlite3", timeout=30)) as database:
+            return database.execute(sql, parameters).fetchall()
+
+
+class Visitor:
+    """The first admin, with one patient and one session, and no browser."""
+
+    def __init__(self, server):
+        self.http = requests.Session()
+        self.http.trust_env = False
+        clinic = {"clinic-name": "Test", "clinic-time_zone": "UTC", "clinic-model_set": "full"}
+        self.post(server.set_up_link, **ADMIN, **clinic)
+        patient = self.post(f"{server.url}/patients/new/", name="Test Patient")
+        ((admin,),) = server.query("SELECT id FROM accounts_user")
+        self._upload = self.post(f"{patient}sessions/new/", date=date(2024, 6, 1), clinician=admin)
+
+    def post(self, url, files=None, **fields):
+        """Sends a form that must be accepted, and returns the address that it leads to."""
+        self.http.get(url)
+        fields["csrfmiddlewaretoken"] = self.http.cookies["hearken_csrf"]
+        response = self.http.post(url, fields, files=files)
+        assert response.ok, response.text
+        assert response.history, response.text
+        return response.url
+
+    def add_transcript(self, text="I I I want the b-b-ball."):
+        return self.post(self._upload, task="conversation", text=text)
+
+    def add_file(self, path):
+        return self.post(
+            self._upload, task="conversation", files={"file": (path.name, path.read_bytes())}
+        )
+
+    def page_once_ended(self, sample, seconds=PATIENCE_SECONDS):
+        wait_until(lambda: self.http.get(f"{sample}status/").json()["ended"], seconds)
+        return self.http.get(sample).text

@@ -1,0 +1,122 @@
+import hashlib
+import json
+import sqlite3
+from base64 import b64decode
+from contextlib import closing
+
+import pytest
+from django.conf import settings
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+
+from ml.passages import PASSAGES
+from tests.media import babble, write_media
+from tests.web.pages import text_of
+from webapp.recordings.models import Sample
+
+TWO_SPEAKERS = "@Begin\n*ANN:\tI [/] I want it .\n*BOB:\tyes .\n@End\n"
+
+
+@pytest.fixture
+def upload(session, as_clinician):
+    def send(name=None, content=b"", headers=None, **fields):
+        if name:
+            fields["file"] = SimpleUploadedFile(name, content)
+        address = reverse("add_sample", args=[session.pk])
+        return as_clinician.post(address, {"task": "conversation", **fields}, headers=headers)
+
+    return send
+
+
+@pytest.fixture
+def wav(tmp_path):
+    return write_media(tmp_path / "sound.wav", babble(1)).read_bytes()
+
+
+@pytest.mark.parametrize("name", ["Test Child.wav", "Test Child.MP3", "a.txt", "Test Child 子ども"])
+def test_a_recording_is_kept_unchanged_under_a_name_that_says_nothing(upload, wav, name):
+    answer = upload(name, wav)
+    sample = Sample.objects.get()
+    assert answer["Location"] == sample.get_absolute_url()
+    assert (sample.source, sample.job.status, sample.original_name) == ("recording", "queued", name)
+    assert sample.original.name == f"originals/{sample.pk}"
+    with sample.original.open() as original:
+        assert original.read() == wav
+    assert sample.sha256 == hashlib.sha256(wav).hexdigest()
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"text": "I I want the b-b-ball"},
+        {"text": "*CHI:\tI [/] I want it ."},
+        {"name": "notes.TXT", "content": "\ufeffI I want the ball\r\n".encode()},
+        {"name": "talk.cha", "content": b"@Begin\n*CHI:\tI [/] I want it .\n@End\n"},
+    ],
+)
+def test_a_transcript_can_be_typed_or_uploaded(upload, fields):
+    upload(**fields)
+    assert Sample.objects.get().source == "transcript"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("empty.wav", b"", "empty"),
+        ("report.mp3", b"%PDF-1.7 and so on", "PDF"),
+        ("list.m3u", b"#EXTM3U\nsong.mp3\n", "playlist"),
+        ("blank.txt", b" \n", "words|empty"),
+        (None, b"", "Choose a file"),
+    ],
+)
+def test_a_refusal_names_the_cause_and_keeps_what_was_typed(upload, name, content, cause):
+    page = upload(name, content, task="reading", passage="own", passage_text="My own passage.")
+    (message,) = page.context["form"].errors["file"]
+    assert any(word in message for word in cause.split("|"))
+    assert "My own passage." in page.text
+    assert not Sample.objects.exists()
+
+
+def test_the_upload_script_is_answered_in_json(upload, wav):
+    headers = {"Accept": "application/json"}
+    assert "not both" in upload("a.wav", wav, headers, text="hello").json()["errors"]["text"][0]
+    assert upload("a.wav", wav, headers).json() == {"url": Sample.objects.get().get_absolute_url()}
+
+
+def test_a_clinician_says_which_chat_speaker_is_the_patient(upload):
+    refusal = text_of(upload(text=TWO_SPEAKERS))
+    assert refusal.count("BOB") == 2
+    upload(text=TWO_SPEAKERS, patient_code="*ANN:")
+    assert Sample.objects.get().patient_code == "ANN"
+
+
+@pytest.mark.parametrize(
+    ("fields", "kept"),
+    [
+        ({"task": "reading", "passage": PASSAGES[0].slug}, PASSAGES[0].text),
+        ({"task": "reading", "passage": "own", "passage_text": "Pasted."}, "Pasted."),
+        ({"task": "reading"}, ""),
+        ({"task": "monologue", "passage": PASSAGES[0].slug}, ""),
+    ],
+)
+def test_a_reading_keeps_its_passage(upload, fields, kept):
+    upload(text="some words", **fields)
+    assert Sample.objects.get().passage_text == kept
+
+
+def test_the_broker_is_told_nothing_about_the_sample(upload, django_capture_on_commit_callbacks):
+    with django_capture_on_commit_callbacks(execute=True):
+        upload("Secretname.txt", b"secret words")
+    with closing(sqlite3.connect(settings.DATA_DIR / "broker.sqlite3")) as broker:
+        (payload,) = broker.execute("SELECT payload FROM kombu_message ORDER BY id DESC").fetchone()
+    assert json.loads(b64decode(json.loads(payload)["body"]))[:2] == [["transcript"], {}]
+    assert "secret" not in payload.lower()
+
+
+def test_the_demo_is_added_once_and_is_marked_synthetic_everywhere(as_clinician):
+    assert as_clinician.post("/demo/")["Location"] == as_clinician.post("/demo/")["Location"]
+    sample = Sample.objects.get()
+    records = [sample, sample.session, sample.session.patient]
+    for address in ["/sessions/", "/patients/", *(each.get_absolute_url() for each in records)]:
+        assert "Synthetic" in text_of(as_clinician.get(address))
+    assert as_clinician.get(reverse("add_sample", args=[sample.session_id])).status_code == 404

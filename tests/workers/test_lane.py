@@ -1,0 +1,47 @@
+"""A lane with its real model process."""
+
+import threading
+from pathlib import Path
+
+import pytest
+
+from tests.clinic import make_sample, make_session
+from webapp.analysis.models import Job
+from workers import model_process
+from workers.lane import Lane
+
+
+@pytest.fixture
+def lane():
+    lane = Lane("transcript", "test", threading.Event())
+    yield lane
+    lane.close()
+
+
+def job_of(sample):
+    return Job.objects.get(sample=sample)
+
+
+def test_a_bad_sample_fails_at_once_and_the_rest_go_on(team, lane):
+    session = make_session(team)
+    lost = make_sample(session)
+    Path(lost.original.path).unlink()
+    reading = make_sample(session, "the the cap sat", passage_text="The cat sat.")
+    chat = make_sample(session, "*ANN:\tone two .\n*BOB:\tyes .\n", patient_code="BOB")
+
+    lane.analyse_waiting()
+
+    assert (job_of(lost).status, job_of(lost).attempt) == ("failed", 1)
+    assert job_of(lost).failure
+    analysis = job_of(reading).draft.analysis
+    assert [event.kind for event in analysis.events] == ["word_repetition"]
+    assert [(miscue.kind, miscue.expected) for miscue in analysis.miscues] == [("misread", "cat")]
+    assert job_of(chat).draft.syllables == 1
+
+
+def test_a_model_process_that_hangs_is_killed_and_the_job_fails_visibly(team, lane, monkeypatch):
+    monkeypatch.setattr(model_process, "STALL_SECONDS", 0)
+    sample = make_sample(make_session(team))
+    lane.analyse_waiting()
+    job = job_of(sample)
+    assert (job.status, job.attempt, job.failure) == ("failed", 3, model_process.STALLED)

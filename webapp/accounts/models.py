@@ -1,0 +1,95 @@
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+
+from ml.options import ModelSet
+from webapp.core.models import Record
+
+
+class Clinic(Record):
+    name = models.CharField(max_length=120)
+    time_zone = models.CharField(max_length=64, default="UTC")
+    count_word_repetitions = models.BooleanField(default=True)
+    # Until an admin has accepted the other set's terms, use the one that has none.
+    model_set = models.CharField(max_length=16, default=ModelSet.OPEN.value)
+
+
+class Role(models.TextChoices):
+    ADMIN = "admin"
+    CLINICIAN = "clinician"
+    COORDINATOR = "coordinator"
+
+
+CLINICAL_ROLES = (Role.ADMIN, Role.CLINICIAN)
+
+
+def canonical_email(email: str) -> str:
+    return email.strip().lower()
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(email=canonical_email(username or ""))
+
+    def create_user(
+        self, *, clinic: Clinic, role: str, email: str, name: str, password: str | None
+    ) -> "User":
+        user = self.model(clinic=clinic, role=role, email=canonical_email(email), name=name)
+        user.set_password(password)
+        user.save()
+        return user
+
+    def create_superuser(self, email: str, name: str, password: str | None) -> "User":
+        """For `manage.py createsuperuser`: the admin of a new clinic. No account spans clinics."""
+        clinic = Clinic.objects.create(name="My clinic")
+        return self.create_user(
+            clinic=clinic, role=Role.ADMIN, email=email, name=name, password=password
+        )
+
+
+class User(Record, AbstractBaseUser):
+    clinic = models.ForeignKey(Clinic, models.PROTECT, related_name="members")
+    role = models.CharField(max_length=16, choices=Role)
+    email = models.EmailField(unique=True)
+    name = models.CharField(max_length=120)
+    # A removed member's row stays, so that their sessions keep their name.
+    is_active = models.BooleanField(default=True)
+
+    objects = UserManager()
+
+    USERNAME_FIELD = EMAIL_FIELD = "email"
+    REQUIRED_FIELDS = ["name"]
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_admin(self) -> bool:
+        return self.role == Role.ADMIN
+
+    @property
+    def is_clinical(self) -> bool:
+        return self.role in CLINICAL_ROLES
+
+
+class Purpose(models.TextChoices):
+    FIRST_CLINIC = "first_clinic"
+    FURTHER_CLINIC = "further_clinic"
+    INVITATION = "invitation"
+    PASSWORD_RESET = "password_reset"
+
+
+class OneTimeLink(Record):
+    """A link that works once. Only its token's hash is kept, and using it deletes the row."""
+
+    purpose = models.CharField(max_length=16, choices=Purpose)
+    token_hash = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+    issued_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="issued_links")
+    # Whom it is for: an invitation names a clinic, role and address, and a reset names a member.
+    clinic = models.ForeignKey(Clinic, models.CASCADE, null=True, related_name="links")
+    role = models.CharField(max_length=16, choices=Role, blank=True)
+    email = models.EmailField(blank=True)
+    member = models.ForeignKey(User, models.CASCADE, null=True, related_name="reset_links")

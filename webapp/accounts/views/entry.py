@@ -1,0 +1,90 @@
+"""The ways in: signing in, and the one-time links."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth import views as auth_views
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.messages.views import SuccessMessageMixin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse_lazy
+
+from webapp.accounts import forms, links, services
+from webapp.accounts.models import Clinic, Purpose, User
+from webapp.core.forms import submitted
+
+
+@login_not_required
+def home(request: HttpRequest) -> HttpResponse:
+    if request.user.is_authenticated:
+        return redirect("history")
+    if Clinic.objects.exists():
+        return redirect("sign_in")
+    return render(request, "accounts/not_set_up.html")
+
+
+class SignIn(auth_views.LoginView):
+    template_name = "accounts/sign_in.html"
+    form_class = forms.SignInForm
+
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if not Clinic.objects.exists():
+            return redirect("home")
+        return super().get(request, *args, **kwargs)
+
+
+class ChangePassword(SuccessMessageMixin, auth_views.PasswordChangeView):
+    template_name = "accounts/change_password.html"
+    form_class = forms.PasswordChangeForm
+    success_url = reverse_lazy("history")
+    success_message = "Your password is changed."
+
+
+@login_not_required
+def set_up(request: HttpRequest, token: str) -> HttpResponse:
+    link = links.find(token, Purpose.FIRST_CLINIC, Purpose.FURTHER_CLINIC)
+    if link is None:
+        return _dead_link(request)
+    account = forms.AccountForm(submitted(request))
+    # The model set has terms, so it is chosen and never defaulted.
+    clinic = forms.NewClinicForm(submitted(request), prefix="clinic", initial={"model_set": None})
+    if account.is_valid() and clinic.is_valid():
+        admin = services.found_clinic(link, clinic.instance, **account.cleaned_data)
+        return _enter(request, admin)
+    return render(request, "accounts/set_up.html", {"account": account, "clinic": clinic})
+
+
+@login_not_required
+def join(request: HttpRequest, token: str) -> HttpResponse:
+    link = links.find(token, Purpose.INVITATION)
+    if link is None:
+        return _dead_link(request)
+    form = forms.AccountForm(submitted(request), initial={"email": link.email})
+    form.fields["email"].disabled = True
+    if form.is_valid():
+        return _enter(request, services.accept_invitation(link, **form.cleaned_data))
+    return render(request, "accounts/join.html", {"form": form, "link": link})
+
+
+@login_not_required
+def reset_password(request: HttpRequest, token: str) -> HttpResponse:
+    link = links.find(token, Purpose.PASSWORD_RESET)
+    if link is None:
+        return _dead_link(request)
+    form = forms.NewPasswordForm(submitted(request))
+    if form.is_valid():
+        services.reset_password(link, form.cleaned_data["password"])
+        messages.success(request, "Your password is changed. Sign in with the new one.")
+        return redirect("sign_in")
+    return render(request, "accounts/reset_password.html", {"form": form, "link": link})
+
+
+def _enter(request: HttpRequest, user: User) -> HttpResponse:
+    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+    return redirect("history")
+
+
+def _dead_link(request: HttpRequest) -> HttpResponse:
+    return render(request, "accounts/dead_link.html", status=404)

@@ -1,0 +1,16 @@
+from pathlib import Path
+
+from django.conf import settings
+
+from ml.options import ModelSet, Options
+from webapp.accounts.models import Clinic
+
+
+def options_for(clinic: Clinic) -> Options:
+    """A folder of the server's own models takes the place of either packaged set."""
+    own = settings.HEARKEN_MODELS
+    return Options(
+        models=Path(own).expanduser() if own else ModelSet(clinic.model_set).folder,
+        engine=settings.HEARKEN_ENGINE,
+        vosk_model=settings.HEARKEN_VOSK_MODEL or None,
+    )

@@ -1,0 +1,153 @@
+"""The transcript as lines of marked-up words.
+
+The markup is built here, since a template takes seconds over 30,000 words. Scripts read from it:
+`data-word` (the index), `data-event`, `data-kind`, `data-class`, and `data-start` and `data-end`.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from ml.counting import REPETITIONS
+from ml.measures import EventClass, event_class
+from ml.types import Analysis, Event, Kind, Miscue, MiscueKind, Span, Speaker
+from webapp.analysis.kinds import KINDS
+
+UNCOUNTED = "uncounted"
+STUTTER_LIKE = "stutter-like"
+TYPICAL = "typical"
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    start_ms: int | None
+    is_patient: bool
+    html: SafeString
+
+
+@dataclass(frozen=True, slots=True)
+class _Shown:
+    """An event, with the words that it highlights and the word that its letter follows."""
+
+    index: int
+    event: Event
+    group: str
+    words: list[int]
+    anchor: int
+
+
+def lines_of(analysis: Analysis) -> list[Line]:
+    if not analysis.words:
+        return []
+    markup, lines = _Markup(analysis), []
+    turns = groupby(enumerate(analysis.words), lambda pair: (pair[1].utterance, pair[1].speaker))
+    for (utterance, speaker), pairs in turns:
+        indexes = [index for index, _ in pairs]
+        span = analysis.words[indexes[0]].span or analysis.utterance_spans.get(utterance)
+        start_ms = span.start_ms if span else None
+        lines.append(Line(start_ms, speaker is Speaker.PATIENT, _join(markup.line(indexes))))
+    return lines
+
+
+class _Markup:
+    def __init__(self, analysis: Analysis) -> None:
+        self._words = analysis.words
+        shown = [_show(analysis, index) for index in range(len(analysis.events))]
+        # Where events share a word, a stutter's highlight wins, and then the narrower one's.
+        by_rank = sorted(shown, key=lambda each: (each.group == STUTTER_LIKE, -len(each.words)))
+        self._highlight = {word: each for each in by_rank for word in each.words}
+        self._letters: dict[int, list[_Shown]] = defaultdict(list)
+        for each in shown:
+            self._letters[each.anchor].append(each)
+        self._before: dict[int, list[Miscue]] = defaultdict(list)
+        self._after: dict[int, list[Miscue]] = defaultdict(list)
+        for miscue in analysis.miscues:
+            if miscue.word is None:
+                self._after[len(self._words) - 1].append(miscue)
+            else:
+                side = self._before if miscue.kind is MiscueKind.SKIPPED else self._after
+                side[miscue.word].append(miscue)
+
+    def line(self, indexes: list[int]) -> Iterator[str]:
+        for shown, members in groupby(indexes, self._highlight.get):
+            run = list(members)
+            # A miscue is no part of a stutter, so at a highlight's edge it stands outside.
+            yield from map(_miscue, self._before[run[0]])
+            inside = _join(self._run(run))
+            if shown:
+                inside = format_html(
+                    '<mark class="highlight" data-kind="{}" data-class="{}" data-of="{}">{}</mark>',
+                    shown.event.kind, shown.group, shown.index, inside,
+                )  # fmt: skip
+            yield inside
+            yield from map(_miscue, self._after[run[-1]])
+
+    def _run(self, run: list[int]) -> Iterator[str]:
+        for index in run:
+            if index != run[0]:
+                yield from map(_miscue, self._before[index])
+            word = self._words[index]
+            yield format_html(
+                '<span data-word="{}"{}>{}</span>{}',
+                index, _times(word.span), word.text, _join(map(_letter, self._letters[index]), ""),
+            )  # fmt: skip
+            if index != run[-1]:
+                yield from map(_miscue, self._after[index])
+
+
+def _show(analysis: Analysis, index: int) -> _Shown:
+    event = analysis.events[index]
+    words = set(event.extra)
+    if event.word is None:
+        anchor = max(words) if words else _word_before(analysis, event.span)
+        return _Shown(index, event, UNCOUNTED, sorted(words), anchor)
+    # A phrase's last production is as long as each earlier one.
+    is_phrase = event.kind is Kind.PHRASE_REPETITION
+    length = max(1, len(event.extra) // max(1, event.units)) if is_phrase else 1
+    words.update(range(event.word, min(event.word + length, len(analysis.words))))
+    is_stutter = event_class(analysis, event) is EventClass.STUTTER_LIKE
+    return _Shown(index, event, STUTTER_LIKE if is_stutter else TYPICAL, sorted(words), max(words))
+
+
+def _word_before(analysis: Analysis, span: Span | None) -> int:
+    if span is None:
+        return len(analysis.words) - 1
+    earlier = (i for i, word in enumerate(analysis.words) if word.span and word.span <= span)
+    return max(earlier, default=0)
+
+
+def _letter(shown: _Shown) -> str:
+    event, style = shown.event, KINDS[shown.event.kind]
+    units = f"×{event.units}" if event.kind in REPETITIONS and event.units > 1 else ""
+    name = f"{style.name}, {shown.group}" + (f", {event.units} units" if units else "")
+    return format_html(
+        '<span class="letter" role="img" aria-label="{name}" title="{name}" data-event="{index}" '
+        'data-kind="{kind}" data-class="{group}"{times}>{letter}{units}</span>',
+        name=name,
+        index=shown.index,
+        kind=event.kind,
+        group=shown.group,
+        times=_times(event.span),
+        letter=style.letter,
+        units=units,
+    )
+
+
+def _miscue(miscue: Miscue) -> str:
+    label = "misread for" if miscue.kind is MiscueKind.MISREAD else miscue.kind.value
+    expected = f" “{miscue.expected}”" if miscue.expected else ""
+    return format_html('<span class="miscue">{}{}</span>', label, expected)
+
+
+def _times(span: Span | None) -> str:
+    if span is None:
+        return ""
+    return mark_safe(f' data-start="{span.start_ms:d}" data-end="{span.end_ms:d}"')
+
+
+def _join(escaped: Iterable[str], separator: str = " ") -> SafeString:
+    return mark_safe(separator.join(escaped))

@@ -1,0 +1,27 @@
+from django import forms
+from django.forms.renderers import TemplatesSetting
+from django.http import HttpRequest, QueryDict
+from django.utils.html import format_html
+
+
+class Renderer(TemplatesSetting):
+    form_template_name = "forms/form.html"
+    field_template_name = "forms/field.html"
+
+
+class DateField(forms.DateField):
+    """Takes only year-month-day, as a browser's picker sends it: 03/04/2020 is ambiguous."""
+
+    widget = forms.DateInput(format="%Y-%m-%d", attrs={"type": "date"})
+    input_formats = ("%Y-%m-%d",)
+    default_error_messages = {"invalid": "Enter the date as year-month-day, like 2020-04-23."}
+
+
+def submitted(request: HttpRequest) -> QueryDict | None:
+    """What to bind a form to: nothing until it has been posted."""
+    return request.POST if request.method == "POST" else None
+
+
+def explained(label: str, explanation: str) -> str:
+    """A choice's label with a line of help beneath it."""
+    return format_html('<span>{} <span class="hint">{}</span></span>', label, explanation)

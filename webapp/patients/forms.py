@@ -1,0 +1,107 @@
+import re
+from datetime import date
+from typing import Any
+
+from django import forms
+from django.db.models import Q
+from django.utils import timezone
+
+from webapp.accounts.models import CLINICAL_ROLES, User
+from webapp.analysis.models import Status
+from webapp.core.forms import DateField
+from webapp.patients.models import Patient, PatientSession
+
+# An earlier year is a slip of the keyboard, such as 0019 for 2019.
+EARLIEST_DATE = date(1900, 1, 1)
+
+
+def validate_past(day: date) -> None:
+    if day > timezone.localdate():
+        raise forms.ValidationError("This date is in the future.")
+    if day < EARLIEST_DATE:
+        raise forms.ValidationError("Check the year, and give all four digits.")
+
+
+class LanguagesField(forms.CharField):
+    def prepare_value(self, value: Any) -> Any:
+        return ", ".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        names = re.split(r"[,;/&+]|\band\b", super().clean(value), flags=re.IGNORECASE)
+        return list(dict.fromkeys(name.strip().title() for name in names if name.strip()))
+
+
+class PatientForm(forms.ModelForm):
+    name = forms.CharField(
+        label="Full name", max_length=200, widget=forms.TextInput(attrs={"autocomplete": "off"})
+    )
+    birth_date = DateField(
+        label="Date of birth",
+        required=False,
+        validators=[validate_past],
+        help_text="Without it, results show counts but no severity range.",
+    )
+    languages = LanguagesField(
+        required=False,
+        max_length=200,
+        help_text="All that the patient speaks, with commas between: English, Spanish. "
+        "The severity range depends on this too.",
+    )
+
+    class Meta:
+        model = Patient
+        fields = ["name", "birth_date", "languages", "record_number"]
+
+    def clean_birth_date(self) -> date | None:
+        born = self.cleaned_data["birth_date"]
+        if born and PatientSession.objects.filter(patient=self.instance.pk, date__lt=born).exists():
+            raise forms.ValidationError("This patient has a session before this date.")
+        return born
+
+
+class SessionForm(forms.ModelForm):
+    date = DateField(validators=[validate_past], help_text="The day the speech was recorded.")
+    clinician = forms.ModelChoiceField(User.objects.none(), empty_label="Choose a clinician")
+    notes = forms.CharField(
+        required=False, max_length=10_000, widget=forms.Textarea(attrs={"rows": 4})
+    )
+
+    class Meta:
+        model = PatientSession
+        fields = ["date", "clinician", "notes"]
+
+    def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        may_lead = Q(is_active=True, role__in=CLINICAL_ROLES) | Q(pk=self.instance.clinician_id)
+        self.fields["clinician"].queryset = user.clinic.members.filter(may_lead)  # type: ignore[attr-defined]
+        if not user.is_clinical:
+            # Notes often quote results.
+            del self.fields["notes"]
+
+    def clean_date(self) -> Any:
+        day, born = self.cleaned_data["date"], self.instance.patient.birth_date
+        if born and day < born:
+            raise forms.ValidationError("This is before the patient's date of birth.")
+        return day
+
+
+class SearchForm(forms.Form):
+    q = forms.CharField(label="Name or record number", required=False, max_length=200)
+
+
+class HistoryFilter(forms.Form):
+    NO_SAMPLES = "empty"
+
+    clinician = forms.ModelChoiceField(User.objects.none(), required=False, empty_label="Anyone")
+    since = DateField(label="From", required=False)
+    until = DateField(label="To", required=False)
+    status = forms.ChoiceField(
+        required=False, choices=[("", "Any"), *Status.choices, (NO_SAMPLES, "No samples")]
+    )
+
+    def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        members = user.clinic.members.filter(
+            Q(role__in=CLINICAL_ROLES) | Q(pk__in=PatientSession.objects.values("clinician"))
+        )
+        self.fields["clinician"].queryset = members  # type: ignore[attr-defined]

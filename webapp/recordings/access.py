@@ -1,0 +1,22 @@
+"""Samples are for a clinic's own clinicians and admins. Coordinators get none of them."""
+
+from uuid import UUID
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+
+from webapp.accounts.access import clinician
+from webapp.patients import access as patients
+from webapp.patients.models import PatientSession
+from webapp.recordings.models import Sample
+
+
+def sample(request: HttpRequest, sample_id: UUID) -> Sample:
+    own = Sample.objects.filter(session__patient__clinic=clinician(request).clinic)
+    related = own.select_related("session__patient__clinic", "session__clinician", "job")
+    return get_object_or_404(related, pk=sample_id)
+
+
+def session_to_add_to(request: HttpRequest, session_id: UUID) -> PatientSession:
+    clinician(request)
+    return patients.session_to_change(request, session_id)

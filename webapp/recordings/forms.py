@@ -1,0 +1,134 @@
+from pathlib import Path
+from typing import Any
+
+from django import forms
+from django.core.files.base import ContentFile, File
+from django.core.files.uploadedfile import TemporaryUploadedFile
+
+from ml.audio.container import MAX_BYTES, MAX_HOURS
+from ml.audio.probe import probe
+from ml.formats import transcript
+from ml.passages import PASSAGES
+from ml.types import InputError
+from webapp.core.forms import explained
+from webapp.recordings.models import Sample, Source, Task
+
+PASSAGES_BY_SLUG = {passage.slug: passage for passage in PASSAGES}
+OWN_PASSAGE = "own"
+# Some twenty minutes of reading. The usual passage takes two.
+MAX_PASSAGE_CHARACTERS = 20_000
+
+SIZE_LIMIT = f"{MAX_BYTES // 2**30} GiB"
+TOO_LARGE = f"This file is larger than the limit of {SIZE_LIMIT}. Trim it, or save only its sound."
+
+
+class SampleForm(forms.Form):
+    """Takes a file or typed text, and refuses what the worker could not analyse."""
+
+    task = forms.ChoiceField(
+        choices=[
+            (Task.CONVERSATION, explained("Conversation", "Talk or play with someone else")),
+            (Task.READING, explained("Reading", "A passage read aloud")),
+            (Task.MONOLOGUE, explained("Monologue", "A story, picture or topic, alone")),
+        ],
+        widget=forms.RadioSelect,
+        initial=Task.CONVERSATION,
+    )
+    passage = forms.ChoiceField(
+        required=False,
+        choices=[
+            ("", "Not given"),
+            *((passage.slug, f"{passage.title} ({passage.audience})") for passage in PASSAGES),
+            (OWN_PASSAGE, "Another passage, which I will paste"),
+        ],
+        help_text="With the passage, Hearken also shows misread, skipped and added words.",
+    )
+    passage_text = forms.CharField(
+        label="Text of the passage",
+        required=False,
+        max_length=MAX_PASSAGE_CHARACTERS,
+        widget=forms.Textarea(attrs={"rows": 5}),
+    )
+    file = forms.FileField(
+        label="Recording or transcript file",
+        required=False,
+        help_text=f"Audio or video of up to {MAX_HOURS} hours and {SIZE_LIMIT}, "
+        "or a transcript as .txt or CHAT (.cha).",
+        error_messages={"empty": "This file is empty."},
+        widget=forms.FileInput(attrs={"data-max-bytes": MAX_BYTES, "data-too-large": TOO_LARGE}),
+    )
+    text = forms.CharField(
+        label="Or type or paste a transcript",
+        required=False,
+        help_text="Write every word as it was said: I I I want the b-b-ball, um, and sssoup. "
+        "CHAT works too.",
+        widget=forms.Textarea(attrs={"rows": 5, "spellcheck": "false"}),
+    )
+    patient_code = forms.CharField(
+        label="The patient's speaker code",
+        required=False,
+        max_length=32,
+        help_text="Only where a transcript does not show who the patient is, as CHI or PAR does.",
+    )
+
+    def clean_patient_code(self) -> str:
+        return self.cleaned_data["patient_code"].strip("*:")
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        if self.errors:
+            return data
+        if self._passage_slug == OWN_PASSAGE and not data["passage_text"]:
+            self.add_error("passage_text", "Paste the passage, or choose one from the list.")
+        if data["file"] and data["text"]:
+            self.add_error("text", "Give a file or a typed transcript, not both.")
+        elif not (data["file"] or data["text"]):
+            self.add_error("file", "Choose a file, or type a transcript below.")
+        else:
+            try:
+                self._check_content()
+            except InputError as refusal:
+                self.add_error("file" if data["file"] else "text", str(refusal))
+        return data
+
+    def describe(self, sample: Sample) -> Sample:
+        """Fill in what the form says of the sample."""
+        data = self.cleaned_data
+        sample.task, sample.source = data["task"], self._source
+        sample.original_name = data["file"].name if data["file"] else ""
+        if not sample.is_recording:
+            sample.patient_code = data["patient_code"]
+        if self._passage_slug == OWN_PASSAGE:
+            sample.passage_title, sample.passage_text = "Pasted passage", data["passage_text"]
+        elif passage := PASSAGES_BY_SLUG.get(self._passage_slug):
+            sample.passage_title, sample.passage_text = passage.title, passage.text
+        return sample
+
+    @property
+    def content(self) -> File:
+        data = self.cleaned_data
+        return data["file"] or ContentFile(data["text"].encode())
+
+    @property
+    def _passage_slug(self) -> str:
+        return self.cleaned_data["passage"] if self.cleaned_data["task"] == Task.READING else ""
+
+    @property
+    def _source(self) -> Source:
+        if self._uploaded and not transcript.is_transcript(self._uploaded):
+            return Source.RECORDING
+        return Source.TRANSCRIPT
+
+    @property
+    def _uploaded(self) -> Path | None:
+        """Where the upload lies, under a temporary name that keeps its extension."""
+        upload: TemporaryUploadedFile | None = self.cleaned_data["file"]
+        return Path(upload.temporary_file_path()) if upload else None
+
+    def _check_content(self) -> None:
+        path, data = self._uploaded, self.cleaned_data
+        if path and self._source == Source.RECORDING:
+            probe(path)
+        else:
+            text = transcript.read_text(path) if path else data["text"]
+            transcript.check(text, data["patient_code"] or None)

@@ -1,0 +1,44 @@
+from django.db import models
+from django.urls import reverse
+
+from webapp.accounts.models import User
+from webapp.core.models import Record
+from webapp.patients.models import PatientSession
+
+
+class Task(models.TextChoices):
+    CONVERSATION = "conversation"
+    READING = "reading"
+    MONOLOGUE = "monologue"
+
+
+class Source(models.TextChoices):
+    RECORDING = "recording"
+    TRANSCRIPT = "transcript"
+
+
+class Sample(Record):
+    """One stretch of speech on one task, as it was given. The original is never changed."""
+
+    session = models.ForeignKey(PatientSession, models.PROTECT, related_name="samples")
+    task = models.CharField(max_length=16, choices=Task)
+    source = models.CharField(max_length=16, choices=Source)
+    # Stored under the sample's id. People name files after patients, so that name stays here.
+    original = models.FileField()
+    original_name = models.CharField(max_length=255, blank=True)
+    sha256 = models.CharField(max_length=64)
+    passage_title = models.CharField(max_length=200, blank=True)
+    passage_text = models.TextField(blank=True)
+    # The patient's code in a CHAT transcript, where the file does not make it plain.
+    patient_code = models.CharField(max_length=32, blank=True)
+    added_by = models.ForeignKey(User, models.PROTECT, related_name="samples")
+
+    class Meta:
+        ordering = ["created_at"]
+
+    def get_absolute_url(self) -> str:
+        return reverse("sample", args=[self.pk])
+
+    @property
+    def is_recording(self) -> bool:
+        return self.source == Source.RECORDING

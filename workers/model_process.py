@@ -1,0 +1,71 @@
+"""The worker's handle on a model process."""
+
+import multiprocessing
+import time
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+
+from webapp.analysis.jobs import INTERRUPTED
+from workers.inference import serve_requests
+from workers.messages import Crashed, Outcome, Request, Step
+
+REPORT_SECONDS = 1.0
+# Every stage reports many times a minute, so this much silence means that the process hangs.
+STALL_SECONDS = 30 * 60
+STALLED = "The analysis stopped making progress each time it was tried."
+
+
+class ModelProcess:
+    """Started on first use, and again after it has died or been killed."""
+
+    def __init__(self) -> None:
+        self._child: tuple[BaseProcess, Connection] | None = None
+
+    def run(self, request: Request, still_wanted: Callable[[Step], bool]) -> Outcome | None:
+        """Call `still_wanted` every second. If it says no, kill the process and return None."""
+        outcome = None
+        try:
+            outcome = self._exchange(request, still_wanted)
+        finally:
+            # A process left in mid-request would give this answer to the next one.
+            if outcome is None or isinstance(outcome, Crashed):
+                self.kill()
+        return outcome
+
+    def kill(self) -> None:
+        if self._child:
+            (process, pipe), self._child = self._child, None
+            process.kill()
+            process.join()
+            pipe.close()
+
+    def _exchange(self, request: Request, still_wanted: Callable[[Step], bool]) -> Outcome | None:
+        pipe, step, heard_at = self._pipe(), Step(), time.monotonic()
+        try:
+            pipe.send(request)
+            while time.monotonic() - heard_at < STALL_SECONDS:
+                report_at = time.monotonic() + REPORT_SECONDS
+                while (wait := report_at - time.monotonic()) > 0 and pipe.poll(wait):
+                    message = pipe.recv()
+                    if not isinstance(message, Step):
+                        return message
+                    step, heard_at = message, time.monotonic()
+                if not still_wanted(step):
+                    return None
+        except (EOFError, OSError):
+            return Crashed(INTERRUPTED, "The model process died.")
+        return Crashed(STALLED, "The model process stalled, and was killed.")
+
+    def _pipe(self) -> Connection:
+        if self._child and self._child[0].is_alive():
+            return self._child[1]
+        self.kill()
+        # Spawned, because a fork after any torch operation hangs.
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe()
+        process = context.Process(target=serve_requests, args=[theirs], daemon=True)
+        process.start()
+        theirs.close()
+        self._child = process, ours
+        return ours
