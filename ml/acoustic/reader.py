@@ -1,0 +1,36 @@
+"""Runs the head along a recording, window by window, as if it had all of it at once."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ml.acoustic.head import REACH, Head
+from ml.acoustic.tracks import TRACK_FRAME_MS, Track
+from ml.types import Span
+
+# The log odds of every track where there is no speech to judge.
+ABSENT = -12.0
+
+
+class TrackReader:
+    """Several heads' scores are averaged."""
+
+    def __init__(self, heads: Sequence[Head], duration_ms: int) -> None:
+        self.heads = heads
+        self.scores = np.full((duration_ms // TRACK_FRAME_MS, len(Track)), ABSENT, np.float32)
+        self._tail: Tensor | None = None
+        self._end_ms = 0
+
+    @torch.no_grad()
+    def feed(self, span: Span, inputs: Tensor) -> None:
+        settled = 0
+        if self._tail is not None and span.start_ms == self._end_ms:
+            inputs = torch.cat([self._tail, inputs])
+            # The tail's second half had no sequel when it was scored, so it is scored again.
+            settled = REACH
+        scores = torch.stack([head(inputs[None])[0, settled:] for head in self.heads]).mean(0)
+        end = span.end_ms // TRACK_FRAME_MS
+        self.scores[end - len(scores) : end] = scores.numpy()
+        self._tail, self._end_ms = inputs[-2 * REACH :], span.end_ms

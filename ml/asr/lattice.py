@@ -1,0 +1,124 @@
+"""Lets the audio decide what was said: a graph of the likely words that also allows stutters.
+
+Any word may be begun and broken off, said again, or preceded by a filler; any short phrase may
+be said again; and any word may be left out. The phone model's scores choose the path.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ml.asr.graph import Graph, Node, Visit
+from ml.asr.phones import fragment_symbols, symbols_of
+from ml.asr.transcription import Guess
+from ml.lexicon import onset_fragment
+
+# Costs in nats: how much better the phones must fit for the decoder to be overruled.
+FRAGMENT_COST = 1.0
+FILLER_COST = 7.0
+REPEAT_COST = 6.0
+PHRASE_REPEAT_COST = 8.0
+# A phone that is not there costs about 10 nats, and one that is merely unclear about 4.
+SKIP_COST_PER_PHONE = 8.0
+# The decoder hears that a word is repeated better than it counts how often.
+RECOUNT_COST = 2.0
+MOST_COPIES = 4
+LONGEST_PHRASE = 4
+MOST_SKIPPED = 3
+INSERTED_FILLERS = ("um", "uh")
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    guess: Guess
+    cost: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """One place in the text, and the words that may fill it."""
+
+    choices: tuple[Choice, ...]
+    skip_cost: float
+    repeat_cost: float = REPEAT_COST
+
+    @property
+    def text(self) -> str:
+        return self.choices[0].guess.text
+
+
+def slots_for(guesses: Sequence[Guess]) -> list[Slot]:
+    slots: list[Slot] = []
+    for guess in _without_loops(guesses):
+        slot = Slot((Choice(guess),), SKIP_COST_PER_PHONE * len(symbols_of(guess.text)))
+        texts = [*(each.text for each in slots[-2:]), guess.text]
+        if texts == [guess.text] * 3:
+            slot = replace(slot, skip_cost=RECOUNT_COST, repeat_cost=RECOUNT_COST)
+        slots.append(slot)
+    return slots
+
+
+def _without_loops(guesses: Sequence[Guess]) -> list[Guess]:
+    """Cuts a run down to a few copies. The graph puts back as many as were really said."""
+    kept: list[Guess] = []
+    for guess in guesses:
+        kept.append(guess)
+        for length in range(1, 2 * LONGEST_PHRASE + 1):
+            tail = [each.text for each in kept[-length * (MOST_COPIES + 1) :]]
+            if tail == tail[-length:] * (MOST_COPIES + 1):
+                del kept[-length:]
+                break
+    return kept
+
+
+def best_reading(slots: Sequence[Slot], log_probs: np.ndarray) -> list[Visit[Guess]]:
+    """What the graph puts in by itself has no confidence from the decoder, and so has 0."""
+    graph: Graph[Guess] = Graph()
+    skipped = np.cumsum([0, *(slot.skip_cost for slot in slots)])
+    said: list[list[Node]] = []
+    for place, slot in enumerate(slots):
+        sources = [(graph.start, float(skipped[place]))] + [
+            (node, float(skipped[place] - skipped[earlier + 1]))
+            for earlier in range(max(0, place - 1 - MOST_SKIPPED), place)
+            for node in said[earlier]
+        ]
+        said.append(_add_slot(graph, slot, sources))
+        for earlier in range(max(0, place + 1 - LONGEST_PHRASE), place):
+            for source in said[place]:
+                for target in said[earlier]:
+                    graph.link(source, target, PHRASE_REPEAT_COST)
+    ends = [(graph.start, float(skipped[-1]))] + [
+        (node, float(skipped[-1] - skipped[place + 1]))
+        for place, nodes in enumerate(said)
+        for node in nodes
+    ]
+    last = [(node, 0.0) for node in (said[-1] if said else [graph.start])]
+    return graph.best_path(log_probs, ends + _add_fillers(graph, last))
+
+
+def _add_slot(graph: Graph[Guess], slot: Slot, sources: list[tuple[Node, float]]) -> list[Node]:
+    sources = sources + _add_fillers(graph, sources)
+    words = []
+    for choice in slot.choices:
+        text = choice.guess.text
+        word = graph.add(choice.guess, symbols_of(text))
+        fragment = graph.add(Guess(onset_fragment(text), 0.0), fragment_symbols(text))
+        for source, cost in sources:
+            graph.link(source, word, cost + choice.cost)
+            graph.link(source, fragment, cost + choice.cost + FRAGMENT_COST)
+        graph.link(fragment, fragment, FRAGMENT_COST)
+        graph.link(fragment, word)
+        graph.link(word, word, slot.repeat_cost)
+        words.append(word)
+    return words
+
+
+def _add_fillers(
+    graph: Graph[Guess], sources: list[tuple[Node, float]]
+) -> list[tuple[Node, float]]:
+    fillers = [graph.add(Guess(text, 0.0), symbols_of(text)) for text in INSERTED_FILLERS]
+    for filler in fillers:
+        for source, cost in sources:
+            graph.link(source, filler, cost + FILLER_COST)
+    return [(filler, 0.0) for filler in fillers]

@@ -1,0 +1,114 @@
+"""Verbatim recognition: Whisper proposes the words, and the phone model checks and times them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ml.asr.adapter import Adapter
+from ml.asr.decoder import Decoder
+from ml.asr.encoder import FRAME_MS, Encoder
+from ml.asr.graph import BLANK, Visit
+from ml.asr.lattice import best_reading, slots_for
+from ml.asr.passage import against_passage
+from ml.asr.phones import PhoneModel
+from ml.asr.timing import word_spans
+from ml.asr.transcription import Guess, Transcription, transcribe
+from ml.asr.whisper import Weights
+from ml.layers import load_network
+from ml.model_folder import ModelFolder
+from ml.types import Span
+
+# A stretch with no words but this many phones is speech that the decoder passed over.
+MISSED_PHONES = 10
+MISSED_MARGIN_FRAMES = 4
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Window:
+    span: Span
+    samples: np.ndarray
+    states: Tensor
+
+
+@dataclass(frozen=True, slots=True)
+class HeardWord:
+    text: str
+    span: Span
+    confidence: float
+    # How well the phones bear it out, from 0 to 1.
+    support: float
+    # Broken-off attempts before it, by the phone model.
+    attempts: tuple[Span, ...] = ()
+
+
+class Recogniser:
+    def __init__(self, weights: Weights, models: ModelFolder) -> None:
+        self.weights, self.models = weights, models
+        self.phones = load_network(PhoneModel(), models.phones)
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        return Encoder(self.weights)
+
+    @cached_property
+    def decoder(self) -> Decoder:
+        return Decoder(self.weights, load_network(Adapter(), self.models.adapter))
+
+    def load(self, decoder: bool = True) -> None:
+        """Does now what would otherwise wait for the first window."""
+        for part in ("encoder", "decoder") if decoder else ("encoder",):
+            getattr(self, part)
+
+    def encode(self, samples: np.ndarray) -> Tensor:
+        return self.encoder(samples)
+
+    def transcribe(self, windows: Sequence[Tensor]) -> list[Transcription]:
+        return transcribe(self.decoder, windows)
+
+    @torch.no_grad()
+    def check(
+        self, window: Window, guesses: Sequence[Guess], passage: Sequence[str] | None
+    ) -> list[HeardWord]:
+        log_probs = self.phones(PhoneModel.inputs(window.states)[None])[0].numpy()
+
+        def read(guesses: Sequence[Guess]) -> list[Visit[Guess]]:
+            slots = slots_for(guesses)
+            return best_reading(against_passage(slots, passage) if passage else slots, log_probs)
+
+        visits = read(guesses)
+        if missed := _missed_speech(visits, log_probs):
+            found = self.transcribe([window.states[frames] for frames in missed.values()])
+            kept = [[] if visit.token.text.endswith("-") else [visit.token] for visit in visits]
+            kept.append([])
+            for place, transcription in zip(missed, found, strict=True):
+                kept[place][:0] = transcription.guesses
+            visits = read([guess for group in kept for guess in group])
+        return _heard_words(visits, window)
+
+
+def _missed_speech(visits: Sequence[Visit[Guess]], log_probs: np.ndarray) -> dict[int, slice]:
+    """The frames of each such stretch, by the place of the visit that follows it."""
+    best = log_probs.argmax(1)
+    is_onset = (best != BLANK) & (np.diff(best, prepend=BLANK) != 0)
+    starts = [0, *(visit.end + MISSED_MARGIN_FRAMES for visit in visits)]
+    ends = [*(max(0, visit.onsets[0] - MISSED_MARGIN_FRAMES) for visit in visits), len(best)]
+    gaps = (slice(start, end) for start, end in zip(starts, ends, strict=True))
+    return {place: gap for place, gap in enumerate(gaps) if is_onset[gap].sum() >= MISSED_PHONES}
+
+
+def _heard_words(visits: Sequence[Visit[Guess]], window: Window) -> list[HeardWord]:
+    cores = [Span(visit.onsets[0] * FRAME_MS, visit.end * FRAME_MS) for visit in visits]
+    words, attempts = [], []
+    for visit, within in zip(visits, word_spans(window.samples, cores), strict=True):
+        span = Span(window.span.start_ms + within.start_ms, window.span.start_ms + within.end_ms)
+        if visit.token.text.endswith("-"):
+            attempts.append(span)
+            continue
+        confidence = visit.token.confidence or visit.support
+        words.append(HeardWord(visit.token.text, span, confidence, visit.support, tuple(attempts)))
+        attempts = []
+    return words

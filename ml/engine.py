@@ -1,0 +1,76 @@
+"""A trained set of models, loaded, and the draft that it makes of a recording."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ml.acoustic.head import Head
+from ml.asr.recogniser import Recogniser
+from ml.asr.vosk import VoskRecogniser
+from ml.asr.whisper import REPOSITORY, Weights
+from ml.audio.quality import quality_warnings
+from ml.audio.windows import SAMPLES_PER_MS
+from ml.fusion.assembly import assemble
+from ml.fusion.proposals import plain_words, propose
+from ml.fusion.weighing import Fusion, load_fusion
+from ml.hearing import Hearing, hear
+from ml.layers import load_network
+from ml.model_folder import ModelFolder
+from ml.options import Engine as EngineName
+from ml.options import Options
+from ml.spoken import spoken_words
+from ml.tagging import Tagger
+from ml.types import Analysis, Notice, Progress, Stage
+
+# Strong accents lower Whisper's belief in English, but seldom this far.
+LEAST_ENGLISH = 0.1
+
+NO_SPEECH = Notice("no_speech", "No speech was found in this recording, so nothing was measured.")
+OTHER_LANGUAGE = Notice(
+    "other_language",
+    "This does not sound like English. Hearken knows only English, so do not rely on these words "
+    "or counts.",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Engine:
+    recogniser: Recogniser
+    heads: tuple[Head, ...]
+    tagger: Tagger
+    fusion: Fusion
+    vosk: VoskRecogniser | None = None
+
+    def draft(
+        self, samples: np.ndarray, passage: str | None = None, progress: Progress | None = None
+    ) -> Analysis:
+        expected = spoken_words(passage) if passage else None
+        hearing = hear(samples, self.recogniser, self.heads, expected, self.vosk, progress)
+        if progress:
+            progress(Stage.TAGGING, 0.0)
+        candidates = propose(hearing, self.tagger) if hearing.speech else []
+        analysis = assemble(plain_words(hearing.words), candidates, self.fusion)
+        duration_ms = len(samples) // SAMPLES_PER_MS
+        warnings = _warnings(samples, hearing)
+        recogniser = self.vosk.version if self.vosk else REPOSITORY
+        models = {"encoder": REPOSITORY, "recogniser": recogniser, "tagger": self.tagger.version}
+        return replace(analysis, duration_ms=duration_ms, warnings=warnings, models=models)
+
+
+def load_engine(options: Options, tagger: Tagger, progress: Progress) -> Engine:
+    """The heads of all the folds listen together, so that all the data has a say."""
+    models = ModelFolder(options.models)
+    uses_vosk = options.engine is EngineName.VOSK
+    vosk = VoskRecogniser(options.vosk_model or "", progress) if uses_vosk else None
+    recogniser = Recogniser(Weights.fetch(progress), models)
+    progress(Stage.LOADING, 0.0)
+    recogniser.load(decoder=not uses_vosk)
+    heads = tuple(load_network(Head(), models.head(fold)) for fold in models.manifest()["folds"])
+    return Engine(recogniser, heads, tagger, load_fusion(models.fusion()), vosk)
+
+
+def _warnings(samples: np.ndarray, hearing: Hearing) -> tuple[Notice, ...]:
+    if not hearing.words:
+        return (NO_SPEECH,)
+    language = (OTHER_LANGUAGE,) if hearing.english < LEAST_ENGLISH else ()
+    return (*language, *quality_warnings(samples, hearing.speech))

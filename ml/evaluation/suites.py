@@ -1,0 +1,109 @@
+"""The parts of `hearken evaluate`. Each picks its examples, drafts them and scores the drafts."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from itertools import groupby
+
+from ml.evaluation.drafts import Draft, Drafter
+from ml.evaluation.scores import fluent_scores, labelled_scores, planted_scores
+from ml.model_folder import ModelFolder
+from ml.training import corpora
+from ml.training.conditions import SCORED_CONDITIONS
+from ml.training.corpora import FOLDS, Corpus
+from ml.training.dataset import Dataset
+from ml.training.example import Example, Style
+from ml.training.examples import CHILD_BELOW_YEARS, clip_example, join, seeded
+
+
+class Evaluation:
+    def __init__(self, data: Dataset, models: ModelFolder) -> None:
+        self.data, self.drafter = data, Drafter(models, data)
+
+    def suites(self) -> dict[str, Callable[[], object]]:
+        return {
+            "clips": self.clips,
+            "joined": self.joined,
+            "fluent": self.fluent,
+            "learners": self.learners,
+            "planted": self.planted,
+            "passage": self.passage,
+            "conditions": self.conditions,
+            "taggers": self.taggers,
+        }
+
+    @cached_property
+    def labelled(self) -> list[Example]:
+        if not self.data.is_public:
+            return self.data.open_examples
+        rows = corpora.stuttering_clips(self.data.folder)
+        return [clip_example(row) for row in rows if row.fold in FOLDS]
+
+    @cached_property
+    def labelled_drafts(self) -> list[Draft]:
+        return self.drafter.drafts(self.labelled)
+
+    def clips(self) -> object:
+        return labelled_scores(self.labelled_drafts)
+
+    def joined(self) -> object:
+        """All of each speaker's clips as one recording."""
+        ordered = sorted(self.labelled, key=lambda example: example.speaker)
+        long = [join(list(clips)) for _, clips in groupby(ordered, lambda each: each.speaker)]
+        return labelled_scores(self.drafter.drafts(long))
+
+    def fluent(self) -> object:
+        return fluent_scores(self.drafter.drafts(self._unstuttered(Corpus.FLUENT)))
+
+    def learners(self) -> object:
+        rows = corpora.fluent_learners(self.data.folder)
+        children = {row.speaker for row in rows if row.age and row.age < CHILD_BELOW_YEARS}
+        drafts = self.drafter.drafts(self._unstuttered(Corpus.LEARNERS))
+        return {
+            "children": fluent_scores([d for d in drafts if d.example.speaker in children]),
+            "older": fluent_scores([d for d in drafts if d.example.speaker not in children]),
+        }
+
+    def planted(self) -> object:
+        return {
+            "readers": planted_scores(self.drafter.drafts(self._planted(Corpus.FLUENT))),
+            "learners": planted_scores(self.drafter.drafts(self._planted(Corpus.LEARNERS))),
+        }
+
+    def passage(self) -> object:
+        """The planted recordings again, decoded against their text."""
+        return {
+            name: planted_scores(self.drafter.drafts(self._planted(corpus), with_passage=True))
+            for name, corpus in (("readers", Corpus.FLUENT), ("learners", Corpus.LEARNERS))
+        }
+
+    def conditions(self) -> object:
+        results = {}
+        for name, condition in SCORED_CONDITIONS.items():
+            rng = seeded(self.data.seed, name)
+            changed = [
+                replace(each, samples=condition(each.samples, rng)) for each in self.labelled
+            ]
+            results[name] = labelled_scores(self.drafter.drafts(changed))
+        return results
+
+    def taggers(self) -> object:
+        from ml.evaluation.taggers import evaluate_taggers
+
+        folder = self.data.folder / Corpus.STUTTERING
+        rows = [row for row in corpora.stuttering_clips(self.data.folder) if row.fold in FOLDS]
+        recognised = {
+            row.path.relative_to(folder).as_posix(): [word.text for word in draft.analysis.words]
+            for row, draft in zip(rows, self.labelled_drafts, strict=True)
+        }
+        return evaluate_taggers(self.data.folder, recognised, self.data.seed)
+
+    def _unstuttered(self, corpus: Corpus) -> list[Example]:
+        return [e for e in self.data.open_examples if e.corpus is corpus and e.style is Style.PLAIN]
+
+    def _planted(self, corpus: Corpus) -> list[Example]:
+        return [
+            example
+            for example in self.data.open_examples
+            if example.corpus is corpus and example.style is Style.PLANTED and not example.degraded
+        ]

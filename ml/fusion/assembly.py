@@ -1,0 +1,106 @@
+"""Keeps the likely candidates, and writes them into the transcript."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ml.fusion.candidate import TRACK_OF_KIND, Candidate
+from ml.fusion.weighing import Fusion
+from ml.tagging.events import with_labels
+from ml.types import Analysis, Event, Kind, Span, Word
+
+# A candidate that was not counted is offered to the clinician from this probability.
+SUGGESTION_PROBABILITY = 0.2
+# A pause that begins a new line of the transcript, unless it is part of an event.
+UTTERANCE_GAP_MS = 600
+MEASURED_KINDS = frozenset(TRACK_OF_KIND) - {Kind.BROKEN_WORD}
+
+
+def assemble(heard: Sequence[Word], candidates: Sequence[Candidate], fusion: Fusion) -> Analysis:
+    kept, missed = [], []
+    for candidate in candidates:
+        scale = fusion[candidate.track]
+        probability = scale.probability(candidate)
+        event = replace(candidate.event, confidence=round(probability, 3))
+        if probability >= scale.threshold:
+            kept.append(replace(candidate, event=event))
+        elif probability >= SUGGESTION_PROBABILITY and event.word is not None:
+            missed.append(event)
+    words, places, added = _with_unwritten(heard, kept)
+
+    def moved(event: Event, more: Sequence[int] = ()) -> Event:
+        word = None if event.word is None else places[event.word]
+        return replace(event, word=word, extra=(*(places[i] for i in event.extra), *more))
+
+    events = sorted((moved(c.event, added[n]) for n, c in enumerate(kept)), key=_start)
+    return Analysis(
+        words=with_labels(_in_utterances(words, events), events),
+        events=tuple(events),
+        suggestions=tuple(sorted(map(moved, missed), key=_start)),
+        measured_kinds=MEASURED_KINDS,
+    )
+
+
+def _start(event: Event) -> int:
+    return event.span.start_ms if event.span else 0
+
+
+def _with_unwritten(
+    heard: Sequence[Word], kept: Sequence[Candidate]
+) -> tuple[list[Word], list[int], dict[int, list[int]]]:
+    """All the words, where each heard word now stands, and where each candidate's tokens do."""
+    waiting: dict[int | None, list[tuple[int, Word]]] = defaultdict(list)
+    for number, candidate in enumerate(kept):
+        token_confidence = candidate.event.confidence
+        for token in candidate.unwritten:
+            waiting[candidate.event.word].append(
+                (number, replace(token, confidence=token_confidence))
+            )
+    words: list[Word] = []
+    places, added = [], defaultdict(list)
+    for index, word in enumerate(heard):
+        # A fragment must stand directly before its word, after any whole production.
+        tokens = sorted(waiting[index], key=lambda pair: pair[1].is_fragment)
+        for offset, (number, _) in enumerate(tokens):
+            added[number].append(len(words) + offset)
+        earliest = words[-1].span.end_ms if words and words[-1].span else 0
+        words += _in_order([*(token for _, token in tokens), word], earliest)
+        places.append(len(words) - 1)
+    return words, places, added
+
+
+def _in_order(tokens: list[Word], earliest_ms: int) -> list[Word]:
+    """Fits the tokens one after another into the time up to the last one's end."""
+    spans = [token.span for token in tokens if token.span]
+    if len(spans) < 2:
+        return tokens
+    end = spans[-1].end_ms
+    wished = [span.start_ms for span in spans]
+    # The word itself may have been timed from its first attempt.
+    wished[-1] = max(wished[-1], spans[-2].end_ms - 80)
+    least = min(60, (end - earliest_ms) // len(spans))
+    starts: list[int] = []
+    for place, start in enumerate(wished):
+        soonest = starts[-1] + least if starts else earliest_ms
+        starts.append(min(max(start, soonest), end - least * (len(spans) - place)))
+    return [
+        replace(token, span=Span(start, stop))
+        for token, start, stop in zip(tokens, starts, [*starts[1:], end], strict=True)
+    ]
+
+
+def _in_utterances(words: Sequence[Word], events: Sequence[Event]) -> list[Word]:
+    joined = set()
+    for event in events:
+        if event.word is not None:
+            is_block = event.kind is Kind.BLOCK
+            first = min((event.word, *event.extra))
+            joined.update(range(first + (not is_block), max((event.word, *event.extra)) + 1))
+    numbered: list[Word] = []
+    for index, word in enumerate(words):
+        number = 0
+        if numbered and (before := numbered[-1]).span and word.span:
+            is_pause = word.span.start_ms - before.span.end_ms > UTTERANCE_GAP_MS
+            number = before.utterance + (is_pause and index not in joined)
+        numbered.append(replace(word, utterance=number))
+    return numbered

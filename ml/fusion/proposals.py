@@ -1,0 +1,131 @@
+"""Finds every event worth weighing, in the words and in the head's scores, and puts it on a word."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate, pairwise
+
+from ml.acoustic.tracks import Track
+from ml.asr.recogniser import HeardWord
+from ml.fusion.candidate import TRACK_OF_KIND, Candidate
+from ml.fusion.evidence import Witness
+from ml.fusion.regions import attempt_starts, find_regions, frames_of
+from ml.hearing import Hearing
+from ml.lexicon import FILLERS, onset_fragment, syllable_count, syllable_fragment
+from ml.tagging import Tagger
+from ml.tagging.events import find_events
+from ml.types import Event, Kind, Span, Word
+
+# Words further apart than this are not one repetition, and a stutter is not on the next word.
+LONGEST_GAP_MS = 2000
+WRITTEN_KINDS = (Kind.WORD_REPETITION, Kind.PHRASE_REPETITION, Kind.INTERJECTION)
+# Words that are interjections only where they sound like one.
+MAYBE_FILLERS = (("you", "know"), ("i", "mean"), ("like",), ("well",))
+
+
+def plain_words(heard: Sequence[HeardWord]) -> list[Word]:
+    breaks = (b.span.start_ms - a.span.end_ms > LONGEST_GAP_MS for a, b in pairwise(heard))
+    return [
+        Word(word.text, span=word.span, confidence=round(word.confidence, 3), utterance=number)
+        for word, number in zip(heard, accumulate(breaks, initial=0), strict=False)
+    ]
+
+
+def propose(hearing: Hearing, tagger: Tagger) -> list[Candidate]:
+    witness = Witness(hearing)
+    written = [
+        Candidate(event, witness.written(event, event.span))
+        for event in find_events(plain_words(hearing.words), tagger)
+        if event.kind in WRITTEN_KINDS and event.span
+    ]
+    return [*written, *_Finder(hearing, witness, written).candidates()]
+
+
+class _Finder:
+    def __init__(self, hearing: Hearing, witness: Witness, written: list[Candidate]) -> None:
+        self.words, self.tracks, self.witness = hearing.words, hearing.tracks, witness
+        self.ends = [word.span.end_ms for word in self.words]
+        self.explained = {
+            (candidate.track, index)
+            for candidate in written
+            for index in (*candidate.event.extra, candidate.event.word)
+        }
+
+    def candidates(self) -> Iterator[Candidate]:
+        for kind in (Kind.BLOCK, Kind.PROLONGATION):
+            for index, region in self._placed(TRACK_OF_KIND[kind]):
+                yield self._candidate(Event(kind, index), region)
+        for index, region in self._placed(Track.SOUND_REPETITION):
+            yield self._broken_off(index, region)
+        for index, region in self._placed(Track.WORD_REPETITION):
+            if index is not None and not self._is_explained(Track.WORD_REPETITION, region):
+                yield self._repeated(index, region)
+        for index, region in self._placed(Track.INTERJECTION):
+            if index is not None and not self._is_explained(Track.INTERJECTION, region):
+                yield from self._interjected(index, region)
+
+    def _placed(self, track: Track) -> list[tuple[int | None, Span]]:
+        """The track's regions with their words. Regions on one word are one event."""
+        placed: list[tuple[int | None, Span]] = []
+        for region in find_regions(self.tracks, track):
+            index = self._word_at(track, region)
+            if placed and index is not None and placed[-1][0] == index:
+                region = region.cover(placed.pop()[1])
+            placed.append((index, region))
+        return placed
+
+    def _word_at(self, track: Track, region: Span) -> int | None:
+        # A block or a run of attempts ends as its word begins; a held sound is part of its word.
+        share = 0.5 if track is Track.PROLONGATION or track is Track.INTERJECTION else 0.65
+        index = bisect_right(self.ends, region.start_ms + share * region.duration_ms)
+        if index == len(self.words):
+            return None
+        return index if self.words[index].span.start_ms - region.end_ms <= LONGEST_GAP_MS else None
+
+    def _is_explained(self, track: Track, region: Span) -> bool:
+        first, last = (bisect_right(self.ends, ms) for ms in (region.start_ms, region.end_ms))
+        return any((track, index) in self.explained for index in range(first, last + 1))
+
+    def _candidate(self, event: Event, region: Span, unwritten: Sequence[Word] = ()) -> Candidate:
+        span = region
+        for index in (*event.extra, event.word):
+            if index is not None:
+                span = span.cover(self.words[index].span)
+        event = replace(event, span=span)
+        return Candidate(event, self.witness.heard(event, region), tuple(unwritten))
+
+    def _broken_off(self, index: int | None, region: Span) -> Candidate:
+        starts = attempt_starts(self.tracks, region) or [region.start_ms]
+        if index is None:
+            return self._candidate(Event(Kind.SOUND_REPETITION, None, len(starts)), region)
+        text = self.words[index].text
+        whole_syllable = self.tracks[frames_of(region), Track.WHOLE_SYLLABLE].mean() > 0
+        if whole_syllable and syllable_count(text) > 1:
+            kind, fragment = Kind.PART_WORD_REPETITION, syllable_fragment(text)
+        else:
+            kind, fragment = Kind.SOUND_REPETITION, onset_fragment(text)
+        unwritten = [
+            Word(fragment, span=Span(*ends)) for ends in pairwise([*starts, region.end_ms])
+        ]
+        return self._candidate(Event(kind, index, len(starts)), region, unwritten)
+
+    def _repeated(self, index: int, region: Span) -> Candidate:
+        """A doubled word that the tagger took as meant, or a production that was not written."""
+        text = self.words[index].text
+        if index + 1 < len(self.words) and self.words[index + 1].text == text:
+            index += 1
+        if index and self.words[index - 1].text == text:
+            return self._candidate(Event(Kind.WORD_REPETITION, index, extra=(index - 1,)), region)
+        return self._candidate(
+            Event(Kind.WORD_REPETITION, index), region, [Word(text, span=region)]
+        )
+
+    def _interjected(self, index: int, region: Span) -> Iterator[Candidate]:
+        for phrase in MAYBE_FILLERS:
+            for first in range(max(0, index - len(phrase) + 1), index + 1):
+                extra = tuple(range(first, first + len(phrase)))
+                if tuple(word.text for word in self.words[first : extra[-1] + 1]) == phrase:
+                    yield self._candidate(Event(Kind.INTERJECTION, first, extra=extra), region)
+                    return
+        if self.words[index].text in FILLERS:
+            yield self._candidate(Event(Kind.INTERJECTION, index, extra=(index,)), region)

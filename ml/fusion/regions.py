@@ -1,0 +1,56 @@
+"""Reads the head's scores: where a track rises, and how high."""
+
+import numpy as np
+from scipy.ndimage import uniform_filter1d
+from scipy.signal import find_peaks
+
+from ml.acoustic.tracks import TRACK_FRAME_MS, Track
+from ml.types import Span
+
+# In log odds. A lower peak is never worth even a suggestion.
+LOWEST_PEAK = -2.5
+# Two peaks are one event unless the score falls this far between them.
+PROMINENCE = 2.0
+# A region lasts while its score is above this, or within PROMINENCE / 2 of a low peak.
+REGION_FLOOR = -0.5
+# A stretch's score is the mean of its best frames: 200 ms, about the shortest stutter.
+TOP_FRAMES = 5
+LOWEST_ATTEMPT = -1.5
+CLOSEST_ATTEMPTS_FRAMES = 3
+
+
+def frames_of(span: Span, widen: int = 0) -> slice:
+    first, last = round(span.start_ms / TRACK_FRAME_MS), round(span.end_ms / TRACK_FRAME_MS)
+    return slice(max(0, first - widen), max(last, first + 1) + widen)
+
+
+def find_regions(tracks: np.ndarray, track: Track) -> list[Span]:
+    scores = np.pad(uniform_filter1d(tracks[:, track], 3), 1, constant_values=-np.inf)
+    peaks, _ = find_peaks(scores, height=LOWEST_PEAK, prominence=PROMINENCE, wlen=251)
+    spans: list[Span] = []
+    for peak in map(int, peaks):
+        floor = min(REGION_FLOOR, scores[peak] - PROMINENCE / 2)
+        first = last = peak
+        while scores[first - 1] > floor:
+            first -= 1
+        while scores[last + 1] > floor:
+            last += 1
+        span = Span((first - 1) * TRACK_FRAME_MS, last * TRACK_FRAME_MS)
+        while spans and spans[-1].overlap_ms(span):
+            span = span.cover(spans.pop())
+        spans.append(span)
+    return spans
+
+
+def strength(tracks: np.ndarray, track: Track, span: Span) -> float:
+    scores = tracks[frames_of(span, widen=2), track]
+    return float(np.sort(scores)[-TOP_FRAMES:].mean())
+
+
+def attempt_starts(tracks: np.ndarray, span: Span) -> list[int]:
+    frames = frames_of(span, widen=2)
+    scores = np.pad(tracks[frames, Track.ATTEMPT], 1, constant_values=-np.inf)
+    peaks, _ = find_peaks(
+        scores, height=LOWEST_ATTEMPT, prominence=1.0, distance=CLOSEST_ATTEMPTS_FRAMES
+    )
+    return [max(0, frames.start + int(peak) - 2) * TRACK_FRAME_MS for peak in peaks]

@@ -1,0 +1,67 @@
+"""The files of one trained set of models."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+FORMAT = 1
+
+
+class ModelFolderError(Exception):
+    """A folder that does not hold a trained set. The message says what is wrong."""
+
+
+def speaker_key(speaker: str) -> str:
+    """How a manifest names a speaker that was trained on, since a clinic's are its patients."""
+    return hashlib.sha256(speaker.encode()).hexdigest()[:10]
+
+
+@dataclass(frozen=True, slots=True)
+class ModelFolder:
+    """Each fold has a head and a fusion that never met that fold's speakers."""
+
+    path: Path
+
+    @property
+    def manifest_file(self) -> Path:
+        return self.path / "manifest.json"
+
+    @property
+    def adapter(self) -> Path:
+        return self.path / "adapter.safetensors"
+
+    @property
+    def phones(self) -> Path:
+        return self.path / "phones.safetensors"
+
+    @property
+    def tagger_files(self) -> list[Path]:
+        return sorted(file for file in self.path.glob("tagger.*") if file.suffix != ".md")
+
+    def head(self, fold: str) -> Path:
+        return self.path / f"head-{fold}.safetensors"
+
+    def fusion(self, fold: str | None = None) -> Path:
+        return self.path / (f"fusion-{fold}.json" if fold else "fusion.json")
+
+    def manifest(self) -> dict:
+        if not self.manifest_file.is_file():
+            raise ModelFolderError(
+                f"{self.path} holds no trained models. Give a folder that `hearken train` wrote."
+            )
+        manifest = json.loads(self.manifest_file.read_bytes())
+        if manifest["format"] != FORMAT:
+            raise ModelFolderError(f"The models in {self.path} need a newer version of Hearken.")
+        return manifest
+
+    def write_manifest(self, **facts: object) -> None:
+        self.manifest_file.write_text(json.dumps({"format": FORMAT, **facts}, indent=1) + "\n")
+
+    def version(self) -> str:
+        """The set's name, and a digest that changes with any of its trained files."""
+        digest = hashlib.sha256()
+        for file in sorted(self.path.iterdir()):
+            if file.is_file() and file.suffix != ".md":
+                digest.update(file.read_bytes())
+        return f"{self.manifest()['name']} {digest.hexdigest()[:12]}"

@@ -1,0 +1,81 @@
+"""From a file to its draft. Models load when first needed, and once."""
+
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ml.audio.decode import decode
+from ml.audio.probe import probe
+from ml.formats.transcript import is_transcript, read_text
+from ml.measures import measure
+from ml.model_folder import ModelFolder
+from ml.options import Options
+from ml.reading import check_passage, find_miscues
+from ml.severity import size_warning
+from ml.tagging import Tagger, load_tagger
+from ml.tagging.transcripts import analyse_transcript
+from ml.types import Analysis, Progress, Stage
+
+if TYPE_CHECKING:
+    from ml.engine import Engine
+
+
+def _silent(stage: Stage, share: float) -> None:
+    """For a caller who does not follow the progress."""
+
+
+class Analyser:
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self.models = ModelFolder(options.models)
+        self._engine: Engine | None = None
+
+    def prepare(self, progress: Progress | None = None) -> "Engine":
+        """Downloads and loads what recordings need. Transcripts need none of it."""
+        if self._engine is None:
+            from ml.engine import load_engine  # here, so that a transcript does not wait for torch
+
+            self._engine = load_engine(self.options, self._tagger, progress or _silent)
+        return self._engine
+
+    def analyse(
+        self,
+        path: Path,
+        *,
+        passage: str | None = None,
+        patient: str | None = None,
+        progress: Progress | None = None,
+    ) -> Analysis:
+        """Raises InputError for a file that cannot be analysed."""
+        progress = progress or _silent
+        if passage:
+            check_passage(passage)
+        if is_transcript(path):
+            progress(Stage.TAGGING, 0.0)
+            analysis = analyse_transcript(read_text(path), self._tagger, patient)
+        else:
+            analysis = self._analyse_recording(path, passage, progress)
+        if passage and analysis.words:
+            miscues = find_miscues(analysis.words, analysis.events, passage)
+            analysis = replace(analysis, miscues=miscues)
+        return replace(analysis, models={**analysis.models, "trained set": self._version})
+
+    def _analyse_recording(self, path: Path, passage: str | None, progress: Progress) -> Analysis:
+        probe(path)  # a bad file is refused before any model is fetched
+        engine = self.prepare(progress)
+        progress(Stage.DECODING, 0.0)
+        recording = decode(path)
+        draft = engine.draft(recording.samples, passage, progress)
+        short = size_warning(measure(draft)) if draft.words else None
+        warnings = (*recording.warnings, *draft.warnings, *([short] if short else []))
+        return replace(draft, warnings=warnings)
+
+    @cached_property
+    def _tagger(self) -> Tagger:
+        self.models.manifest()  # names the fault of a folder that holds no models
+        return load_tagger(self.models.path)
+
+    @cached_property
+    def _version(self) -> str:
+        return self.models.version()

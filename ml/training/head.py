@@ -1,0 +1,113 @@
+"""Trains the acoustic head, from labels of whole clips and from planted stutters' exact times."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from ml.acoustic.head import STATE_INPUTS, Head, head_inputs
+from ml.acoustic.tracks import LABELLED_TRACKS, Track
+from ml.audio.windows import cut, levelled
+from ml.fusion.regions import TOP_FRAMES, frames_of
+from ml.training.cache import Cache
+from ml.training.corpora import Corpus
+from ml.training.example import Example
+from ml.training.fitting import batches, draw, fit, padded, speaker_weights
+
+BATCH_FRAMES = 1500
+WEIGHT_DECAY = 0.1
+# Frames this near to a mark's edge are neither right nor wrong.
+EDGE_FRAMES = 2
+FRAME_LOSS_WEIGHT = 3.0
+# An exactly labelled example is cut into bags of a clip's length, to punish its worst frames.
+BAG_FRAMES = 75
+# How often an example is drawn in an epoch, besides its speaker's weight.
+CORPUS_SHARES = {Corpus.FLUENT: 0.6, Corpus.LEARNERS: 0.6, Corpus.VOICES: 0.4}
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Lesson:
+    example: Example
+    inputs: Tensor
+    # By frame and track: 1 or 0 where it is known, and `known` says where.
+    wanted: Tensor
+    known: Tensor
+
+
+def make_lesson(example: Example, cache: Cache) -> Lesson:
+    samples = levelled(example.samples)
+    inputs = torch.cat(
+        [head_inputs(states, cut(samples, window)) for window, states in example.windows(cache)]
+    )
+    wanted = torch.zeros(len(inputs), len(Track))
+    known = torch.full_like(wanted, not example.bags)
+    known[:, Track.WHOLE_SYLLABLE] = 0
+    for bag in example.bags:
+        if Track.SOUND_REPETITION not in bag.tracks:
+            known[frames_of(bag.span), Track.ATTEMPT] = 0.5
+    for mark in example.marks:
+        if mark.track is not Track.ATTEMPT:
+            known[frames_of(mark.span, EDGE_FRAMES), mark.track] = 0
+    for mark in example.marks:
+        wanted[frames_of(mark.span), mark.track] = known[frames_of(mark.span), mark.track] = 1
+        if mark.track is Track.SOUND_REPETITION:
+            known[frames_of(mark.span), Track.WHOLE_SYLLABLE] = 1
+    return Lesson(example, inputs, wanted, known)
+
+
+def new_head(lessons: Sequence[Lesson]) -> Head:
+    head = Head()
+    head.states.fit([lesson.inputs[:, :STATE_INPUTS] for lesson in lessons])
+    head.signals.fit([lesson.inputs[:, STATE_INPUTS:] for lesson in lessons])
+    torch.nn.init.constant_(head.score.get_parameter("1.bias"), -3)
+    return head
+
+
+def train_head(
+    head: Head, lessons: Sequence[Lesson], rng: np.random.Generator, epochs: float, rate: float
+) -> None:
+    def loss(batch: list[Lesson]) -> Tensor:
+        inputs, mask = padded([lesson.inputs for lesson in batch])
+        scores = head(inputs, mask)
+        wanted, _ = padded([lesson.wanted for lesson in batch])
+        known, _ = padded([lesson.known for lesson in batch])
+        by_frame = F.binary_cross_entropy_with_logits(scores, wanted, known, reduction="sum")
+        by_bag = sum(_bag_loss(row, lesson) for row, lesson in zip(scores, batch, strict=True))
+        return (FRAME_LOSS_WEIGHT * by_frame + BAG_FRAMES * by_bag) / mask.sum()
+
+    steps = batches(
+        draw(lessons, epochs * _times_drawn(lessons), rng),
+        lambda lesson: len(lesson.inputs),
+        BATCH_FRAMES,
+        rng,
+    )
+    fit(head, list(steps), loss, rate, "head", WEIGHT_DECAY)
+
+
+def _times_drawn(lessons: Sequence[Lesson]) -> np.ndarray:
+    times = np.zeros(len(lessons))
+    for corpus in Corpus:
+        places = [n for n, lesson in enumerate(lessons) if lesson.example.corpus is corpus]
+        if places:
+            weights = speaker_weights([lessons[n].example.speaker for n in places])
+            times[places] = CORPUS_SHARES.get(corpus, 1.0) * np.minimum(weights, 2.5)
+    return times
+
+
+def bag_scores(scores: Tensor) -> Tensor:
+    return scores.topk(min(TOP_FRAMES, len(scores)), dim=0).values.mean(0)
+
+
+def _bag_loss(scores: Tensor, lesson: Lesson) -> Tensor:
+    tracks = len(LABELLED_TRACKS)
+    scores = scores[: len(lesson.inputs), :tracks]
+    if bags := lesson.example.bags:
+        best = torch.stack([bag_scores(scores[frames_of(bag.span)]) for bag in bags])
+        present = torch.tensor([[track in bag.tracks for track in LABELLED_TRACKS] for bag in bags])
+        return F.binary_cross_entropy_with_logits(best, present.float(), reduction="sum")
+    is_fluent = (lesson.known[:, :tracks] > 0) & (lesson.wanted[:, :tracks] == 0)
+    fluent = scores.masked_fill(~is_fluent, -20)
+    return F.softplus(torch.stack([bag_scores(part) for part in fluent.split(BAG_FRAMES)])).sum()

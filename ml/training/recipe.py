@@ -1,0 +1,153 @@
+"""Makes a set of models from a data folder, part by part."""
+
+import copy
+import shutil
+from collections.abc import Collection
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+import numpy as np
+import torch
+from tqdm import tqdm
+
+from ml.acoustic.head import Head
+from ml.asr.adapter import Adapter
+from ml.asr.phones import PhoneModel
+from ml.fusion.weighing import load_fusion, save_fusion
+from ml.hearing import hear
+from ml.layers import load_network, save_network
+from ml.model_folder import ModelFolder, speaker_key
+from ml.training.adapter import train_adapter
+from ml.training.cached_recogniser import CachedRecogniser
+from ml.training.corpora import ALWAYS_TRAINED, FOLDS, Corpus
+from ml.training.dataset import Dataset
+from ml.training.example import Example
+from ml.training.examples import seeded
+from ml.training.fitting import draw
+from ml.training.fusion import fit_fusion, trials_of
+from ml.training.head import make_lesson, new_head, train_head
+from ml.training.phones import train_phones
+from ml.training.text import train_tagger
+from ml.types import InputError
+
+# When the clips are added, this share of the earlier examples is seen again, so as not to forget.
+REHEARSED_SHARE = 0.4
+PHONE_EPOCHS, FURTHER_PHONE_EPOCHS = 10, 5
+# Heads learn first from the speakers of no fold, then each from all folds but its own.
+SHARED_EPOCHS, SHARED_RATE = 4, 2e-3
+FOLD_EPOCHS, FOLD_RATE = 2, 1e-3
+CLINIC_EPOCHS, CLINIC_RATE = 4, 2e-4
+
+
+class Part(StrEnum):
+    ADAPTER = "adapter"
+    PHONES = "phones"
+    TAGGER = "tagger"
+    HEADS = "heads"
+    FUSION = "fusion"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """`start` is the set to go on from: for the full set an open one, for a clinic either."""
+
+    data: Dataset
+    out: ModelFolder
+    start: ModelFolder | None
+    non_commercial: bool
+
+    def make(self, parts: Collection[Part] = tuple(Part)) -> None:
+        if len({example.fold for example in self.examples}) < 2:
+            raise InputError("Training needs recordings of at least two speakers.")
+        self.out.path.mkdir(parents=True, exist_ok=True)
+        steps = {Part.HEADS: self._heads, Part.FUSION: self._fusion}
+        if self.data.is_public:
+            steps |= {
+                Part.ADAPTER: self._adapter,
+                Part.PHONES: self._phones,
+                Part.TAGGER: self._tagger,
+            }
+        elif self.start:
+            for kept in (self.start.adapter, self.start.phones, *self.start.tagger_files):
+                shutil.copyfile(kept, self.out.path / kept.name)
+        for part in Part:
+            if part in parts and part in steps:
+                torch.manual_seed(self.data.seed)
+                steps[part](seeded(self.data.seed, part.value))
+        self._write_manifest()
+
+    @cached_property
+    def examples(self) -> list[Example]:
+        return self.data.examples(self.non_commercial)
+
+    def _recogniser_examples(self, rng: np.random.Generator) -> list[Example]:
+        """The recogniser is too slow to train by fold, so it meets no speaker of any fold."""
+        chosen = [example for example in self.examples if example.fold == ALWAYS_TRAINED]
+        if self.start is None:
+            return chosen
+        times = [1 if each.corpus is Corpus.STUTTERING else REHEARSED_SHARE for each in chosen]
+        return draw(chosen, np.array(times), rng)
+
+    def _adapter(self, rng: np.random.Generator) -> None:
+        adapter = load_network(Adapter(), self.start.adapter) if self.start else Adapter()
+        train_adapter(adapter, self._recogniser_examples(rng), self.data.cache, rng)
+        save_network(adapter, self.out.adapter)
+
+    def _phones(self, rng: np.random.Generator) -> None:
+        start = load_network(PhoneModel(), self.start.phones) if self.start else None
+        epochs = FURTHER_PHONE_EPOCHS if start else PHONE_EPOCHS
+        phones = train_phones(self._recogniser_examples(rng), self.data.cache, rng, epochs, start)
+        save_network(phones, self.out.phones)
+
+    def _tagger(self, rng: np.random.Generator) -> None:
+        folder, seed = self.data.folder, self.data.seed
+        train_tagger(folder, self.out.path, non_commercial=self.non_commercial, seed=seed)
+
+    def _heads(self, rng: np.random.Generator) -> None:
+        lessons = [make_lesson(each, self.data.cache) for each in tqdm(self.examples, "encoding")]
+        if self.data.is_public or self.start is None:
+            unscored = [lesson for lesson in lessons if lesson.example.fold == ALWAYS_TRAINED]
+            shared = new_head(unscored)
+            train_head(shared, unscored, rng, SHARED_EPOCHS, SHARED_RATE)
+            heads, epochs, rate = [copy.deepcopy(shared) for _ in FOLDS], FOLD_EPOCHS, FOLD_RATE
+        else:
+            heads = [load_network(Head(), self.start.head(fold)) for fold in FOLDS]
+            epochs, rate = CLINIC_EPOCHS, CLINIC_RATE
+        for fold, head in zip(FOLDS, heads, strict=True):
+            others = [lesson for lesson in lessons if lesson.example.fold != fold]
+            train_head(head, others, rng, epochs, rate)
+            save_network(head, self.out.head(fold))
+
+    def _fusion(self, rng: np.random.Generator) -> None:
+        scored = [example for example in self.examples if example.fold in FOLDS]
+        recogniser = CachedRecogniser(self.out, self.data.cache)
+        recogniser.prepare(example.samples for example in scored)
+        trials = []
+        for fold in FOLDS:
+            head = load_network(Head(), self.out.head(fold))
+            tagger = self.data.tagger_without(fold, self.out, self.non_commercial)
+            for example in tqdm([each for each in scored if each.fold == fold], f"fold {fold}"):
+                trials += trials_of(example, hear(example.samples, recogniser, [head]), tagger)
+        start = load_fusion(self.start.fusion()) if self.start and not self.data.is_public else None
+        for held_out in (*FOLDS, None):
+            fusion = fit_fusion(
+                [trial for trial in trials if trial.example.fold != held_out],
+                [example for example in scored if example.fold != held_out],
+                start,
+            )
+            save_fusion(fusion, self.out.fusion(held_out))
+
+    def _write_manifest(self) -> None:
+        earlier = self.start.manifest()["speakers"] if self.start else {}
+        speakers = {speaker_key(example.speaker): example.fold for example in self.examples}
+        # A speaker whose fold has changed since `start` is known to every head.
+        moved = {key for key, fold in speakers.items() if earlier.get(key, fold) != fold}
+        name = "full" if self.non_commercial else "open"
+        self.out.write_manifest(
+            name=name if self.data.is_public else f"{name}, with a clinic's own data",
+            non_commercial=self.non_commercial,
+            seed=self.data.seed,
+            folds=FOLDS,
+            speakers=earlier | speakers | dict.fromkeys(moved, ALWAYS_TRAINED),
+        )
