@@ -5,13 +5,13 @@ from collections import Counter
 import jiwer
 import numpy as np
 import pytest
-from ml.pipeline import Analyser
 from scipy import signal
 
 from ml.audio.decode import SAMPLE_RATE
 from ml.lexicon import FILLERS
 from ml.measures import measure
 from ml.options import Options
+from ml.pipeline import Analyser
 from ml.types import Kind
 from tests import media
 from tests.media import joined

@@ -1,0 +1,216 @@
+"""`hearken analyse`: recordings and transcripts to result files, with no server or database."""
+
+import argparse
+import json
+import sys
+import unicodedata
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ml.model_folder import ModelFolder, ModelFolderError
+from ml.options import Engine, ModelSet, Options
+from ml.types import Analysis, InputError, Stage
+
+SUFFIXES = {"json": ".json", "cha": ".cha", "textgrid": ".TextGrid"}
+SOME_FAILED, REFUSED, INTERRUPTED = 1, 2, 130
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("files", nargs="+", type=Path, metavar="FILE", help="a recording, .txt or .cha")
+    add("--out", required=True, type=Path, metavar="DIR", help="the folder for the results")
+    add("--passage", type=Path, metavar="TEXTFILE", help="the text that was read aloud")
+    add("--engine", choices=[engine.value for engine in Engine], help="default: whisper")
+    add("--vosk-model", metavar="MODEL", help="a Vosk model's folder or name")
+    add(
+        "--models",
+        default=ModelSet.FULL.value,
+        metavar="full|open|FOLDER",
+        help="full (the default) learnt from non-commercial data, and open from none; "
+        "or a folder that `hearken train` wrote",
+    )
+    add("--patient", metavar="SPEAKER", help="the patient's code or name in a transcript")
+    add(
+        "--format",
+        dest="formats",
+        type=_formats,
+        default=["json"],
+        metavar="json,cha,textgrid",
+        help="what to write for each file (default: json)",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    try:
+        options = _options(args)
+        _check_stems(args.files)
+        _check_inputs_are_safe(args)
+        passage = _read_passage(args.passage) if args.passage else None
+        _make_folder(args.out)
+    except (InputError, ModelFolderError) as error:
+        _complain("hearken analyse", error)
+        return REFUSED
+    try:
+        return 0 if _analyse_all(args, options, passage) else SOME_FAILED
+    except KeyboardInterrupt:
+        return INTERRUPTED
+
+
+def _formats(text: str) -> list[str]:
+    names = [name.strip() for name in text.lower().split(",")]
+    if unknown := [name for name in names if name not in SUFFIXES]:
+        raise argparse.ArgumentTypeError(f"{unknown[0]!r} is not one of {', '.join(SUFFIXES)}")
+    return list(dict.fromkeys(names))
+
+
+def _options(args: argparse.Namespace) -> Options:
+    engine = Engine(args.engine or (Engine.VOSK if args.vosk_model else Engine.WHISPER))
+    if engine is Engine.VOSK and not args.vosk_model:
+        raise InputError("--engine vosk needs --vosk-model, with a model's folder or name.")
+    if engine is not Engine.VOSK and args.vosk_model:
+        raise InputError("--vosk-model goes with --engine vosk.")
+    if args.models in list(ModelSet):
+        return Options(ModelSet(args.models).folder, engine, args.vosk_model)
+    if not Path(args.models).is_dir():
+        raise InputError(f"--models takes full, open or a folder, and {args.models} is none.")
+    ModelFolder(Path(args.models)).manifest()
+    return Options(Path(args.models), engine, args.vosk_model)
+
+
+def _check_stems(files: Sequence[Path]) -> None:
+    seen: dict[str, Path] = {}
+    for path in files:
+        # Many disks take names that differ in case, or in how an accent is encoded, for one.
+        stem = unicodedata.normalize("NFC", path.stem.casefold())
+        if stem in seen:
+            raise InputError(
+                f"{seen[stem]} and {path} have the same stem, so one's results would replace "
+                "the other's. Rename one, or analyse them into different folders."
+            )
+        seen[stem] = path
+
+
+def _check_inputs_are_safe(args: argparse.Namespace) -> None:
+    inputs = {_identity(path): path for path in [*args.files, args.passage] if path}
+    inputs.pop(None, None)
+    for path in args.files:
+        for name in args.formats:
+            if victim := inputs.get(_identity(_target(args.out, path, name))):
+                raise InputError(f"A result would overwrite {victim}. Choose another --out.")
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    """The same for every name of one file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
+
+
+def _target(folder: Path, source: Path, name: str) -> Path:
+    return folder / f"{source.stem}{SUFFIXES[name]}"
+
+
+def _read_passage(path: Path) -> str:
+    from ml.formats.transcript import read_text
+    from ml.reading import check_passage
+
+    try:
+        text = read_text(path)
+        check_passage(text)
+    except (InputError, OSError) as error:
+        raise InputError(f"{path}: {_cause(error)}") from error
+    return text
+
+
+def _make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        TemporaryDirectory(dir=folder).cleanup()
+    except OSError as error:
+        raise InputError(f"{folder} cannot be used for the results: {_cause(error)}") from error
+
+
+def _analyse_all(args: argparse.Namespace, options: Options, passage: str | None) -> bool:
+    from ml.downloads import ModelUnavailable
+    from ml.formats.transcript import is_transcript
+    from ml.pipeline import Analyser
+
+    analyser, progress = Analyser(options), _DownloadProgress()
+    unavailable: ModelUnavailable | None = None
+    all_done = True
+    for path in args.files:
+        try:
+            if unavailable and not is_transcript(path):
+                raise unavailable  # rather than wait on the network again for every file
+            analysis = analyser.analyse(
+                path, passage=passage, patient=args.patient, progress=progress
+            )
+            _save(analysis, path, args.out, args.formats)
+        except Exception as error:  # no one file may end a night's batch
+            unavailable = error if isinstance(error, ModelUnavailable) else unavailable
+            _complain(path, error)
+            all_done = False
+    return all_done
+
+
+def _save(analysis: Analysis, source: Path, folder: Path, formats: Sequence[str]) -> None:
+    # TextGrid comes last, so that a transcript, which cannot have one, still gets the others.
+    for name in sorted(formats, key=list(SUFFIXES).index):
+        target = _target(folder, source, name)
+        with TemporaryDirectory(dir=folder, prefix=".") as scratch:
+            draft = Path(scratch, target.name)
+            _write(analysis, name, draft)
+            draft.replace(target)
+        print(_printable(str(target)), flush=True)
+
+
+def _write(analysis: Analysis, name: str, path: Path) -> None:
+    from ml.formats.analysis_json import to_dict
+    from ml.formats.chat_writer import write_chat
+    from ml.formats.textgrid import write_textgrid
+
+    if name == "textgrid":
+        write_textgrid(analysis, path)
+    elif name == "cha":
+        path.write_text(write_chat(analysis, media=path.stem), encoding="utf-8")
+    else:
+        text = json.dumps(to_dict(analysis), indent=1, ensure_ascii=False)
+        path.write_text(f"{text}\n", encoding="utf-8")
+
+
+class _DownloadProgress:
+    """A line for each tenth of a download, which reads as well in a log as on a terminal."""
+
+    def __init__(self) -> None:
+        self._shown: int | None = None
+
+    def __call__(self, stage: Stage, share: float) -> None:
+        percent = int(share * 10) * 10
+        if stage is Stage.DOWNLOADING and percent != self._shown:
+            self._shown = percent
+            print(f"Downloading a model, once: {percent}%", file=sys.stderr, flush=True)
+
+
+def _complain(subject: Path | str, error: Exception) -> None:
+    print(_printable(f"{subject}: {_cause(error)}"), file=sys.stderr, flush=True)
+
+
+def _cause(error: Exception) -> str:
+    from ml.downloads import ModelUnavailable
+
+    if isinstance(error, InputError | ModelFolderError | ModelUnavailable):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.strerror}."
+    return f"The analysis failed unexpectedly ({type(error).__name__}: {error})."
+
+
+def _printable(text: str) -> str:
+    """One line, whatever a file's name or contents hold."""
+    return "".join(
+        ascii(letter)[1:-1] if unicodedata.category(letter) in ("Cc", "Cs") else letter
+        for letter in text
+    )
