@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from enum import StrEnum
+from itertools import islice
 
 from ml.lexicon import FILLERS, syllable_count
 from ml.types import UNINTELLIGIBLE, Analysis, Event, Judgement, Kind, Speaker, Word
@@ -9,6 +10,9 @@ from ml.types import UNINTELLIGIBLE, Analysis, Event, Judgement, Kind, Speaker, 
 FRAGMENT_REPETITIONS = frozenset({Kind.SOUND_REPETITION, Kind.PART_WORD_REPETITION})
 REPETITIONS = FRAGMENT_REPETITIONS | {Kind.WORD_REPETITION, Kind.PHRASE_REPETITION}
 DYSRHYTHMIC = frozenset({Kind.PROLONGATION, Kind.BLOCK, Kind.BROKEN_WORD})
+
+# Fillers and repeats may make a phrase's last production this many times its length.
+_PHRASE_REACH = 3
 
 
 class EventClass(StrEnum):
@@ -50,17 +54,22 @@ def last_productions(analysis: Analysis) -> dict[int, int]:
     for event in analysis.events:
         if event.word is None or event.kind not in REPETITIONS:
             continue
-        places: dict[str, int] = {}
-        if event.kind is Kind.PHRASE_REPETITION:
-            # The last production may hold fillers and repetitions of its own, so look past them.
-            for index in range(event.word, min(len(words), event.word + 3 * len(event.extra))):
-                places.setdefault(words[index].text.lower(), index)
+        places = _last_phrase(analysis, event) if event.kind is Kind.PHRASE_REPETITION else {}
         for index in event.extra:
             if index < event.word:
-                later[index] = places.get(words[index].text.lower(), event.word)
+                place = places.get(words[index].text.lower(), event.word)
+                later[index] = min(place, later.get(index, place))
     for index in sorted(later, reverse=True):
         later[index] = later.get(later[index], later[index])
     return later
+
+
+def _last_phrase(analysis: Analysis, event: Event) -> dict[str, int]:
+    """Where each word stands in a phrase's last production, past any repeats inside it."""
+    words = analysis.words
+    reach = _PHRASE_REACH * sum(not words[index].is_fragment for index in event.extra)
+    said = (at for at in range(event.word or 0, len(words)) if not words[at].is_fragment)
+    return {words[at].text.lower(): at for at in reversed(list(islice(said, reach)))}
 
 
 def counted_events(analysis: Analysis) -> list[tuple[Event, int]]:

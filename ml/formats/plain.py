@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from ml.formats import limits
 from ml.formats.speakers import Line, attribute, find_patient
 from ml.formats.spelling import split_hyphens, stands_alone, syllable_reached
+from ml.formats.word_classes import FUNCTION_WORDS
 from ml.lexicon import is_known
 from ml.spoken import spoken_words
 from ml.types import UNINTELLIGIBLE, Event, Kind, Notice, Speaker, Word
@@ -97,7 +98,8 @@ class _Reader:
                     self.end_utterance()
             else:
                 limits.check_word_length(piece[0])
-                self._figure(piece[0]) if piece["figure"] else self._word(piece[0])
+                read = self._figure if piece["figure"] else self._word
+                read(piece[0])
 
     def end_utterance(self) -> None:
         words = self.typed.words
@@ -157,4 +159,7 @@ def _is_broken(first: str, rest: list[str], written: str) -> bool:
     if "^" in written:
         return True
     is_repeated = parts[-1].startswith(parts[0])
-    return is_known("".join(parts)) and not is_repeated and not all(map(stands_alone, parts))
+    could_be_words = all(
+        stands_alone(part) if "..." in written else part in FUNCTION_WORDS for part in parts
+    )
+    return is_known("".join(parts)) and not is_repeated and not could_be_words

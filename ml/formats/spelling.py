@@ -7,9 +7,10 @@ from itertools import product
 from ml.formats.word_classes import (
     EMPHATIC,
     FUNCTION_WORDS,
-    IRREGULAR_FORMS,
     NUMBERS,
+    PREFIXES,
     REDUPLICATED,
+    UNINFLECTED,
 )
 from ml.lexicon import is_known, pronounce, syllable_count
 from ml.types import Kind
@@ -50,10 +51,12 @@ def stands_alone(token: str) -> bool:
 
     The dictionary also lists scraps such as "com" and "ba". Those take no endings.
     """
-    if token in FUNCTION_WORDS or token in IRREGULAR_FORMS:
+    if token in FUNCTION_WORDS or token in UNINFLECTED:
         return True
-    if len(token) < 3 or not vowel_groups(token) or not is_known(token):
+    if len(token) < 3 or token in PREFIXES or not vowel_groups(token) or not is_known(token):
         return False
+    if token.endswith("s") and stands_alone(token[:-1]):
+        return True
     doubles = re.search(r"(?<![aeiou])[aeiou][^aeiouwxy]$", token) and syllable_count(token) == 1
     stem = token + token[-1] if doubles else token.removesuffix("e")
     forms = (f"{token}'s", f"{token}ly", f"{stem}ing", f"{stem}ed", f"{stem}est")
@@ -94,6 +97,8 @@ def unstretch(token: str) -> tuple[str, int] | None:
     runs = list(_LETTER_RUN.finditer(token))
     lower = token.lower()
     if not runs or token.endswith("-") or is_filler(lower) or not vowel_groups(lower):
+        return None
+    if re.fullmatch("[xv]+iii", lower):
         return None
     is_double = all(len(run[0]) == 2 for run in runs)
     if is_double and is_known(lower):

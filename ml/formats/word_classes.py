@@ -63,7 +63,13 @@ TAKES_TWO_OBJECTS = _words(
     "give gave gives given giving tell told tells telling show showed shows ask asked hand handed "
     "bring brought buy bought promise promised assure send sent read made make get got"
 )
-IRREGULAR_FORMS = _words(
+SHORT_NAMES = _words("al ed jo ma pa mo di vi ty cy")
+# Common starts of words, which the dictionary lists with endings as if they were words.
+PREFIXES = _words("com con par pro")
+# Everyday words that take no regular ending.
+UNINFLECTED = _words(
     "ate sat ran met won got saw fed led hid lit bit dug put let set cut hit men came gave made "
-    "took went said told kept lost left fell felt held sent sang rang wore two ten six one few"
+    "took went said told kept lost left fell felt held sent sang rang wore two ten six one few "
+    "per very only much many each both such done away yet due once ago seen upon feet meat paid "
+    "knew gone shot busy none sold mice noon tea soul lazy tiny path goal desk"
 )

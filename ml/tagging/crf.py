@@ -3,10 +3,10 @@
 import threading
 from collections.abc import Sequence
 from itertools import groupby
-from os.path import commonprefix
 from pathlib import Path
 
 import pycrfsuite
+from rapidfuzz.distance import Prefix
 
 from ml.formats.spelling import (
     fragment_kind,
@@ -107,7 +107,7 @@ def _shared_letters(words: list[str]) -> list[list[str]]:
     found = []
     for (word, length), (following, _) in zip(runs, [*runs[1:], ("", 0)], strict=False):
         letters = word.rstrip("-")
-        shared = len(commonprefix([letters, following]))
+        shared = Prefix.similarity(letters, following)
         names = [f"shared={min(shared, _CAP)}"]
         if following and len(letters) < len(following) + 1 and starts_like(letters, following):
             form = "prefix" if shared == len(letters) else "sound"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ml.counting import FRAGMENT_REPETITIONS
+from ml.counting import FRAGMENT_REPETITIONS, REPETITIONS, intended_words
 from ml.formats.labels import in_order, with_labels
 from ml.formats.plain import Typed
 from ml.formats.spelling import is_filler
@@ -13,7 +13,7 @@ from ml.severity import size_warning
 from ml.tagging.events import TEXT_KINDS, find_events
 from ml.tagging.patterns import plain_form
 from ml.tagging.tagger import Tagger
-from ml.types import Analysis, Event, Kind, Notice, Speaker, Word
+from ml.types import Analysis, Event, Kind, Notice, Word
 
 _NO_SPEECH = Notice("no_speech", "The patient says no words that can be counted.")
 
@@ -74,17 +74,17 @@ def _respelled(words: Sequence[Word], events: Sequence[Event]) -> list[Word]:
 
 
 def _checked(chat: Analysis, tagger: Tagger) -> Analysis:
-    """CHAT's marks are trusted, but a file that marks no repetition may not have been coded."""
-    if any(event.kind is not Kind.INTERJECTION for event in chat.events):
+    """CHAT's marks are trusted, but a file with no [/] in it may never have been coded."""
+    retracings = REPETITIONS - FRAGMENT_REPETITIONS
+    if any(event.kind in retracings for event in chat.events):
         return chat
-    words = [word for word in chat.words if word.speaker is Speaker.PATIENT]
-    unmarked = [e for e in find_events(words, tagger) if e.kind is not Kind.INTERJECTION]
-    if not unmarked:
+    words = [chat.words[index] for index in intended_words(chat)]
+    unmarked = next((e for e in find_events(words, tagger) if e.kind in retracings), None)
+    if unmarked is None:
         return chat
-    start = min(unmarked[0].extra, default=unmarked[0].word or 0)
-    example = " ".join(word.text for word in words[start : start + 3])
+    example = " ".join(words[index].text for index in unmarked.extra * 2)
     message = (
-        f"No stutter is marked, though the words seem to hold some, as in “{example}”. "
-        "In CHAT only marked ones, such as “I [/] I”, are counted."
+        f"The transcript repeats words, as in “{example}”, but marks no repetition. "
+        "In CHAT only those marked with [/] are counted."
     )
-    return replace(chat, warnings=(Notice("unmarked_disfluencies", message),))
+    return replace(chat, warnings=(Notice("unmarked_repetitions", message),))

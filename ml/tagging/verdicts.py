@@ -18,7 +18,9 @@ _BEFORE_MEANT_LIKE = (classes.SUBJECTS - classes.BE) | classes.AUXILIARIES | {
     "seems", "something", "anything", "nothing", "things", "stuff", "really", "also", "more",
 }  # fmt: skip
 _AFTER_MEANT_KNOW = classes.QUESTION_WORDS | {"that", "him", "her", "me", "them", "about", "if"}
-_BEFORE_MEANT_KNOW = classes.AUXILIARIES | classes.QUESTION_WORDS | {"if", "as", "let", "think"}
+_BEFORE_MEANT_KNOW = (
+    classes.AUXILIARIES | classes.QUESTION_WORDS | {"if", "as", "let", "think", "know"}
+)
 _NOT_FILLERS = {("uh", "oh"), ("uh", "huh"), ("mm", "hmm")}
 _OPENERS = {"", "oh", "yeah", "yes", "no", "okay", "ok", "and", "but", "so"}
 _INTENSIFIERS = {"really", "so", "totally", "super", "literally"}
@@ -47,7 +49,8 @@ def filler_verdict(said: Utterance, at: int) -> Verdict:
     before, token, after = said.at(at - 1), said.at(at), said.at(at + 1)
     opens_word = (token, after) in _NOT_FILLERS and at not in said.pauses
     ends_word = (before, token) in _NOT_FILLERS and at - 1 not in said.pauses
-    return Verdict.NEVER if opens_word or ends_word else Verdict.CERTAIN
+    is_unit = token == "mm" and before in classes.NUMBERS and at - 1 not in said.pauses
+    return Verdict.NEVER if opens_word or ends_word or is_unit else Verdict.CERTAIN
 
 
 def marker_verdict(said: Utterance, start: int, end: int) -> Verdict:
@@ -63,13 +66,17 @@ def marker_verdict(said: Utterance, start: int, end: int) -> Verdict:
         return Verdict.CERTAIN if opens and closes and before and after else Verdict.NEVER
     if opens and closes and has_comma:
         return Verdict.CERTAIN
+    if marker == "like" and said.at(end + 1) in ("said", "say", "told"):
+        return Verdict.NEVER
     if marker == "like":
         return _like(before, after, closes and has_comma)
     if marker == "well":
         if before not in _OPENERS and not is_filler(before):
             return Verdict.NEVER
         is_aside = after in classes.SUBJECTS or is_filler(after) or end - 1 in said.pauses
-        return Verdict.CERTAIN if is_aside else Verdict.OPEN if after != "done" else Verdict.NEVER
+        if is_aside:
+            return Verdict.CERTAIN
+        return Verdict.NEVER if after == "done" else Verdict.OPEN
     if marker == "you":
         return _you_know(before, after, closes and has_comma)
     return Verdict.NEVER
@@ -131,6 +138,8 @@ def fragment_verdict(said: Utterance, at: int, word: int) -> Verdict:
         is_content = token == "be" or token not in classes.FUNCTION_WORDS
         is_attempt = token in _COMPOUND_STARTS or (is_doubled and is_content)
         return Verdict.CERTAIN if is_longer and is_attempt else Verdict.NEVER
+    if token in classes.SHORT_NAMES and not is_doubled:
+        return Verdict.NEVER
     if token in classes.REDUPLICATED or token in classes.EMPHATIC:
         return Verdict.CERTAIN if is_prefix and is_doubled else Verdict.NEVER
     if is_doubled or len(token) == 1 or not is_known(token):

@@ -1,0 +1,41 @@
+import pytest
+
+from ml.lexicon import onset_fragment, pronounce, syllable_count, syllable_fragment
+from ml.spoken import spoken_words
+
+
+@pytest.mark.parametrize(
+    ("word", "syllables"),
+    [
+        ("walked", 1), ("Wanted", 2), ("didnt", 2), ("couldn’t", 2), ("naïve", 2), ("hmm", 1),
+        ("ice-cream", 2), ("17", 3), ("neighbourhoods", 3), ("zorble", 2), ("blafe", 1),
+        ("snorkeled", 2), ("flimpering", 3), ("glorped", 1), ("dvds", 3),
+    ],
+)  # fmt: skip
+def test_syllables_follow_the_sound(word, syllables):
+    assert syllable_count(word) == syllables
+
+
+def test_a_fragment_is_sounded_out_and_a_letter_is_named():
+    assert (pronounce("sh-"), pronounce("b-"), pronounce("b")) == (("SH",), ("B",), ("B", "IY"))
+
+
+def test_fragments_are_made_from_a_words_start():
+    assert [onset_fragment(word) for word in ("kite", "Ship", "queen")] == ["k-", "sh-", "qu-"]
+    assert [syllable_fragment(word) for word in ("window", "yellow")] == ["win-", "yel-"]
+
+
+@pytest.mark.parametrize(
+    ("written", "said"),
+    [
+        ("Don’t, Mr. Fox!", "don't mister fox"),
+        ("1,200 or 3.14", "one thousand two hundred or three point one four"),
+        ("$1.05 and £20", "one dollar five cents and twenty pounds"),
+        ("May 5, 1999", "may fifth nineteen ninety nine"),
+        ("3:05pm, 7:00", "three oh five p m seven o'clock"),
+        ("the 21st of the 80s, 50%", "the twenty first of the eighties fifty percent"),
+        ("007 555-0100", "zero zero seven five five five zero one zero zero"),
+    ],
+)
+def test_figures_are_written_as_they_are_said(written, said):
+    assert spoken_words(written) == said.split()
