@@ -110,7 +110,7 @@ def _lines(text: str) -> Iterator[_Line]:
 
 
 def _roles(lines: list[_Line]) -> dict[str, str]:
-    roles = {}
+    roles: dict[str, str] = {}
     for line in lines:
         if line.name == "@participants":
             entries = [entry.split() for entry in line.text.split(",")]

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from pathlib import Path
 
-import charset_normalizer
+from bs4 import UnicodeDammit
 
 from ml.formats import limits
 from ml.formats.chat import is_chat, read_chat
@@ -14,7 +14,8 @@ from ml.types import Analysis, InputError
 
 SUFFIXES = (".txt", ".cha")
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# Tried in this order, where no byte-order mark names the encoding.
+_ENCODINGS = ["utf-8", "windows-1252"]
 _SNIFFED_BYTES = 4096
 _TYPOGRAPHY = str.maketrans(
     {"’": "'", "‘": "'", "ʼ": "'", "´": "'", "`": "'", "‐": "-", "‑": "-", "−": "-", "…": "..."}
@@ -22,6 +23,8 @@ _TYPOGRAPHY = str.maketrans(
     | dict.fromkeys("\u00a0\u2009\u202f\u3000", " ")
 )
 _DOCUMENT = re.compile(r"\s*(?:\{\\rtf|%PDF-|PK\x03\x04|<\?xml|<!doctype|<html)", re.IGNORECASE)
+# How ↫, ≠ and curly quotes look after UTF-8 has been taken for Windows-1252.
+_GARBLED = re.compile("â[†‰€]")
 _NOT_TEXT = "This is a formatted document or other data, not plain text. Save it as a .txt file."
 
 
@@ -45,10 +48,7 @@ def read_text(path: Path) -> str:
     except OSError as error:
         raise InputError(f"The file cannot be read: {error.strerror}.") from error
     _check_size(len(data))
-    decoded = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=10).best()
-    if decoded is None:
-        raise InputError("The file's characters cannot be read. Save it as plain text in UTF-8.")
-    return str(decoded)
+    return UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or ""
 
 
 def parse(text: str, patient: str | None = None) -> Analysis | Typed:
@@ -56,6 +56,11 @@ def parse(text: str, patient: str | None = None) -> Analysis | Typed:
     _check_size(len(text))
     if "\0" in text or _DOCUMENT.match(text):
         raise InputError(_NOT_TEXT)
+    if _GARBLED.search(text):
+        raise InputError(
+            "Some characters are garbled, as if the file was once saved in the wrong encoding. "
+            "Use the original file, or retype the marks and quotes that show as “â”."
+        )
     text = "\n".join(unicodedata.normalize("NFC", text.translate(_TYPOGRAPHY)).splitlines())
     if is_chat(text):
         return read_chat(text, patient)

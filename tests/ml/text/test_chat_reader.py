@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from ml.formats.transcript import parse
+from ml.formats.transcript import parse, read_text
 from ml.measures import measure
 from ml.tagging.transcripts import analyse_transcript
 from ml.types import InputError, Span
@@ -80,6 +80,13 @@ def test_continued_lines_are_joined_and_broken_dependent_tiers_ignored():
     assert analysis.utterance_spans == {0: Span(100, 900), 1: Span(1000, 1500)}
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_the_marks_in_a_short_file_survive_decoding(tmp_path, encoding):
+    path = tmp_path / "short.cha"
+    path.write_text("@Begin\n*CHI:\tI want the ↫k-k↫kite .\n@End\n", encoding)
+    assert summary(parse(read_text(path))) == ["sound kite x2"]
+
+
 def test_marks_pasted_without_tiers_are_read_as_chat():
     assert summary(parse("we [/] we go\nto the ≠zoo")) == ["word we", "block zoo"]
 
@@ -108,6 +115,7 @@ def test_the_patient_is_found_by_role_or_chosen(head, patient):
         ("*CHI:\tgo .\n*CHI go .", "Line 2: .* needs a colon"),
         ("*CHI:\tgo [x 999999] .", "limit of 100"),
         ("*CHI:\tgo [x 99] [x 99] [x 99] .", "100,000 words"),
+        ("*CHI:\tthe â†«kâ†«kite .", "garbled"),
         ("*CHI:\t" + "<" * 50, "nested"),
         ("*CHI:\tgo [% hearken hiccup] .", "cannot be read"),
     ],

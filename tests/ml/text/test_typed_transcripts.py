@@ -14,7 +14,8 @@ from tests.ml.text.summary import summary
 
 STUTTERED = {
     "sound kite x2": [
-        "a k-k-kite", "a k- k- kite", "a k k kite", "A K-K-KITE", "a k, k, kite", "a k... k... kite",
+        "a k-k-kite", "a k- k- kite", "a k k kite", "A K-K-KITE", "a k, k, kite",
+        "a k... k... kite",
         "a k… k… kite", "a k—k—kite", "a k - k - kite", "a kuh-kuh-kite", "a c-c-kite",
         "a k‑k‑kite", "a “k-k-kite”", "a ki- ki- kite", "a k-\nk-\nkite", "a k. k. kite",
     ],
