@@ -1,14 +1,14 @@
 """Runs the product's own engine on examples, always with models that never met the speaker."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from tqdm import tqdm
 
 from ml.acoustic.head import Head
 from ml.engine import Engine
-from ml.fusion.weighing import load_fusion
+from ml.fusion.weighing import Fusion, load_fusion
 from ml.layers import load_network
 from ml.model_folder import ModelFolder, speaker_key
 from ml.tagging import load_tagger
@@ -16,7 +16,7 @@ from ml.training.cached_recogniser import CachedRecogniser
 from ml.training.corpora import ALWAYS_TRAINED
 from ml.training.dataset import Dataset
 from ml.training.example import Example
-from ml.types import Analysis
+from ml.types import Analysis, Word
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,14 +53,24 @@ class Drafter:
             self._engines[fold] = Engine(self.recogniser, heads, tagger, fusion)
         return self._engines[fold]
 
-    def drafts(self, examples: Sequence[Example], with_passage: bool = False) -> list[Draft]:
+    def drafts(
+        self, examples: Sequence[Example], with_passage: bool = False, fusion: Fusion | None = None
+    ) -> list[Draft]:
         examples = [example for example in examples if self.can_score(example)]
         self.recogniser.prepare(example.samples for example in examples)
         drafts = []
         for example in tqdm(examples, "drafting", mininterval=5):
             passage = _intended_text(example) if with_passage else None
-            drafts.append(Draft(example, self.engine_for(example).draft(example.samples, passage)))
+            engine = self.engine_for(example)
+            engine = replace(engine, fusion=fusion or engine.fusion)
+            drafts.append(Draft(example, engine.draft(example.samples, passage)))
         return drafts
+
+    def unchecked(self, example: Example) -> Draft:
+        """Only the decoder's words, before the phone model has its say."""
+        windows = [states for _, states in example.windows(self.data.cache)]
+        guesses = (guess for each in self.recogniser.transcribe(windows) for guess in each.guesses)
+        return Draft(example, Analysis(tuple(Word(guess.text) for guess in guesses)))
 
     def _fold_trained_in(self, example: Example) -> str | None:
         return self.manifest["speakers"].get(speaker_key(example.speaker))

@@ -5,8 +5,10 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
 
+from ml.acoustic.tracks import LABELLED_TRACKS
 from ml.evaluation.drafts import Draft, Drafter
-from ml.evaluation.scores import fluent_scores, labelled_scores, planted_scores
+from ml.evaluation.scores import fluent_scores, labelled_scores, planted_scores, word_error_rate
+from ml.fusion.weighing import Scale
 from ml.model_folder import ModelFolder
 from ml.training import corpora
 from ml.training.conditions import SCORED_CONDITIONS
@@ -14,6 +16,11 @@ from ml.training.corpora import FOLDS, Corpus
 from ml.training.dataset import Dataset
 from ml.training.example import Example, Style
 from ml.training.examples import CHILD_BELOW_YEARS, clip_example, join, seeded
+
+PART_SCALES = {
+    "words_alone": Scale({"bias": -10, "written": 20}, threshold=0.5),
+    "head_alone": Scale({"head": 1}, threshold=0.5),
+}
 
 
 class Evaluation:
@@ -29,6 +36,7 @@ class Evaluation:
             "planted": self.planted,
             "passage": self.passage,
             "conditions": self.conditions,
+            "parts": self.parts,
             "taggers": self.taggers,
         }
 
@@ -86,6 +94,22 @@ class Evaluation:
             ]
             results[name] = labelled_scores(self.drafter.drafts(changed))
         return results
+
+    def parts(self) -> object:
+        """What is left when a part is taken away."""
+        results: dict[str, object] = {}
+        for name, scale in PART_SCALES.items():
+            fusion = dict.fromkeys(LABELLED_TRACKS, scale)
+            clips = labelled_scores(self.drafter.drafts(self.labelled, fusion=fusion))
+            fluent = fluent_scores(
+                self.drafter.drafts(self._unstuttered(Corpus.FLUENT), fusion=fusion)
+            )
+            results[name] = {
+                "macro_f1": clips["macro_f1"],
+                "fluent_percent_ss": fluent["percent_ss"],
+            }
+        unchecked = [self.drafter.unchecked(draft.example) for draft in self.labelled_drafts]
+        return results | {"decoder_alone": {"word_error_rate": word_error_rate(unchecked)}}
 
     def taggers(self) -> object:
         from ml.evaluation.taggers import evaluate_taggers

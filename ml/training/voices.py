@@ -19,10 +19,11 @@ REPOSITORY = "rhasspy/piper-voices"
 DEMO_VOICE = "en/en_US/ljspeech/medium/en_US-ljspeech-medium"
 # With the number of sentences that each says. The second is slow to run.
 TRAINING_VOICES = {
-    "en/en_US/john/medium/en_US-john-medium": 130,
-    "en/en_GB/cori/high/en_GB-cori-high": 40,
+    "en/en_US/john/medium/en_US-john-medium": 110,
+    "en/en_GB/cori/high/en_GB-cori-high": 16,
 }
 SENTENCE_WORDS = range(8, 19)
+SENTENCES_TRIED = 1300
 
 
 @cache
@@ -55,7 +56,7 @@ def hesitant_sentences(data: Path, count: int, rng: np.random.Generator) -> list
     with gzip.open(treebank, "rt", encoding="utf-8") as file:
         texts = [line.removeprefix("# text = ") for line in file if line.startswith("# text = ")]
     sentences = []
-    for text in map(str, rng.choice(texts, size=10 * count)):
+    for text in map(str, rng.choice(texts, size=SENTENCES_TRIED)):
         words = spoken_words(text)
         if len(words) in SENTENCE_WORDS and all(map(is_known, words)):
             for _ in range(rng.choice([0, 1, 1, 2])):
