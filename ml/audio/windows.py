@@ -36,7 +36,10 @@ def frame_levels(samples: np.ndarray, frame_ms: int = GRID_MS) -> np.ndarray:
 def levelled(samples: np.ndarray) -> np.ndarray:
     """Brought to one loudness, so that a microphone's gain changes no result."""
     levels = frame_levels(samples)
-    loud = np.percentile(levels, 95) if len(levels) else 1.0
+    if not len(levels):
+        return samples
+    # The second and third matter only in a recording that is nearly all silence.
+    loud = max(np.percentile(levels, 95), np.percentile(levels, 99.9) / 12, levels.max() / 100)
     return (samples * (LOUD_LEVEL / max(loud, 1e-6))).astype(np.float32)
 
 

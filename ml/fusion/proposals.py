@@ -1,4 +1,4 @@
-"""Finds every event worth weighing, in the words and in the head's scores, and puts it on a word."""
+"""Finds every event worth weighing, in the words and the head's scores, and finds its word."""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
