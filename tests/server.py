@@ -17,7 +17,7 @@ import requests
 CHECKOUT = Path(__file__).resolve().parents[1]
 ADMIN = {"name": "Test Admin", "email": "admin@clinic.example", "password": "quiet harbour lantern"}
 # Only a limit on waiting for something that has gone wrong. No test asserts a speed.
-PATIENCE_SECONDS = 180
+PATIENCE_SECONDS = 120
 MODELS_PATIENCE_SECONDS = 1500
 
 

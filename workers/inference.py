@@ -31,13 +31,14 @@ def serve_requests(pipe: Connection) -> None:
 
 def _answer(request: Request, progress: Progress) -> Outcome:
     from ml.downloads import ModelUnavailable
+    from ml.model_folder import ModelFolderError
 
     try:
         if isinstance(request, Prepare):
             _analyser(request.options).prepare(progress)
             return Done()
         return _analyse(request, progress)
-    except (InputError, ModelUnavailable) as refusal:
+    except (InputError, ModelUnavailable, ModelFolderError) as refusal:
         return Refused(str(refusal))
     except Exception as error:
         return Crashed(UNEXPECTED, trace_without_text(error))

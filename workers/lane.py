@@ -33,6 +33,7 @@ class Lane:
         self.source = source
         # How far the models are from ready, while `prepare` runs.
         self.preparing = Step()
+        self.claim: jobs.Claim | None = None
         self._worker_name = worker_name
         self._stopping = stopping
         self._process = ModelProcess()
@@ -68,11 +69,12 @@ class Lane:
             return
         try:
             while not self._stopping.is_set():
-                claim = jobs.claim_next(self.source, self._worker_name)
-                if claim is None:
+                self.claim = jobs.claim_next(self.source, self._worker_name)
+                if self.claim is None:
                     break
-                self._attempt(claim)
+                self._attempt(self.claim)
         finally:
+            self.claim = None
             self._in_use.release()
 
     def close(self) -> None:

@@ -70,7 +70,7 @@ class Worker:
     def sweep(self) -> None:
         preparing = self._lanes[Source.RECORDING].preparing
         progress.report_worker(self._name, preparing.stage, preparing.share_done)
-        jobs.recover_expired()
+        jobs.recover_expired(claim for lane in self._lanes.values() if (claim := lane.claim))
         for lane in self._lanes.values():
             if lane.is_idle and jobs.waiting(lane.source).exists():
                 jobs.nudge(lane.source)

@@ -84,5 +84,15 @@ form.addEventListener("submit", (event) => {
   request.send(data);
 });
 
+// Browsers give no way to take a chosen file back, so as to type a transcript after all.
+const removeFile = document.getElementById("remove-file");
+form.elements.file.addEventListener("change", ({ target }) => (removeFile.hidden = !target.value));
+removeFile.addEventListener("click", () => {
+  form.elements.file.value = "";
+  form.elements.file.focus();
+  removeFile.hidden = true;
+  showErrors({});
+});
+
 // The Back button can restore the page as it was left, in mid-upload.
 window.addEventListener("pageshow", () => setBusy(false));

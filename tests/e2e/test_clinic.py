@@ -47,7 +47,7 @@ def test_a_clinician_goes_from_an_empty_server_to_a_transcripts_draft(server, pa
     expect(page.get_by_label("Passage", exact=True)).to_have_value(passage.slug)
     inspect(page, "upload-refused")
 
-    page.get_by_label("Recording or transcript file").set_input_files([])
+    press(page, "Remove the file")
     page.get_by_label("Or type or paste").fill(reading)
     press(page, "Analyse")
     wait_for_draft(page)

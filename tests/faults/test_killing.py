@@ -6,6 +6,7 @@ from uuid import UUID
 
 import pytest
 
+from ml.demo import DEMO_RECORDING
 from tests.server import MODELS_PATIENCE_SECONDS, Visitor, is_alive, wait_until
 
 pytestmark = pytest.mark.faults
@@ -80,8 +81,6 @@ def test_stopping_ends_every_process_and_hands_the_job_back(server, stuck, stop)
 @pytest.mark.models
 def test_killing_the_server_in_mid_recording_leaves_no_orphan_and_loses_nothing(server):
     visitor = Visitor(server.start())
-    from ml.demo import DEMO_RECORDING
-
     sample = visitor.add_file(DEMO_RECORDING)
     wait_until(lambda: server.query("SELECT 1 FROM analysis_job WHERE stage != ''"))
     children = server.process.children(recursive=True)

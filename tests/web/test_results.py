@@ -36,7 +36,7 @@ def test_a_clinician_reads_the_whole_summary(read):
         "Near the usual threshold of 3 %SS",
         "A low count does not rule out stuttering. Blocks: 2. Longest stutter: 0.6 s",
         "Stutter-like 9",
-        "Word repetition I I want 7",
+        "Word repetition my my ball 7",
         "Weighted SLD 3.7",
         "Mean repetition units 1.00",
         "Syllables a minute 195",
@@ -97,7 +97,7 @@ def test_the_clinics_counting_rule_changes_every_page(team, session, as_clinicia
 def test_a_longer_words_repetition_is_listed_as_typical(read):
     event = Event(Kind.WORD_REPETITION, 1, extra=(0,))
     page = read(Analysis(words("maybe maybe not"), (event,)))
-    assert "Word repetition I I want 0" in page
+    assert "Word repetition my my ball 0" in page
     assert "Typical disfluencies 1 W Longer word repetition maybe maybe 1" in page
 
 

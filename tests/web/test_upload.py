@@ -104,6 +104,11 @@ def test_a_reading_keeps_its_passage(upload, fields, kept):
     assert Sample.objects.get().passage_text == kept
 
 
+def test_a_pasted_passage_with_no_words_is_refused(upload):
+    page = upload(text="some words", task="reading", passage="own", passage_text="...")
+    assert "The passage has no words" in text_of(page)
+
+
 def test_the_broker_is_told_nothing_about_the_sample(upload, django_capture_on_commit_callbacks):
     with django_capture_on_commit_callbacks(execute=True):
         upload("Secretname.txt", b"secret words")

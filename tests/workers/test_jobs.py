@@ -43,6 +43,13 @@ def test_a_live_lease_is_left_alone(sample):
     assert state() == ("running", 1, 1)
 
 
+def test_a_worker_that_wakes_from_sleep_keeps_the_job_in_hand(sample):
+    held = claim()
+    Job.objects.update(lease_until=timezone.now())
+    jobs.recover_expired([held])
+    assert jobs.renew(held, "tagging", 0.5)
+
+
 def test_a_restarted_worker_need_not_wait_out_its_own_lease(sample):
     claim()
     jobs.recover_held_by("one")

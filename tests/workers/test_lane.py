@@ -26,7 +26,9 @@ def test_a_bad_sample_fails_at_once_and_the_rest_go_on(team, lane):
     session = make_session(team)
     lost = make_sample(session)
     Path(lost.original.path).unlink()
-    reading = make_sample(session, "the the cap sat", passage_text="The cat sat.")
+    reading = make_sample(
+        session, "I I saw a cap on the mat", passage_text="I saw a cat on the mat."
+    )
     chat = make_sample(session, "*ANN:\tone two .\n*BOB:\tyes .\n", patient_code="BOB")
 
     lane.analyse_waiting()

@@ -109,7 +109,7 @@ class NewClinicForm(forms.ModelForm):
 
 class ClinicSettingsForm(NewClinicForm):
     count_word_repetitions = forms.BooleanField(
-        label="Count one-syllable word repetitions (“I I want”) as stuttered syllables",
+        label="Count one-syllable word repetitions (“my my ball”) as stuttered syllables",
         required=False,
         help_text="Clinics differ on this. It changes %SS in every draft, and no other measure.",
     )

@@ -1,6 +1,7 @@
 """Every change of a job's state. Each is one conditional UPDATE, so racing callers are safe."""
 
 import logging
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 from uuid import UUID
@@ -108,8 +109,10 @@ def hand_back(claim: Claim) -> None:
     claim.job.update(status=Status.QUEUED, lease_until=None, tries=F("tries") - 1)
 
 
-def recover_expired() -> None:
-    _recover(Q(lease_until__lt=timezone.now()))
+def recover_expired(in_hand: Iterable[Claim] = ()) -> None:
+    """A worker spares the jobs it has in hand, whose leases run out whenever a laptop sleeps."""
+    spared = [claim.job_id for claim in in_hand]
+    _recover(Q(lease_until__lt=timezone.now()) & ~Q(pk__in=spared))
 
 
 def recover_held_by(worker: str) -> None:

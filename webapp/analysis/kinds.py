@@ -17,7 +17,7 @@ class KindStyle:
 KINDS = {
     Kind.SOUND_REPETITION: KindStyle("S", "Sound repetition", "b- b- ball", True),
     Kind.PART_WORD_REPETITION: KindStyle("PW", "Part-word repetition", "any- anymore", True),
-    Kind.WORD_REPETITION: KindStyle("W", "Word repetition", "I I want", True),
+    Kind.WORD_REPETITION: KindStyle("W", "Word repetition", "my my ball", True),
     Kind.PROLONGATION: KindStyle("P", "Prolongation", "sssoup", True),
     Kind.BLOCK: KindStyle("B", "Block", "(stuck) ball", True),
     Kind.BROKEN_WORD: KindStyle("BW", "Broken word", "ye..llow", True),

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ml import severity
 from ml.counting import counted_events
 from ml.measures import EventClass, Measures, event_class, longest_stutters, measure, pool
+from ml.severity import THRESHOLD_PERCENT_SS, Severity, assess
 from ml.types import Analysis, Kind, Notice, Span
 from webapp.accounts.models import Clinic
 from webapp.analysis.kinds import KINDS, LONGER_WORD_REPETITION, KindStyle
@@ -19,8 +19,8 @@ class Summary:
     """What one sample, or several pooled, come to."""
 
     measures: Measures
-    severity: severity.Severity
-    threshold: float = severity.THRESHOLD_PERCENT_SS
+    severity: Severity
+    threshold: float = THRESHOLD_PERCENT_SS
 
     @property
     def scale_end(self) -> int:
@@ -107,7 +107,7 @@ def _summarise(
     measures: Measures, analyses: Iterable[Analysis], session: PatientSession
 ) -> Summary:
     codes = {warning.code for analysis in analyses for warning in analysis.warnings}
-    assessment = severity.assess(
+    assessment = assess(
         measures,
         age_months=session.age_months,
         languages=session.patient.languages,

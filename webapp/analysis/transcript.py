@@ -7,6 +7,7 @@ The markup is built here, since a template takes seconds over 30,000 words. Scri
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from html import escape
 from itertools import groupby
 
 from django.utils.html import format_html
@@ -91,10 +92,9 @@ class _Markup:
             if index != run[0]:
                 yield from map(_miscue, self._before[index])
             word = self._words[index]
-            yield format_html(
-                '<span data-word="{}"{}>{}</span>{}',
-                index, _times(word.span), word.text, _join(map(_letter, self._letters[index]), ""),
-            )  # fmt: skip
+            letters = "".join(map(_letter, self._letters[index]))
+            times, text = _times(word.span), escape(word.text)
+            yield f'<span data-word="{index}"{times}>{text}</span>{letters}'
             if index != run[-1]:
                 yield from map(_miscue, self._after[index])
 
@@ -149,5 +149,5 @@ def _times(span: Span | None) -> str:
     return mark_safe(f' data-start="{span.start_ms:d}" data-end="{span.end_ms:d}"')
 
 
-def _join(escaped: Iterable[str], separator: str = " ") -> SafeString:
-    return mark_safe(separator.join(escaped))
+def _join(escaped: Iterable[str]) -> SafeString:
+    return mark_safe(" ".join(escaped))

@@ -17,7 +17,12 @@ from webapp.recordings import access as recordings
 def sample(request: HttpRequest, sample_id: UUID) -> HttpResponse:
     sample = recordings.sample(request, sample_id)
     job, session = sample.job, sample.session
-    context = {"sample": sample, "job": job, "session": session, "patient": session.patient}
+    context: dict[str, object] = {
+        "sample": sample,
+        "job": job,
+        "session": session,
+        "patient": session.patient,
+    }
     if job.status == Status.FAILED:
         return render(request, "analysis/failed.html", context)
     if job.draft is None:

@@ -1,7 +1,6 @@
 """`hearken serve`: the web server and a worker, from one data folder."""
 
 import argparse
-import os
 import shutil
 import signal
 import socket
@@ -30,8 +29,6 @@ def run(args: argparse.Namespace) -> int:
     from django.conf import settings
     from filelock import FileLock, Timeout
 
-    # Nothing that this process or its children write is for other accounts to read.
-    os.umask(0o077)
     server_setup.start_django(args)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
@@ -74,14 +71,14 @@ def _prepare_data_folder() -> None:
 
 
 def _listen(host: str, port: int) -> Any:
-    import waitress
     from django.conf import settings
+    from waitress.server import create_server
 
     from ml.audio.container import MAX_BYTES
     from webapp.wsgi import application
 
     try:
-        return waitress.create_server(
+        return create_server(
             application,
             host=host,
             port=port,

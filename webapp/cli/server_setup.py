@@ -18,12 +18,20 @@ def add_data_dir(parser: argparse.ArgumentParser) -> None:
 
 def start_django(args: argparse.Namespace) -> None:
     import django
+    from django.db import OperationalError, connection
 
+    # Nothing that this process or its children write is for other accounts to read.
+    os.umask(0o077)
     if args.data_dir:
         os.environ["HEARKEN_DATA_DIR"] = str(args.data_dir.expanduser().resolve())
     os.environ["DJANGO_SETTINGS_MODULE"] = "webapp.settings"
     try:
         django.setup()
+        connection.ensure_connection()
+    except OperationalError as error:
+        raise SystemExit(f"hearken: cannot open the database: {error}") from error
+    except ValueError as error:
+        raise SystemExit(f"hearken: check the environment variables: {error}") from error
     except OSError as error:
         raise SystemExit(f"hearken: cannot use the data folder: {error}") from error
 

@@ -1,3 +1,5 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -9,14 +11,13 @@ from ml.audio.container import MAX_BYTES, MAX_HOURS
 from ml.audio.probe import probe
 from ml.formats import transcript
 from ml.passages import PASSAGES
+from ml.reading import check_passage
 from ml.types import InputError
 from webapp.core.forms import explained
 from webapp.recordings.models import Sample, Source, Task
 
 PASSAGES_BY_SLUG = {passage.slug: passage for passage in PASSAGES}
 OWN_PASSAGE = "own"
-# Some twenty minutes of reading. The usual passage takes two.
-MAX_PASSAGE_CHARACTERS = 20_000
 
 SIZE_LIMIT = f"{MAX_BYTES // 2**30} GiB"
 TOO_LARGE = f"This file is larger than the limit of {SIZE_LIMIT}. Trim it, or save only its sound."
@@ -46,7 +47,6 @@ class SampleForm(forms.Form):
     passage_text = forms.CharField(
         label="Text of the passage",
         required=False,
-        max_length=MAX_PASSAGE_CHARACTERS,
         widget=forms.Textarea(attrs={"rows": 5}),
     )
     file = forms.FileField(
@@ -60,7 +60,7 @@ class SampleForm(forms.Form):
     text = forms.CharField(
         label="Or type or paste a transcript",
         required=False,
-        help_text="Write every word as it was said: I I I want the b-b-ball, um, and sssoup. "
+        help_text="Write every word as it was said: my my my b-b-ball, um, and sssoup. "
         "CHAT works too.",
         widget=forms.Textarea(attrs={"rows": 5, "spellcheck": "false"}),
     )
@@ -78,17 +78,16 @@ class SampleForm(forms.Form):
         data = self.cleaned_data
         if self.errors:
             return data
-        if self._passage_slug == OWN_PASSAGE and not data["passage_text"]:
-            self.add_error("passage_text", "Paste the passage, or choose one from the list.")
+        if self._passage_slug == OWN_PASSAGE:
+            with self._refusing("passage_text"):
+                check_passage(data["passage_text"])
         if data["file"] and data["text"]:
             self.add_error("text", "Give a file or a typed transcript, not both.")
         elif not (data["file"] or data["text"]):
             self.add_error("file", "Choose a file, or type a transcript below.")
         else:
-            try:
+            with self._refusing("file" if data["file"] else "text"):
                 self._check_content()
-            except InputError as refusal:
-                self.add_error("file" if data["file"] else "text", str(refusal))
         return data
 
     def describe(self, sample: Sample) -> Sample:
@@ -124,6 +123,13 @@ class SampleForm(forms.Form):
         """Where the upload lies, under a temporary name that keeps its extension."""
         upload: TemporaryUploadedFile | None = self.cleaned_data["file"]
         return Path(upload.temporary_file_path()) if upload else None
+
+    @contextmanager
+    def _refusing(self, field: str) -> Iterator[None]:
+        try:
+            yield
+        except InputError as refusal:
+            self.add_error(field, str(refusal))
 
     def _check_content(self) -> None:
         path, data = self._uploaded, self.cleaned_data

@@ -4,6 +4,7 @@ from django.core.files import File
 from django.db import transaction
 from django.utils import timezone
 
+from ml.demo import DEMO_RECORDING
 from webapp.accounts.models import User
 from webapp.analysis import jobs
 from webapp.patients.models import Patient, PatientSession
@@ -37,8 +38,6 @@ def add_sample(sample: Sample, content: File) -> Sample:
 @transaction.atomic
 def demo_sample(*, by: User) -> Sample:
     """The clinic's synthetic sample, which is added the first time that it is asked for."""
-    from ml.demo import DEMO_RECORDING
-
     existing = Sample.objects.filter(
         session__patient__clinic=by.clinic, session__patient__is_demo=True
     ).first()

@@ -3,7 +3,7 @@
 const BAR_PX = 2;
 const GAP_PX = 1;
 const LETTER_PX = 16;
-const WAVE_COLOUR = "#8b9ba1";
+const WAVE_COLOUR = "#7d8c92";
 
 export class Waveform {
   #canvas;
@@ -67,7 +67,8 @@ export class Waveform {
       const [first, last] = [Math.floor(peakAt(px)), Math.ceil(peakAt(px + BAR_PX + GAP_PX))];
       let peak = 0;
       for (const each of peaks.subarray(first, last)) peak = Math.max(peak, each);
-      const length = Math.max(1, (peak / max) * (bottom - top));
+      // The root lifts quiet sounds, such as a held "s", clear of silence.
+      const length = Math.max(1, Math.sqrt(peak / max) * (bottom - top));
       pen.fillRect(px, (top + bottom - length) / 2, BAR_PX, length);
     }
   }
