@@ -50,6 +50,7 @@ class _Reader:
         self.tier = Tier()
         self.open_groups: list[int] = []
         self.scope = range(0)
+        self.coded = 0
         self.is_phonetic = False
         self.fillers: set[int] = set()
         self.claimed: set[int] = set()
@@ -111,6 +112,9 @@ class _Reader:
         tier, scope = self.tier, self.scope
         if not scope:
             return
+        self.coded += len(scope)
+        if self.coded > limits.MAX_NESTING * len(tier.tokens):
+            raise InputError(f"words carry more than {limits.MAX_NESTING} codes each")
         said = self._content(scope)
         if code == "/":
             self.retraced.append(scope)

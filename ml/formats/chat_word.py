@@ -63,8 +63,8 @@ def read_word(written: str) -> Item:
 
 def _said(body: str) -> str:
     """Drop what was not pronounced. A lost consonant is put back, as it costs no syllable."""
-    body = _OMITTED.sub(lambda part: "" if vowel_groups(part[1]) else part[1], body)
-    return _NOT_SAID.sub("", body.replace("+", "_"))
+    said = _OMITTED.sub(lambda part: "" if vowel_groups(part[1]) else part[1], body)
+    return _NOT_SAID.sub("", (said if vowel_groups(said) else body).replace("+", "_"))
 
 
 def _letters(body: str) -> str:

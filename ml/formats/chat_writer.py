@@ -154,11 +154,12 @@ class _Writer:
         else:
             marked, pieces = [], self._pieces(shown, [])
             read = self._read_back(pieces, []) or []
+        has_mark = set(marked)
         read_on = defaultdict(list)
         for event in read:
             read_on[event.word].append(event)
         return " ".join(
-            " ".join([before + word, *self._notes(at, marked, read_on[at])]) + after
+            " ".join([before + word, *self._notes(at, has_mark, read_on[at])]) + after
             for at, (before, word, after) in pieces.items()
         )
 
@@ -260,7 +261,7 @@ class _Writer:
         word = -1 if event.word is None else event.word
         return event.kind, word, sorted(at for at in event.extra if at in self.rank)
 
-    def _notes(self, index: int, marked: list[Event], read: list[Event]) -> Iterator[str]:
+    def _notes(self, index: int, marked: set[Event], read: list[Event]) -> Iterator[str]:
         word = self.words[index]
         as_read = spelling(word.text).replace("_", "-")
         differs = word.syllables or syllable_count(as_read) != syllables_of(word)

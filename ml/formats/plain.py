@@ -22,7 +22,7 @@ _PIECE = re.compile(
     r"|<[a-z ]{1,40}>|(?<!\*)\*(?:laugh|cough|sigh|pause|giggl|smil|point|nod)[a-z ]{0,40}\*)"
     r"|(?P<figure>(?:[$£€] ?)?\d+(?:[.,:/-]\d+)*(?:st\b|nd\b|rd\b|th\b|'?s\b| ?%| ?[ap]\.?m\b"
     r"| (?:thousand|[mb]illion)\b)?|[&%]|\b(?:mrs?|dr)\b\.?)"
-    r"|(?P<word>[^\W\d_]+(?:(?:'|-|:+|\^|\.{2,3})[^\W\d_]+)*(?:-(?!-))?)"
+    r"|(?P<word>[^\W\d_]+(?:(?:'|-|:+|\^|\.{2,3})[^\W\d_]+)*(?:-(?![-\d]))?)"
     r"|(?P<pause>\.{2,}|\. \.(?: \.)*|[,;:–—-]+)"
     r"|(?P<end>[.?!]+)",
     re.IGNORECASE,

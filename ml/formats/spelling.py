@@ -130,7 +130,8 @@ def split_hyphens(token: str) -> list[str]:
     if _is_compound(lower):
         return ["-".join(parts)]
     is_spelled = all(len(part) == 1 for part in lower) and len(set(lower)) > 1
-    if is_spelled or all(part in NUMBERS for part in lower):
+    is_emphasis = len(set(lower)) == 1 and lower[0] in EMPHATIC
+    if is_spelled or is_emphasis or all(part in NUMBERS for part in lower):
         return parts
     if cut_off and all(starts_like(part, max(lower, key=len)) for part in lower):
         return [f"{part}-" for part in parts]

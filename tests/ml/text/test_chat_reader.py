@@ -55,6 +55,7 @@ def test_every_worked_case_comes_out_right(head):
         ("(be)cause goin(g) ice+cream Mickey_Mouse", [], 4, 8),
         ("+< 0is xxx yyy www &=laughs:loudly &~gaga &*INV:yeah (..) (1:02.5) go [+ bch]", [], 1, 1),
         ("b@l abc@k hola@s:spa “go” „ ↑now ‡", [], 5, 8),
+        ("d(o)g", [], 1, 1),
         ("very very hot", [], 3, 5),
     ],
 )
@@ -116,6 +117,7 @@ def test_the_patient_is_found_by_role_or_chosen(head, patient):
         ("*CHI:\tgo [x 999999] .", "limit of 100"),
         ("*CHI:\tgo [x 99] [x 99] [x 99] .", "100,000 words"),
         ("*CHI:\tthe â†«kâ†«kite .", "garbled"),
+        ("*CHI:\tgo" + " [//]" * 50, "20 codes"),
         ("*CHI:\t" + "<" * 50, "nested"),
         ("*CHI:\tgo [% hearken hiccup] .", "cannot be read"),
     ],

@@ -60,25 +60,8 @@ def test_recognised_words_give_timed_events_for_the_patient_only(tagger):
 
 
 def test_the_shipped_model_itself_knows_each_label(tagger):
-    tokens = [
-        "we",
-        "lllove",
-        "k",
-        "k",
-        "kites",
-        "um",
-        "bec",
-        "because",
-        "we",
-        "can",
-        "we",
-        "can",
-        "fly",
-        "the",
-        "the",
-        "kites",
-    ]
-    assert " ".join(tagger.model.tag(tokens)) == "NS P S S NS I PW NS PH PH PH PH NS W W NS"
+    text = "we lllove k k kites um bec because we can we can fly the the kites"
+    assert " ".join(tagger.model.tag(text.split())) == "NS P S S NS I PW NS PH PH PH PH NS W W NS"
 
 
 @pytest.mark.parametrize("kind", TaggerKind)

@@ -64,6 +64,7 @@ FLUENT = [
     "I see you\nyou see me",
     "I like cats. It looks like rain. She did well. The well is dry. Well done. Cats like milk.",
     "Do you know him? You know the way. I know you know. Like I said, I feel well.",
+    "No-no-no, it is a no-no.",
     "Uh-huh. Uh oh. It is 5 mm long.",
 ]
 
@@ -91,6 +92,7 @@ def test_fluent_text_has_no_events(tagger, text):
         ("u-u-um yes", ["sound um x2", "interjection um"], 2),
         ("Ummm, er, yes", ["interjection ummm", "interjection er"], 1),
         ("he wa- needs it", [], 3),
+        ("after COVID-19", [], 3),
         ("it cost $2.50 [inaudible] (laughs)", [], 6),
     ],
 )
