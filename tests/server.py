@@ -47,7 +47,8 @@ def spawned_by(process):
 
 class Server:
     def __init__(self, folder):
-        self.data = folder / "data"
+        # With a space, as the default on macOS has.
+        self.data = folder / "data földer"
         self.process = None
         self._log = folder / "serve.log"
         with socket.create_server(("127.0.0.1", 0)) as free:

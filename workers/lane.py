@@ -48,7 +48,7 @@ class Lane:
         """Download and load the models ahead of the first sample."""
 
         def still_wanted(step: Step) -> bool:
-            self.preparing = step if step.stage else Step(Stage.LOADING)
+            self.preparing = step
             self._log_download(step)
             return not self._stopping.is_set()
 

@@ -43,6 +43,8 @@ class Refused:
 
 @dataclass(frozen=True, slots=True)
 class Crashed:
+    """An error or a death, which another try may not meet."""
+
     # For the user.
     cause: str
     # For the log, so with no patient data.

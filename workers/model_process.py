@@ -6,6 +6,7 @@ from collections.abc import Callable
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 
+from ml.types import Stage
 from webapp.analysis.jobs import INTERRUPTED
 from workers.inference import serve_requests
 from workers.messages import Crashed, Outcome, Request, Step
@@ -41,7 +42,8 @@ class ModelProcess:
             pipe.close()
 
     def _exchange(self, request: Request, still_wanted: Callable[[Step], bool]) -> Outcome | None:
-        pipe, step, heard_at = self._pipe(), Step(), time.monotonic()
+        # A new process reports nothing until it has imported its libraries.
+        pipe, step, heard_at = self._pipe(), Step(Stage.LOADING), time.monotonic()
         try:
             pipe.send(request)
             while time.monotonic() - heard_at < STALL_SECONDS:
