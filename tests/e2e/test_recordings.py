@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from ml.audio.decode import SAMPLE_RATE
+from ml.lexicon import FILLERS
 from tests.e2e.steps import (
     add_patient,
     count_of,
@@ -31,7 +32,8 @@ CLIPS = 20
 
 
 def repeated_words(text):
-    return [word for word, following in pairwise(text.split()) if word == following]
+    pairs = pairwise(text.split())
+    return [word for word, following in pairs if word == following and word not in FILLERS]
 
 
 def one_speakers_clips():
