@@ -52,6 +52,9 @@ INSTALLED_APPS = [
     "webapp.patients",
     "webapp.recordings",
     "webapp.analysis",
+    "webapp.history",
+    "webapp.reports",
+    "webapp.imports",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

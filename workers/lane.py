@@ -91,12 +91,13 @@ class Lane:
             jobs.try_again(claim, NOT_STORED)
 
     def _analyse(self, claim: jobs.Claim, scratch: Path) -> None:
-        sample = Sample.objects.get(job=claim.job_id)
+        sample = Sample.everything.get(job=claim.job_id)
         request = Analyse(
             options=options_for(sample.session.patient.clinic),
             path=Path(sample.original.path),
             passage=sample.passage_text or None,
             patient=sample.patient_code or None,
+            transcript=sample.transcript or None,
             playback=scratch / f"playback{PLAYBACK_SUFFIX}" if sample.is_recording else None,
         )
 

@@ -20,6 +20,8 @@ class Analyse:
     patient: str | None
     # Where to write the copy that a browser plays. None for a transcript.
     playback: Path | None
+    # The text that came with a recording.
+    transcript: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,8 @@
 """Every URL, as every kind of visitor. A URL that the table does not know fails."""
 
+from importlib import import_module
+from pkgutil import iter_modules
+
 import pytest
 from django.db import transaction
 from django.test import Client
@@ -7,49 +10,19 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from ml.passages import PASSAGES
 from tests.clinic import make_draft, make_patient, make_session, make_team, signed_in, speech
+from tests.web import access_rules
+from tests.web.access_rules import ANYONE
 from webapp.accounts import links
 from webapp.accounts.models import OneTimeLink, User
 
 pytestmark = pytest.mark.access
 
-ADMINS = {"admin"}
-CLINICIANS = ADMINS | {"clinician"}
-MEMBERS = CLINICIANS | {"coordinator"}
-# The outsider is another clinic's admin, who may open the pages that name no record.
-OUTSIDER = {"outsider"}
-ANYONE = MEMBERS | OUTSIDER | {"anonymous", "removed"}
-
-ALLOWED = {
-    "home": ANYONE,
-    "sign_in": ANYONE,
-    "set_up": ANYONE,
-    "join": ANYONE,
-    "reset_password": ANYONE,
-    "sign_out": MEMBERS | OUTSIDER,
-    "change_password": MEMBERS | OUTSIDER,
-    "clinic_settings": ADMINS | OUTSIDER,
-    "team": ADMINS | OUTSIDER,
-    "membership": ADMINS,
-    "issue_reset_link": ADMINS,
-    "revoke_invitation": ADMINS,
-    "history": MEMBERS | OUTSIDER,
-    "patients": MEMBERS | OUTSIDER,
-    "add_patient": MEMBERS | OUTSIDER,
-    "patient": MEMBERS,
-    "edit_patient": MEMBERS,
-    "add_session": MEMBERS,
-    "session": MEMBERS,
-    "edit_session": MEMBERS,
-    "passages": MEMBERS | OUTSIDER,
-    "passage": MEMBERS | OUTSIDER,
-    "load_demo": CLINICIANS | OUTSIDER,
-    "add_sample": CLINICIANS,
-    "sample": CLINICIANS,
-    "sample_status": CLINICIANS,
-    "retry_sample": CLINICIANS,
-    "sample_audio": CLINICIANS,
-    "sample_peaks": CLINICIANS,
-}
+APPS = [
+    import_module(f"{access_rules.__name__}.{module.name}")
+    for module in iter_modules(access_rules.__path__)
+]
+ALLOWED = {name: visitors for app in APPS for name, visitors in app.ALLOWED.items()}
+STATUSES = {name: codes for app in APPS for name, codes in getattr(app, "STATUSES", {}).items()}
 BY_LINK = {"set_up", "join", "reset_password"}
 CLINIC_SECRETS = ["Secretname", "clinician@north.example", "invited@north.example"]
 CLINICAL_SECRETS = ["Secretnote", "secretfile", "%SS", "/samples/"]
@@ -80,11 +53,15 @@ def addresses(team):
         "link_id": OneTimeLink.objects.get(purpose="invitation").pk,
         "slug": PASSAGES[0].slug,
     }
-    return {
-        url.name: by_link.get(url.name)
-        or reverse(url.name, kwargs={name: values[name] for name in url.pattern.converters})
-        for url in every_url()
-    }
+    for app in APPS:
+        if hasattr(app, "values"):
+            values |= app.values(team, sample)
+
+    def address(url):
+        known = values | values.get(url.name, {})
+        return reverse(url.name, kwargs={name: known[name] for name in url.pattern.converters})
+
+    return {url.name: by_link.get(url.name) or address(url) for url in every_url()}
 
 
 def client_of(visitor, team):
@@ -116,7 +93,7 @@ def test_each_visitor_opens_only_what_their_role_allows(visitor, team, addresses
         for answer in answers:
             sent_to_sign_in = "?next=" in answer.get("Location", "")
             if visitor in ALLOWED[name]:
-                assert answer.status_code in (200, 302), name
+                assert answer.status_code in (200, 302, *STATUSES.get(name, ())), name
                 assert not sent_to_sign_in, name
             elif visitor in ("anonymous", "removed"):
                 assert sent_to_sign_in, name

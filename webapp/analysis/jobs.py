@@ -59,7 +59,10 @@ def nudge(source: str) -> None:
 
 
 def waiting(source: str) -> QuerySet[Job]:
-    return Job.objects.filter(status=Status.QUEUED, sample__source=source).order_by("queued_at")
+    """A deleted or voided sample's job stays queued, and is taken if the sample comes back."""
+    hidden = {f"sample__{field}__isnull": True for field in Sample.HIDDEN_BY}
+    queued = Job.objects.filter(status=Status.QUEUED, sample__source=source, **hidden)
+    return queued.order_by("queued_at")
 
 
 def claim_next(source: str, worker: str) -> Claim | None:

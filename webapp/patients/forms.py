@@ -50,7 +50,23 @@ class PatientForm(forms.ModelForm):
 
     class Meta:
         model = Patient
-        fields = ["name", "birth_date", "languages", "record_number"]
+        fields = [
+            "name",
+            "birth_date",
+            "languages",
+            "record_number",
+            "consents_to_research",
+            "consents_to_training",
+        ]
+        labels = {
+            "consents_to_research": "Agrees to research use",
+            "consents_to_training": "Agrees to training use",
+        }
+        help_texts = {
+            "consents_to_research": "Their measures go into the clinic's de-identified export.",
+            "consents_to_training": "Their signed recordings, with the words, go into the "
+            "clinic's export for training models.",
+        }
 
     def clean_birth_date(self) -> date | None:
         born = self.cleaned_data["birth_date"]

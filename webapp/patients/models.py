@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from webapp.accounts.models import Clinic, User
-from webapp.core.models import Record
+from webapp.core.deletion import Deletable
 
 
 def searchable(text: str) -> str:
@@ -15,7 +15,7 @@ def searchable(text: str) -> str:
     return "".join(c for c in letters if not unicodedata.combining(c) and c not in "'’")
 
 
-class Patient(Record):
+class Patient(Deletable):
     clinic = models.ForeignKey(Clinic, models.PROTECT, related_name="patients")
     name = models.CharField(max_length=200)
     record_number = models.CharField(max_length=64, blank=True)
@@ -24,13 +24,18 @@ class Patient(Record):
     languages = models.JSONField(default=list, blank=True)
     # The made-up patient who holds the synthetic demo sample, and nothing else.
     is_demo = models.BooleanField(default=False)
+    # What the patient, or a parent, has agreed to.
+    consents_to_research = models.BooleanField(default=False)
+    consents_to_training = models.BooleanField(default=False)
     search_text = models.TextField(editable=False)
 
     class Meta:
         ordering = ["search_text", "id"]
         constraints = [
             models.UniqueConstraint(
-                fields=["clinic"], condition=models.Q(is_demo=True), name="one_demo_patient"
+                fields=["clinic"],
+                condition=models.Q(is_demo=True, deleted_at=None),
+                name="one_demo_patient",
             )
         ]
 
@@ -48,8 +53,10 @@ class Patient(Record):
         return self.age_months_on(timezone.localdate())
 
 
-class PatientSession(Record):
+class PatientSession(Deletable):
     """One meeting with a patient, or one day's recordings from home."""
+
+    HIDDEN_BY = ("deleted_at", "patient__deleted_at")
 
     patient = models.ForeignKey(Patient, models.PROTECT, related_name="sessions")
     date = models.DateField(db_index=True)

@@ -2,7 +2,7 @@ from django.db import models
 from django.urls import reverse
 
 from webapp.accounts.models import User
-from webapp.core.models import Record
+from webapp.core.deletion import Deletable
 from webapp.patients.models import PatientSession
 
 
@@ -17,8 +17,10 @@ class Source(models.TextChoices):
     TRANSCRIPT = "transcript"
 
 
-class Sample(Record):
+class Sample(Deletable):
     """One stretch of speech on one task, as it was given. The original is never changed."""
+
+    HIDDEN_BY = ("deleted_at", "voided_at", "session__deleted_at", "session__patient__deleted_at")
 
     session = models.ForeignKey(PatientSession, models.PROTECT, related_name="samples")
     task = models.CharField(max_length=16, choices=Task)
@@ -26,11 +28,15 @@ class Sample(Record):
     # Stored under the sample's id. People name files after patients, so that name stays here.
     original = models.FileField()
     original_name = models.CharField(max_length=255, blank=True)
-    sha256 = models.CharField(max_length=64)
+    sha256 = models.CharField(max_length=64, db_index=True)
     passage_title = models.CharField(max_length=200, blank=True)
     passage_text = models.TextField(blank=True)
     # The patient's code in a CHAT transcript, where the file does not make it plain.
     patient_code = models.CharField(max_length=32, blank=True)
+    # CHAT or plain text that came with a recording. It is aligned, in place of transcribing.
+    transcript = models.TextField(blank=True)
+    # A voided sample is kept for the record, and counts nowhere.
+    voided_at = models.DateTimeField(null=True, blank=True)
     added_by = models.ForeignKey(User, models.PROTECT, related_name="samples")
 
     class Meta:

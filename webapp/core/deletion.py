@@ -1,0 +1,47 @@
+"""Records that can be deleted and brought back."""
+
+from datetime import datetime, timedelta
+from typing import TypeVar
+
+from django.conf import settings
+from django.db import models
+
+from webapp.core.models import Record
+
+# Long enough to span a holiday, after which a slip is noticed or never will be.
+KEPT_FOR = timedelta(days=30)
+
+Row = TypeVar("Row", bound=models.Model)
+
+
+class Standing(models.Manager[Row]):
+    """Leaves out each row that has a time in any of its model's `HIDDEN_BY` fields."""
+
+    def get_queryset(self) -> models.QuerySet[Row]:
+        hidden_by = self.model.HIDDEN_BY  # type: ignore[attr-defined]
+        return super().get_queryset().filter(**{f"{field}__isnull": True for field in hidden_by})
+
+
+class Deletable(Record):
+    """`objects`, and so every relation's manager, has what stands. `everything` has the rest too.
+
+    Only the record that a person deleted is marked. What it holds is hidden through it, so
+    bringing it back restores exactly what was there.
+    """
+
+    HIDDEN_BY: tuple[str, ...] = ("deleted_at",)
+
+    deleted_at = models.DateTimeField(null=True, blank=True, editable=False, db_index=True)
+    deleted_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, editable=False, related_name="+"
+    )
+
+    objects = Standing()
+    everything = models.Manager()
+
+    class Meta:
+        abstract = True
+
+    @property
+    def purged_at(self) -> datetime | None:
+        return self.deleted_at + KEPT_FOR if self.deleted_at else None
