@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from enum import StrEnum
+from functools import lru_cache
 from itertools import islice
 
 from ml.lexicon import FILLERS, syllable_count
@@ -10,6 +11,7 @@ from ml.types import UNINTELLIGIBLE, Analysis, Event, Judgement, Kind, Speaker, 
 FRAGMENT_REPETITIONS = frozenset({Kind.SOUND_REPETITION, Kind.PART_WORD_REPETITION})
 REPETITIONS = FRAGMENT_REPETITIONS | {Kind.WORD_REPETITION, Kind.PHRASE_REPETITION}
 DYSRHYTHMIC = frozenset({Kind.PROLONGATION, Kind.BLOCK, Kind.BROKEN_WORD})
+_ALWAYS_STUTTER_LIKE = FRAGMENT_REPETITIONS | DYSRHYTHMIC
 
 # Fillers and repeats may make a phrase's last production this many times its length.
 _PHRASE_REACH = 3
@@ -27,9 +29,12 @@ _JUDGED = {
     Judgement.VOLUNTARY: EventClass.VOLUNTARY,
 }
 
+# Every edit counts the whole sample again, and most of its words have been seen before.
+_syllables_in = lru_cache(maxsize=50_000)(syllable_count)
+
 
 def syllables_of(word: Word) -> int:
-    return word.syllables or syllable_count(word.text)
+    return word.syllables or _syllables_in(word.text)
 
 
 def is_whole(word: Word) -> bool:
@@ -40,7 +45,7 @@ def event_class(analysis: Analysis, event: Event) -> EventClass:
     """A clinician's judgement if there is one, and otherwise the class of the event's kind."""
     if event.judgement is not None:
         return _JUDGED[event.judgement]
-    stutter_like = event.kind in FRAGMENT_REPETITIONS | DYSRHYTHMIC
+    stutter_like = event.kind in _ALWAYS_STUTTER_LIKE
     if event.kind is Kind.WORD_REPETITION:
         repeated = event.extra[:1] if event.word is None else (event.word,)
         stutter_like = all(syllables_of(analysis.words[index]) == 1 for index in repeated)
@@ -95,6 +100,11 @@ def stuttered_syllables(analysis: Analysis) -> dict[tuple[int, int], list[Event]
             syllable = min(event.syllable, syllables_of(analysis.words[index]) - 1)
             found[index, syllable].append(event)
     return dict(found)
+
+
+def is_word_repetition_alone(on_syllable: list[Event]) -> bool:
+    """Whether a syllable is stuttered only for a clinic that counts repeated words."""
+    return all(event.kind is Kind.WORD_REPETITION and not event.judgement for event in on_syllable)
 
 
 def intended_words(analysis: Analysis) -> list[int]:

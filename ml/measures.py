@@ -3,8 +3,9 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import asdict, astuple, dataclass, replace
 from functools import reduce
+from typing import Any
 
 from ml.counting import (
     DYSRHYTHMIC,
@@ -14,6 +15,7 @@ from ml.counting import (
     counted_events,
     event_class,
     intended_words,
+    is_word_repetition_alone,
     stuttered_syllables,
     syllables_of,
 )
@@ -29,7 +31,9 @@ __all__ = [
     "intended_words",
     "longest_stutters",
     "measure",
+    "pack",
     "pool",
+    "unpack",
     "wilson_interval",
 ]
 
@@ -48,6 +52,8 @@ class Tally:
     stutter_like: int = 0
     typical: int = 0
     stuttered_syllables: int = 0
+    # Syllables that are stuttered only if one-syllable word repetitions count.
+    word_repetition_syllables: int = 0
     # These count stutter-like events only.
     repetitions: int = 0
     repetition_units: int = 0
@@ -116,6 +122,31 @@ def pool(samples: Sequence[Measures]) -> Measures:
     )
 
 
+def pack(measures: Measures) -> dict[str, Any]:
+    """The sums behind the measures, as JSON, so that a list need not read a whole analysis."""
+    return {
+        "tally": asdict(measures.tally),
+        "counts": {kind.value: count or 0 for kind, count in measures.counts.items()},
+        "longest_ms": [int(length) for length in measures.longest_ms],
+        "measured_kinds": sorted(kind.value for kind in measures.measured_kinds),
+        "count_word_repetitions": measures.count_word_repetitions,
+    }
+
+
+def unpack(sums: Mapping[str, Any], *, count_word_repetitions: bool) -> Measures:
+    """The measures that were packed, under either counting rule."""
+    tally = Tally(**sums["tally"])
+    change = count_word_repetitions - sums["count_word_repetitions"]
+    stuttered = tally.stuttered_syllables + change * tally.word_repetition_syllables
+    return _derive(
+        replace(tally, stuttered_syllables=stuttered),
+        Counter({Kind(kind): count for kind, count in sums["counts"].items()}),
+        sums["longest_ms"],
+        frozenset(map(Kind, sums["measured_kinds"])),
+        count_word_repetitions,
+    )
+
+
 def longest_stutters(analysis: Analysis, limit: int = _LONGEST) -> list[Stutter]:
     """The longest stuttered syllables, longest first, of those that have times."""
     stutters = [
@@ -143,23 +174,22 @@ def _tally(analysis: Analysis, events: list[Event], count_word_repetitions: bool
     stutters = [event for event, found in classes if found is EventClass.STUTTER_LIKE]
     repetitions = [event for event in stutters if event.kind in REPETITIONS]
     speaking_ms, timed = speaking_time(analysis)
+    stuttered = stuttered_syllables(analysis).values()
+    by_rule_alone = sum(map(is_word_repetition_alone, stuttered))
     return Tally(
         words=len(syllables),
         syllables=sum(syllables.values()),
         stutter_like=len(stutters),
         typical=sum(found is EventClass.TYPICAL for _, found in classes),
-        stuttered_syllables=sum(
-            count_word_repetitions
-            or any(event.kind is not Kind.WORD_REPETITION or event.judgement for event in on_it)
-            for on_it in stuttered_syllables(analysis).values()
-        ),
+        stuttered_syllables=len(stuttered) - (0 if count_word_repetitions else by_rule_alone),
+        word_repetition_syllables=by_rule_alone,
         repetitions=len(repetitions),
         repetition_units=sum(event.units for event in repetitions),
         fragment_repetitions=sum(event.kind in FRAGMENT_REPETITIONS for event in stutters),
         word_repetitions=sum(event.kind is Kind.WORD_REPETITION for event in stutters),
         repetitions_of_several_units=sum(event.units > 1 for event in repetitions),
         dysrhythmic=sum(event.kind in DYSRHYTHMIC for event in stutters),
-        speaking_ms=speaking_ms,
+        speaking_ms=int(speaking_ms),
         timed_syllables=sum(count for index, count in syllables.items() if index in timed),
     )
 

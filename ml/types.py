@@ -45,6 +45,16 @@ class Judgement(StrEnum):
     VOLUNTARY = "voluntary"
 
 
+class Behaviour(StrEnum):
+    """A secondary behaviour that a clinician saw or heard with an event."""
+
+    EYES = "eyes"
+    FACE = "face"
+    HEAD = "head"
+    BODY = "body"
+    SOUNDS = "sounds"
+
+
 class Speaker(StrEnum):
     PATIENT = "patient"
     OTHER = "other"
@@ -99,6 +109,12 @@ class Word:
     utterance: int = 0
     # Set only where the dictionary's count is known to be wrong.
     syllables: int | None = None
+    # Which of a recording's voices said it, where they were told apart. Voice 0 talks most.
+    voice: int | None = None
+    # Written only because an event implies it, so it goes if the event is rejected.
+    inferred: bool = False
+    # A clinician left it out of the count. Its speaker is then `OTHER`, whoever said it.
+    left_out: bool = False
 
     @property
     def is_fragment(self) -> bool:
@@ -107,7 +123,7 @@ class Word:
 
 @dataclass(frozen=True, slots=True)
 class Event:
-    """One disfluency of the patient's.
+    """One disfluency, in any voice. Only the patient's are measured.
 
     `word` indexes the word that it falls on: the last production of a repeated word, the first
     word of a phrase's last production, a filler itself, the first abandoned word of a revision.
@@ -125,6 +141,9 @@ class Event:
     confidence: float | None = None
     syllable: int = 0
     judgement: Judgement | None = None
+    # What a clinician noted. Neither changes a count.
+    tension: bool = False
+    behaviours: tuple[Behaviour, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

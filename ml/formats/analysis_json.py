@@ -6,6 +6,7 @@ from typing import Any
 from ml.measures import Measures, measure
 from ml.types import (
     Analysis,
+    Behaviour,
     Event,
     InputError,
     Judgement,
@@ -18,6 +19,7 @@ from ml.types import (
     Speaker,
     Word,
 )
+from ml.voices import is_patients
 
 FORMAT = 1
 
@@ -26,11 +28,17 @@ Json = Mapping[str, Any]
 
 def to_dict(analysis: Analysis, *, count_word_repetitions: bool = True) -> dict[str, Any]:
     measures = measure(analysis, count_word_repetitions=count_word_repetitions)
+    own, others = [], []
+    for place, event in enumerate(analysis.events):
+        if is_patients(analysis, event):
+            own.append(_event_to_dict(event))
+        else:
+            others.append({**_event_to_dict(event), "place": place})
     return {
         "format": FORMAT,
         "duration_ms": analysis.duration_ms,
         "words": [_word_to_dict(word) for word in analysis.words],
-        "events": [_event_to_dict(event) for event in analysis.events],
+        "events": own,
         "measures": measures_to_dict(measures),
         "warnings": [{"code": each.code, "message": each.message} for each in analysis.warnings],
         "count_word_repetitions": count_word_repetitions,
@@ -39,6 +47,7 @@ def to_dict(analysis: Analysis, *, count_word_repetitions: bool = True) -> dict[
             {"utterance": number, **_times(span)}
             for number, span in sorted(analysis.utterance_spans.items())
         ],
+        "other_events": others,
         "suggestions": [_event_to_dict(event) for event in analysis.suggestions],
         "miscues": [
             {"kind": miscue.kind.value, "word": miscue.word, "expected": miscue.expected}
@@ -74,7 +83,7 @@ def from_dict(data: Json) -> Analysis:
         words = tuple(_word(word) for word in data["words"])
         return Analysis(
             words=words,
-            events=tuple(_event(event, len(words)) for event in data["events"]),
+            events=tuple(_event(event, len(words)) for event in _every_event(data)),
             duration_ms=data.get("duration_ms"),
             utterance_spans={
                 each["utterance"]: Span(each["start_ms"], each["end_ms"])
@@ -93,8 +102,15 @@ def from_dict(data: Json) -> Analysis:
         )
     except KeyError as error:
         raise InputError(f"The analysis lacks the key {error}.") from error
-    except (AttributeError, TypeError, ValueError) as error:
+    except (AttributeError, IndexError, TypeError, ValueError) as error:
         raise InputError(f"The analysis is damaged: {error}.") from error
+
+
+def _every_event(data: Json) -> list[Json]:
+    """The patient's events, with the other voices' back in their places among them."""
+    others = {event["place"]: event for event in data.get("other_events", ())}
+    own = list(reversed(data["events"]))
+    return [others.get(place) or own.pop() for place in range(len(own) + len(others))]
 
 
 def _times(span: Span | None) -> dict[str, int | None]:
@@ -113,6 +129,9 @@ def _word_to_dict(word: Word) -> dict[str, Any]:
         "confidence": None if word.confidence is None else float(word.confidence),
         "utterance": int(word.utterance),
         "syllables": word.syllables,
+        "voice": None if word.voice is None else int(word.voice),
+        "inferred": word.inferred,
+        "left_out": word.left_out,
     }
 
 
@@ -126,6 +145,8 @@ def _event_to_dict(event: Event) -> dict[str, Any]:
         "extra": [int(index) for index in event.extra],
         "syllable": int(event.syllable),
         "judgement": event.judgement.value if event.judgement else None,
+        "tension": event.tension,
+        "behaviours": [behaviour.value for behaviour in event.behaviours],
     }
 
 
@@ -143,6 +164,9 @@ def _word(data: Json) -> Word:
         confidence=data.get("confidence"),
         utterance=data.get("utterance", 0),
         syllables=data.get("syllables"),
+        voice=data.get("voice"),
+        inferred=data.get("inferred", False),
+        left_out=data.get("left_out", False),
     )
 
 
@@ -156,6 +180,8 @@ def _event(data: Json, word_count: int) -> Event:
         confidence=data.get("confidence"),
         syllable=data.get("syllable", 0),
         judgement=Judgement(data["judgement"]) if data.get("judgement") else None,
+        tension=data.get("tension", False),
+        behaviours=tuple(map(Behaviour, data.get("behaviours", ()))),
     )
     for index in (event.word, *event.extra):
         if index is not None and not 0 <= index < word_count:

@@ -3,10 +3,12 @@ from pathlib import Path
 from django.core.files import File
 
 from ml.formats import analysis_json
-from ml.measures import measure
+from ml.measures import measure, pack
 from ml.types import Analysis
+from ml.voices import needs_confirming
 from webapp.analysis import jobs
 from webapp.analysis.models import Draft
+from webapp.analysis.video import video_type
 from webapp.recordings.models import Sample
 
 
@@ -18,15 +20,13 @@ def store(
     peaks: bytes = b"",
 ) -> bool:
     """Finish the job with this analysis. If the claim has been lost, leave nothing behind."""
-    measures = measure(analysis)
-    without_word_repetitions = measure(analysis, count_word_repetitions=False)
     draft = Draft(
         sample=sample,
         document=analysis_json.to_dict(analysis),
         peaks=peaks,
-        syllables=measures.syllables,
-        percent_ss=measures.percent_ss,
-        percent_ss_without_word_repetitions=without_word_repetitions.percent_ss,
+        video_type=video_type(Path(sample.original.path)) if playback else "",
+        sums=pack(measure(analysis)),
+        voices_confirmed=not needs_confirming(analysis),
     )
     if playback:
         with playback.open("rb") as audio:

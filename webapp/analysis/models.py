@@ -18,10 +18,11 @@ class Draft(Record):
     playback = models.FileField(blank=True)
     # The waveform's outline, one byte a peak.
     peaks = models.BinaryField(default=b"")
-    # Derived from the document, under both counting rules, so that a list need not read it.
-    syllables = models.PositiveIntegerField(null=True)
-    percent_ss = models.FloatField(null=True)
-    percent_ss_without_word_repetitions = models.FloatField(null=True)
+    # Empty unless the original has a picture to play beside the sound.
+    video_type = models.CharField(max_length=16, blank=True)
+    # Derived from the document, so that a list need not read it.
+    sums = models.JSONField(default=dict)
+    voices_confirmed = models.BooleanField(default=True)
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         if not self._state.adding:

@@ -1,0 +1,151 @@
+"""From a sheet to the analysis that it stands for, which is what `ml.measures` reads."""
+
+from dataclasses import dataclass, replace
+
+from ml.counting import FRAGMENT_REPETITIONS, REPETITIONS
+from ml.editing.edits import Verdict
+from ml.editing.productions import productions
+from ml.editing.sheet import Mark, Sheet
+from ml.formats.labels import in_order, with_labels
+from ml.types import Analysis, Behaviour, Event, Judgement, Kind, Span, Speaker, Word
+from ml.voices import GUESSES, in_turns, span_of
+
+# Warnings about the draft's count, which a correction makes stale.
+_ABOUT_THE_COUNT = frozenset({"short_sample", "no_speech"})
+
+
+@dataclass(frozen=True, slots=True)
+class Resolved:
+    """An analysis fit to measure, with the id of each of its words and events."""
+
+    analysis: Analysis
+    word_ids: list[str]
+    event_ids: list[str]
+    # Tokens that only a model wrote, for an event that no longer stands.
+    dropped: set[str]
+
+
+def resolve(sheet: Sheet) -> Resolved:
+    ids = [id_ for id_ in sheet.order if id_ not in sheet.deleted]
+    words = _spoken(sheet, ids)
+    places = dict(zip(ids, range(len(ids)), strict=True))
+    events = _standing_events(sheet, words, places)
+    dropped = _orphans(sheet, words, places, events)
+    if dropped:
+        kept = [at for at in range(len(ids)) if at not in dropped]
+        moved = dict(zip(kept, range(len(kept)), strict=True))
+        events = {id_: _moved(event, moved) for id_, event in events.items()}
+        words = [words[at] for at in kept]
+    stale = _ABOUT_THE_COUNT | GUESSES if sheet.is_confirmed else _ABOUT_THE_COUNT
+    draft = sheet.base.analysis
+    analysis = replace(
+        draft,
+        words=tuple(words),
+        events=tuple(events.values()),
+        suggestions=(),
+        miscues=(),
+        warnings=tuple(warning for warning in draft.warnings if warning.code not in stale),
+    )
+    word_ids = [ids[at] for at in kept] if dropped else ids
+    return Resolved(analysis, word_ids, list(events), {ids[at] for at in dropped})
+
+
+def tidied(analysis: Analysis) -> Analysis:
+    """With labels, utterances and order brought up to date: no measure needs it, but exports do."""
+    events = in_order(analysis.events)
+    return in_turns(replace(analysis, words=with_labels(analysis.words, events), events=events))
+
+
+def _spoken(sheet: Sheet, ids: list[str]) -> list[Word]:
+    base, words = sheet.base, []
+    for id_ in ids:
+        word, voice = sheet.words[id_], sheet.voices[id_]
+        is_out = id_ in sheet.left_out
+        speaker = Speaker.PATIENT if voice == sheet.patient and not is_out else Speaker.OTHER
+        if is_out or word is not base.words.get(id_) or voice != base.voices[id_]:
+            known = None if word.voice is None else voice
+            word = replace(word, speaker=speaker, voice=known, left_out=is_out)
+        elif word.speaker is not speaker:
+            word = base.swapped[id_]
+        words.append(word)
+    return words
+
+
+def _standing_events(sheet: Sheet, words: list[Word], places: dict[str, int]) -> dict[str, Event]:
+    events, seen = {}, set()
+    for id_, mark in sheet.marks.items():
+        if mark.verdict in (Verdict.OPEN, Verdict.ACCEPTED) and mark.first in places:
+            event = _event(sheet, mark, words, places)
+            key = (event.kind, event.word, event.syllable)
+            # Two people who mark the same thing have found one event.
+            if mark.drafted or key not in seen:
+                events[id_] = event
+            seen.add(key)
+    return events
+
+
+def _event(sheet: Sheet, mark: Mark, words: list[Word], places: dict[str, int]) -> Event:
+    changes, event = mark.changes, mark.drafted
+    first = places[mark.first]
+    if event:
+        own = (places.get(sheet.base.ids[at]) for at in event.extra)
+        extra = tuple(at for at in own if at is not None)
+        word = None if event.word is None else first
+        if word != event.word or extra != event.extra:
+            event = replace(event, word=word, extra=extra)
+        if not changes:
+            return event
+    kind = Kind(changes["kind"]) if "kind" in changes or not event else event.kind
+    word, shown, units = productions(words, kind, first, places.get(mark.last, first))
+    if event is None:
+        event = Event(kind, word, units, tuple(shown), _span(words, kind, [*shown, word]))
+    elif kind is not event.kind and not {kind, event.kind} <= FRAGMENT_REPETITIONS:
+        has_word = event.word is not None
+        event = replace(event, word=word if has_word else None, extra=tuple(shown), units=units)
+    elif changes.get("units", 0) > event.units and kind in REPETITIONS and word == event.word:
+        event = replace(event, extra=tuple(sorted({*event.extra, *shown})))
+    judgement = changes.get("judgement", event.judgement)
+    units = changes.get("units", event.units) if kind in REPETITIONS else 1
+    return replace(
+        event,
+        kind=kind,
+        units=units,
+        extra=_without_surplus(words, event, units),
+        span=Span(changes["start_ms"], changes["end_ms"]) if "end_ms" in changes else event.span,
+        syllable=changes.get("syllable", event.syllable),
+        judgement=Judgement(judgement) if judgement else None,
+        tension=changes.get("tension", event.tension),
+        behaviours=tuple(map(Behaviour, changes.get("behaviours", event.behaviours))),
+    )
+
+
+def _span(words: list[Word], kind: Kind, indexes: list[int]) -> Span | None:
+    """A block is the silence before its word, which only a person can tell from a pause."""
+    return None if kind is Kind.BLOCK else span_of([words[at] for at in indexes])
+
+
+def _without_surplus(words: list[Word], event: Event, units: int) -> tuple[int, ...]:
+    """With fewer units than the draft gave, the model's own tokens for the rest go."""
+    if event.kind is Kind.PHRASE_REPETITION or units >= event.units:
+        return event.extra
+    surplus = [at for at in event.extra if _is_models(words[at])][: event.units - units]
+    return tuple(at for at in event.extra if at not in surplus)
+
+
+def _is_models(word: Word) -> bool:
+    return word.inferred or (word.is_fragment and word.confidence is not None)
+
+
+def _orphans(
+    sheet: Sheet, words: list[Word], places: dict[str, int], events: dict[str, Event]
+) -> set[int]:
+    held = {at for event in events.values() for at in (event.word, *event.extra)}
+    drafted = (
+        places.get(sheet.base.ids[at]) for event in sheet.base.analysis.events for at in event.extra
+    )
+    return {at for at in drafted if at is not None and at not in held and _is_models(words[at])}
+
+
+def _moved(event: Event, places: dict[int, int]) -> Event:
+    word = None if event.word is None else places[event.word]
+    return replace(event, word=word, extra=tuple(places[at] for at in event.extra))

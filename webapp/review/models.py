@@ -1,0 +1,116 @@
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from django.db import models
+from django.urls import reverse
+
+from ml.formats import analysis_json
+from ml.types import Analysis
+from webapp.accounts.models import User
+from webapp.analysis.models import Draft
+from webapp.core.models import Record
+from webapp.recordings.models import Sample
+
+
+class Level(models.TextChoices):
+    TYPICAL = "typical", "Typical disfluency"
+    BORDERLINE = "borderline", "Borderline stuttering"
+    BEGINNING = "beginning", "Beginning stuttering"
+    INTERMEDIATE = "intermediate", "Intermediate stuttering"
+    ADVANCED = "advanced", "Advanced stuttering"
+
+
+class Review(Record):
+    """A log of edits to one draft: the team's shared one, or one rater's own."""
+
+    sample = models.ForeignKey(Sample, models.CASCADE, related_name="reviews")
+    draft = models.ForeignKey(Draft, models.CASCADE, related_name="reviews")
+    # A sample that was analysed again can have a shared review of each draft. One is in use.
+    is_working = models.BooleanField(default=False)
+    edit_count = models.PositiveIntegerField(default=0)
+    # Derived at each edit, so that a list need not play the log.
+    sums = models.JSONField()
+    voices_confirmed = models.BooleanField()
+    # Whether it differs from the latest signed version or, with none, from its draft.
+    has_changes = models.BooleanField(default=False)
+
+    # A second rating has these, and the shared review has none of them.
+    rater = models.ForeignKey(User, models.PROTECT, null=True, related_name="second_ratings")
+    rates = models.ForeignKey("SignOff", models.CASCADE, null=True, related_name="ratings")
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["created_at"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["draft"], condition=models.Q(rater=None), name="one_shared_review_a_draft"
+            ),
+            models.UniqueConstraint(
+                fields=["sample"], condition=models.Q(is_working=True), name="one_working_review"
+            ),
+            models.UniqueConstraint(fields=["sample", "rater"], name="one_rating_a_rater"),
+        ]
+
+
+class LoggedEdit(models.Model):
+    """One edit, as `ml.editing.edits` defines it. Rows are only ever added."""
+
+    review = models.ForeignKey(Review, models.CASCADE, related_name="edits")
+    number = models.PositiveIntegerField()
+    edit = models.JSONField()
+    by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["review", "number"], name="one_edit_a_number")
+        ]
+
+    def __str__(self) -> str:
+        return f"Edit {self.number} of review {self.review_id}"
+
+
+class SignOff(Record):
+    """A signed version of a sample's result. It is written once; an amendment is the next one."""
+
+    sample = models.ForeignKey(Sample, models.CASCADE, related_name="sign_offs")
+    version = models.PositiveIntegerField()
+    review = models.ForeignKey(Review, models.CASCADE, related_name="sign_offs")
+    # How much of the review's log it covers.
+    edit_count = models.PositiveIntegerField()
+    signed_by = models.ForeignKey(User, models.PROTECT, related_name="sign_offs")
+    signer_name = models.CharField(max_length=120)
+    count_word_repetitions = models.BooleanField()
+    # The analysis in the public JSON format, and the sums behind its measures.
+    document = models.JSONField()
+    sums = models.JSONField()
+    # Empty where the clinician gave none.
+    level = models.CharField(max_length=16, choices=Level, blank=True)
+    narrative = models.TextField(blank=True)
+    # Each is {"name": ..., "score": ...}, both as the clinician typed them.
+    impact_scores = models.JSONField(default=list)
+    amendment_reason = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["-version"]
+        constraints = [
+            models.UniqueConstraint(fields=["sample", "version"], name="one_sign_off_a_version")
+        ]
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise TypeError("A signed version cannot be changed.")
+        super().save(*args, **kwargs)
+
+    def get_absolute_url(self) -> str:
+        return reverse("signed_version", args=[self.sample_id, self.version])
+
+    @property
+    def signed_at(self) -> datetime:
+        return self.created_at
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        return analysis_json.from_dict(self.document)

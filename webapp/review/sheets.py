@@ -1,0 +1,41 @@
+"""A review's log, read from the database and played over its draft."""
+
+from dataclasses import replace
+from functools import lru_cache
+from uuid import UUID
+
+from ml.editing.edits import Edit
+from ml.editing.resolve import resolve, tidied
+from ml.editing.sheet import Base, Sheet
+from ml.reading import find_miscues
+from ml.types import Analysis
+from webapp.analysis.models import Draft
+from webapp.review.models import Review
+
+# A draft never changes, and reading an hour's takes longer than an edit may. This many cover a
+# team at work, at about 5 MB an hour of speech.
+_DRAFTS_KEPT = 16
+
+
+@lru_cache(maxsize=_DRAFTS_KEPT)
+def base_of(draft_id: UUID) -> Base:
+    return Base(Draft.objects.only("document").get(pk=draft_id).analysis)
+
+
+def log_of(review: Review, edit_count: int | None = None) -> list[Edit]:
+    """The log as far as `edit_count`, or as far as it went when the review's row was read."""
+    last = review.edit_count if edit_count is None else edit_count
+    return (
+        list(review.edits.filter(number__lte=last).values_list("edit", flat=True)) if last else []
+    )
+
+
+def sheet_of(review: Review, edit_count: int | None = None) -> Sheet:
+    return Sheet(base_of(review.draft_id), log_of(review, edit_count))
+
+
+def analysis_of(review: Review) -> Analysis:
+    analysis = tidied(resolve(sheet_of(review)).analysis)
+    if (passage := review.sample.passage_text) and analysis.words:
+        return replace(analysis, miscues=find_miscues(analysis.words, analysis.events, passage))
+    return analysis
