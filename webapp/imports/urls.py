@@ -1,4 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-app_name = "imports"
-urlpatterns: list[URLPattern] = []
+from webapp.imports import views
+
+urlpatterns = [path("patients/import/", views.import_patients, name="import_patients")]

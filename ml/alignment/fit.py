@@ -1,0 +1,68 @@
+"""Whether a transcript is of this recording, and where it departs from it."""
+
+from bisect import bisect_right
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate
+
+from ml.alignment.forcing import Placing
+from ml.asr.recogniser import HeardWord
+from ml.counting import is_whole
+from ml.types import Notice, Span, Word
+
+# The support from which a word counts as found.
+FOUND = 0.5
+# With fewer of its words found, the transcript is taken to be another recording's.
+LEAST_FOUND = 0.35
+# This many words in a row, with so little support on average, are a doubtful passage.
+PASSAGE_WORDS = 8
+DOUBTFUL = 0.25
+
+MISFIT = Notice(
+    "transcript_mismatch",
+    "The transcript does not fit the recording, so its words have no times and the counts come "
+    "from the transcript alone. Check that the two belong together.",
+)
+WRONG_BULLETS = Notice(
+    "bullets_ignored",
+    "The transcript's time bullets do not match the recording, so its words were timed afresh.",
+)
+
+
+def fits(words: Sequence[Word], placings: Mapping[int, Placing], anchored: Container[int]) -> bool:
+    found = [
+        index in anchored or (index in placings and placings[index].support >= FOUND)
+        for index, word in enumerate(words)
+        if is_whole(word)
+    ]
+    return sum(found) >= LEAST_FOUND * len(found)
+
+
+def fit_warnings(
+    words: Sequence[Word], placings: Mapping[int, Placing], heard: Sequence[HeardWord]
+) -> Iterator[Notice]:
+    support = [placings[at].support if at in placings else 0.0 for at in range(len(words))]
+    doubtful = {at for at, word in enumerate(words) if word.span is None}
+    for first in range(len(words) - PASSAGE_WORDS + 1):
+        if sum(support[first : first + PASSAGE_WORDS]) < DOUBTFUL * PASSAGE_WORDS:
+            doubtful.update(range(first, first + PASSAGE_WORDS))
+    if doubtful:
+        yield Notice(
+            "transcript_partly_fits",
+            f"The recording does not bear out {len(doubtful)} of the transcript's {len(words)} "
+            f"words, from word {min(doubtful) + 1}. They are counted, but their times are "
+            "missing or unsure.",
+        )
+    if 2 * sum(unwritten(heard, (placing.span for placing in placings.values()))) > len(heard):
+        yield Notice(
+            "transcript_partial",
+            "Most of the talk in the recording is not in the transcript, and was not counted.",
+        )
+
+
+def unwritten(heard: Sequence[HeardWord], written: Iterable[Span]) -> list[bool]:
+    """For each word heard, whether no word of the transcript was said at that time."""
+    spans = sorted(written)
+    starts = [span.start_ms for span in spans]
+    reached = [-1, *accumulate((span.end_ms for span in spans), max)]
+    middles = ((word.span.start_ms + word.span.end_ms) // 2 for word in heard)
+    return [reached[bisect_right(starts, middle)] < middle for middle in middles]

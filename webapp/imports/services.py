@@ -1,0 +1,27 @@
+from collections.abc import Container
+
+from django.db import transaction
+
+from webapp.accounts.models import Clinic
+from webapp.imports.dates import Order
+from webapp.imports.preview import preview
+from webapp.imports.table import Table
+from webapp.patients.models import Patient
+from webapp.patients.services import save_patient
+
+
+@transaction.atomic
+def import_patients(
+    clinic: Clinic, table: Table, order: Order | None, wanted_duplicates: Container[str]
+) -> int | None:
+    """How many were added; None, with nothing added, if the list has a problem or a question."""
+    # The lock makes a second click wait, and then find every row a duplicate.
+    Clinic.objects.select_for_update().get(pk=clinic.pk)
+    found = preview(table, Patient.objects.filter(clinic=clinic, is_demo=False), order)
+    if not found.is_ready:
+        return None
+    wanted = [entry for entry in found.duplicates if str(entry.line) in wanted_duplicates]
+    for entry in (*found.new, *wanted):
+        entry.patient.clinic = clinic
+        save_patient(entry.patient)
+    return len(found.new) + len(wanted)
