@@ -52,6 +52,7 @@ INSTALLED_APPS = [
     "webapp.patients",
     "webapp.recordings",
     "webapp.analysis",
+    "webapp.review",
     "webapp.history",
     "webapp.reports",
     "webapp.imports",
@@ -96,9 +97,10 @@ DATABASES = {
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "hearken.sqlite3"}
 }
 if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
-    # Without all three, the web server and the worker meet "database is locked".
+    # Without WAL, IMMEDIATE and a timeout, the web server and the worker meet "database is
+    # locked". Without secure_delete, a purged row would stay readable in the file.
     DATABASES["default"]["OPTIONS"] = {
-        "init_command": "PRAGMA journal_mode=WAL",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
     }
@@ -141,7 +143,8 @@ FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.TemporaryFileUploadHand
 FILE_UPLOAD_TEMP_DIR = SCRATCH_DIR
 FILE_UPLOAD_PERMISSIONS = data_folder.OWNER_ONLY_FILE
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = data_folder.OWNER_ONLY_FOLDER
-DATA_UPLOAD_MAX_NUMBER_FILES = 1
+# A recording and its transcript.
+DATA_UPLOAD_MAX_NUMBER_FILES = 2
 # Room for a pasted three-hour CHAT transcript with all its tiers.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20
 
