@@ -14,6 +14,7 @@ from ml.types import Analysis, Event, Kind, Span, Word
 from tests.media import babble, write_media
 from webapp.accounts.models import Clinic, Role, User
 from webapp.analysis import drafts, jobs
+from webapp.history.models import TapCount
 from webapp.patients.models import Patient, PatientSession
 from webapp.patients.services import save_patient
 from webapp.recordings import services
@@ -83,6 +84,18 @@ def make_draft(session, analysis, *, seconds=0, **fields):
             write_playback(recording, playback)
             drafts.store(claim, sample, analysis, playback, bytes(peaks(recording)))
     return Sample.objects.get(pk=sample.pk)
+
+
+def make_tap_count(session, syllables, stuttered, **fields):
+    fields = {"task": "conversation", "count_word_repetitions": True, **fields}
+    return TapCount.objects.create(
+        session=session,
+        syllables=syllables,
+        stuttered_syllables=stuttered,
+        duration_ms=90_000,
+        counted_by=session.clinician,
+        **fields,
+    )
 
 
 def speech(syllables, *, repeated=0, blocks=0, **fields):

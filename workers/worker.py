@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 
 from celery import signals
 from django.conf import settings
@@ -11,18 +12,22 @@ from webapp.accounts.models import Clinic
 from webapp.analysis import jobs, progress
 from webapp.analysis.options import options_for
 from webapp.core.broker import ANALYSE_TASK, celery_app
+from webapp.history.deletion import purge_expired
 from webapp.recordings.models import Source
 from workers.lane import Lane
 
 logger = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 2.0
+# Nothing can be brought back once its time is up, so an hour more on the disk does no harm.
+PURGE_SECONDS = 60 * 60
 
 
 class Worker:
     def __init__(self, name: str) -> None:
         self._name = name
         self._stopping = threading.Event()
+        self._next_purge = time.monotonic()
         self._lanes = {source: Lane(source, name, self._stopping) for source in Source.values}
 
     def run(self) -> None:
@@ -74,6 +79,9 @@ class Worker:
         for lane in self._lanes.values():
             if lane.is_idle and jobs.waiting(lane.source).exists():
                 jobs.nudge(lane.source)
+        if time.monotonic() >= self._next_purge:
+            self._next_purge = time.monotonic() + PURGE_SECONDS
+            purge_expired()
 
     def _keep_sweeping(self) -> None:
         while not self._stopping.is_set():

@@ -1,7 +1,10 @@
 // Sends the sample form with a progress bar. A refusal leaves the form, and its file, as they are.
 
+import { csrfToken } from "./csrf.js";
+
 const form = document.getElementById("upload");
-const button = form.querySelector(".actions button");
+const button = document.getElementById("analyse");
+const repeat = document.getElementById("repeat");
 const problem = document.getElementById("upload-problem");
 const progress = document.getElementById("upload-progress");
 const [label, bar] = progress.children;
@@ -30,7 +33,9 @@ function showErrors(errors) {
     const notes = [...field.querySelectorAll("p[id]")];
     input.setAttribute("aria-describedby", notes.map((note) => note.id).join(" "));
   }
-  form.querySelector("[aria-invalid='true']")?.focus();
+  const first = form.querySelector("[aria-invalid='true']");
+  first?.closest("details")?.setAttribute("open", "");
+  first?.focus();
 }
 
 function showProgress(share) {
@@ -39,10 +44,18 @@ function showProgress(share) {
 }
 
 function onAnswer({ status, response, responseURL }) {
-  if (response?.url) return location.assign(response.url);
+  if (response?.url) {
+    form.dispatchEvent(new Event("stored"));
+    return location.assign(response.url);
+  }
   setBusy(false);
   if (response?.errors) {
+    if (response.earlier) {
+      repeat.hidden = false;
+      repeat.querySelector("a").href = response.earlier;
+    }
     showErrors(response.errors);
+    form.dispatchEvent(new CustomEvent("refused", { detail: response.errors }));
     // A refusal of a transcript may be asking which speaker is the patient.
     if (/speaker/i.test(Object.values(response.errors).join())) {
       document.getElementById("speakers").open = true;
@@ -58,15 +71,14 @@ function endpoint() {
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  showProblem("");
+  showProblem(form.dataset.notReady ?? "");
+  if (form.dataset.notReady) return;
   const { files, dataset } = form.elements.file;
   if (files[0]?.size > Number(dataset.maxBytes)) return showErrors({ file: [dataset.tooLarge] });
   showErrors({});
 
   const data = new FormData(form);
-  // Signing in again from another tab changes the token that this page was given.
-  const token = document.cookie.match(/hearken_csrf=(\w+)/)?.[1];
-  if (token) data.set("csrfmiddlewaretoken", token);
+  data.set("csrfmiddlewaretoken", csrfToken(form));
 
   // fetch() reports no progress of an upload.
   const request = new XMLHttpRequest();
@@ -85,13 +97,21 @@ form.addEventListener("submit", (event) => {
 });
 
 // Browsers give no way to take a chosen file back, so as to type a transcript after all.
-const removeFile = document.getElementById("remove-file");
-form.elements.file.addEventListener("change", ({ target }) => (removeFile.hidden = !target.value));
-removeFile.addEventListener("click", () => {
-  form.elements.file.value = "";
-  form.elements.file.focus();
-  removeFile.hidden = true;
-  showErrors({});
+for (const remove of form.querySelectorAll("[data-removes]")) {
+  const input = form.elements[remove.dataset.removes];
+  input.addEventListener("change", () => (remove.hidden = !input.value));
+  remove.addEventListener("click", () => {
+    input.value = "";
+    input.focus();
+    input.dispatchEvent(new Event("change"));
+    showErrors({});
+  });
+}
+
+// Leave to add one file twice is not leave to add the next.
+form.elements.file.addEventListener("change", () => {
+  form.elements.add_again.checked = false;
+  repeat.hidden = true;
 });
 
 // The Back button can restore the page as it was left, in mid-upload.

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from ml.measures import measure
 from tests.clinic import make_sample, make_session
 from webapp.analysis.models import Job
 from workers import model_process
@@ -38,7 +39,7 @@ def test_a_bad_sample_fails_at_once_and_the_rest_go_on(team, lane):
     analysis = job_of(reading).draft.analysis
     assert [event.kind for event in analysis.events] == ["word_repetition"]
     assert [(miscue.kind, miscue.expected) for miscue in analysis.miscues] == [("misread", "cat")]
-    assert job_of(chat).draft.syllables == 1
+    assert measure(job_of(chat).draft.analysis).syllables == 1
 
 
 def test_a_model_process_that_hangs_is_killed_and_the_job_fails_visibly(team, lane, monkeypatch):

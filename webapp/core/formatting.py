@@ -17,6 +17,16 @@ def figure(value: float | None, decimals: int = 1) -> str:
 
 
 @register.filter
+def interval(ends: tuple[float, float] | None) -> str:
+    return f"{ends[0]:.1f} to {ends[1]:.1f}" if ends else figure(None)
+
+
+@register.filter
+def difference(change: float | None, decimals: int = 1) -> str:
+    return f"{change:+,.{decimals}f}".replace("-", "−") if change else figure(change, decimals)
+
+
+@register.filter
 def seconds(milliseconds: float | None) -> str:
     return figure(None) if milliseconds is None else f"{milliseconds / 1000:.1f} s"
 

@@ -6,7 +6,8 @@ Handler = Callable[[HttpRequest], HttpResponse]
 
 CONTENT_SECURITY_POLICY = (
     "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; "
-    "frame-ancestors 'none'"
+    # A recording made in the browser is played from a blob.
+    "frame-ancestors 'none'; media-src 'self' blob:"
 )
 
 

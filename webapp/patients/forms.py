@@ -10,6 +10,7 @@ from webapp.accounts.models import CLINICAL_ROLES, User
 from webapp.analysis.models import Status
 from webapp.core.forms import DateField
 from webapp.patients.models import Patient, PatientSession
+from webapp.review.standing import ReviewStatus
 
 # An earlier year is a slip of the keyboard, such as 0019 for 2019.
 EARLIEST_DATE = date(1900, 1, 1)
@@ -112,7 +113,13 @@ class HistoryFilter(forms.Form):
     since = DateField(label="From", required=False)
     until = DateField(label="To", required=False)
     status = forms.ChoiceField(
-        required=False, choices=[("", "Any"), *Status.choices, (NO_SAMPLES, "No samples")]
+        required=False,
+        choices=[
+            ("", "Any"),
+            *((status.value, status.label) for status in Status if status != Status.DONE),
+            *ReviewStatus.choices,
+            (NO_SAMPLES, "No samples"),
+        ],
     )
 
     def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:

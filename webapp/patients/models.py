@@ -27,6 +27,8 @@ class Patient(Deletable):
     # What the patient, or a parent, has agreed to.
     consents_to_research = models.BooleanField(default=False)
     consents_to_training = models.BooleanField(default=False)
+    # The names and record numbers of duplicates that were merged into this record.
+    aliases = models.JSONField(default=list, editable=False)
     search_text = models.TextField(editable=False)
 
     class Meta:

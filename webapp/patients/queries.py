@@ -1,10 +1,12 @@
 """The lists of patients and sessions. Each takes a fixed number of queries, whatever its length."""
 
-from django.db.models import Exists, OuterRef, Prefetch, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet, Subquery
 
+from webapp.history.models import TapCount
 from webapp.patients.forms import HistoryFilter
 from webapp.patients.models import Patient, PatientSession, searchable
 from webapp.recordings.models import Sample
+from webapp.review.standing import ReviewStatus, listed, with_status
 
 
 def search(patients: QuerySet[Patient], query: str) -> QuerySet[Patient]:
@@ -24,10 +26,22 @@ def history(sessions: QuerySet[PatientSession], chosen: HistoryFilter) -> QueryS
     own_samples = Sample.objects.filter(session=OuterRef("pk"))
     status = chosen.cleaned_data["status"]
     if status == HistoryFilter.NO_SAMPLES:
-        sessions = sessions.filter(~Exists(own_samples))
+        tapped = TapCount.objects.filter(session=OuterRef("pk"))
+        sessions = sessions.filter(~Exists(own_samples), ~Exists(tapped))
+    elif status in ReviewStatus.values:
+        sessions = sessions.filter(Exists(with_status(own_samples).filter(Q(review_status=status))))
     elif status:
         sessions = sessions.filter(Exists(own_samples.filter(job__status=status)))
-    listed = Sample.objects.select_related("job__draft").defer(
-        "passage_text", "job__draft__document", "job__draft__peaks"
-    )
-    return sessions.prefetch_related(Prefetch("samples", listed))
+    samples = listed(Sample.objects.defer("passage_text", "transcript"))
+    return sessions.prefetch_related(Prefetch("samples", samples), "tap_counts")
+
+
+def likely_duplicates(patient: Patient) -> QuerySet[Patient]:
+    """Others with this record number, or with this name and no different date of birth."""
+    alike = Q(name__iexact=patient.name) | Q(search_text=patient.search_text)
+    if patient.birth_date:
+        alike &= Q(birth_date=patient.birth_date) | Q(birth_date=None)
+    if patient.record_number:
+        alike |= Q(record_number__iexact=patient.record_number)
+    others = Patient.objects.filter(alike, clinic=patient.clinic_id, is_demo=False)
+    return others.none() if patient.is_demo else others.exclude(pk=patient.pk)

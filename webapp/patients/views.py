@@ -6,11 +6,13 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 
 from webapp.accounts.access import member
-from webapp.analysis.results import by_task
 from webapp.core.forms import submitted
 from webapp.core.paging import page_of
+from webapp.history.progress import changes_to, progress_of
+from webapp.history.sessions import by_task
 from webapp.patients import access, forms, queries, services
 from webapp.patients.models import Patient, PatientSession
+from webapp.recordings.models import Sample
 
 
 def history(request: HttpRequest) -> HttpResponse:
@@ -27,6 +29,12 @@ def patient_list(request: HttpRequest) -> HttpResponse:
 def patient(request: HttpRequest, patient_id: UUID) -> HttpResponse:
     patient = access.patient(request, patient_id)
     context = _history(request, access.sessions(request).filter(patient=patient))
+    if (user := member(request)).is_clinical:
+        context |= {
+            "progress": progress_of(patient, user, request.GET.get("task", "")),
+            "changes": changes_to(patient),
+            "duplicates": queries.likely_duplicates(patient),
+        }
     return render(request, "patients/patient.html", {"patient": patient, **context})
 
 
@@ -42,7 +50,9 @@ def session(request: HttpRequest, session_id: UUID) -> HttpResponse:
     session, user = access.session(request, session_id), member(request)
     context: dict[str, object] = {"session": session, "patient": session.patient}
     if user.is_clinical:
-        context["tasks"] = by_task(session, user.clinic)
+        context["tasks"] = by_task(session, user)
+        context["tap_counts"] = session.tap_counts.select_related("counted_by")
+        context["voided"] = Sample.everything.filter(session=session, voided_at__isnull=False)
     return render(request, "patients/session.html", context)
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.core.files.base import ContentFile, File
 from django.core.files.uploadedfile import TemporaryUploadedFile
+from django.utils.dateformat import format as format_date
 
 from ml.audio.container import MAX_BYTES, MAX_HOURS
 from ml.audio.probe import probe
@@ -13,14 +14,20 @@ from ml.formats import transcript
 from ml.passages import PASSAGES
 from ml.reading import check_passage
 from ml.types import InputError
+from webapp.accounts.models import Clinic
 from webapp.core.forms import explained
 from webapp.recordings.models import Sample, Source, Task
+from webapp.recordings.services import checksum_of, uploads_of
 
 PASSAGES_BY_SLUG = {passage.slug: passage for passage in PASSAGES}
 OWN_PASSAGE = "own"
 
 SIZE_LIMIT = f"{MAX_BYTES // 2**30} GiB"
 TOO_LARGE = f"This file is larger than the limit of {SIZE_LIMIT}. Trim it, or save only its sound."
+NOT_BOTH = (
+    "Give a file or a typed transcript, not both. "
+    "The words of a recording go under “A transcript of this recording”."
+)
 
 
 class SampleForm(forms.Form):
@@ -64,12 +71,31 @@ class SampleForm(forms.Form):
         "CHAT works too.",
         widget=forms.Textarea(attrs={"rows": 5, "spellcheck": "false"}),
     )
+    transcript_file = forms.FileField(
+        label="Its transcript, as a file",
+        required=False,
+        help_text="Plain text (.txt) or CHAT (.cha).",
+        error_messages={"empty": "This file is empty."},
+    )
+    transcript_text = forms.CharField(
+        label="Or paste its words",
+        required=False,
+        widget=forms.Textarea(attrs={"rows": 4, "spellcheck": "false"}),
+    )
+    add_again = forms.BooleanField(label="Add this file again all the same", required=False)
     patient_code = forms.CharField(
         label="The patient's speaker code",
         required=False,
         max_length=32,
         help_text="Only where a transcript does not show who the patient is, as CHI or PAR does.",
     )
+
+    def __init__(self, *args: Any, clinic: Clinic, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # The sample that the clinic has already made from this file, if any.
+        self.earlier: Sample | None = None
+        self._clinic = clinic
+        self._checksum = self._companion = ""
 
     def clean_patient_code(self) -> str:
         return self.cleaned_data["patient_code"].strip("*:")
@@ -82,12 +108,14 @@ class SampleForm(forms.Form):
             with self._refusing("passage_text"):
                 check_passage(data["passage_text"])
         if data["file"] and data["text"]:
-            self.add_error("text", "Give a file or a typed transcript, not both.")
+            self.add_error("text", NOT_BOTH)
         elif not (data["file"] or data["text"]):
             self.add_error("file", "Choose a file, or type a transcript below.")
         else:
             with self._refusing("file" if data["file"] else "text"):
                 self._check_content()
+            self._check_companion()
+            self._check_repeat()
         return data
 
     def describe(self, sample: Sample) -> Sample:
@@ -95,7 +123,8 @@ class SampleForm(forms.Form):
         data = self.cleaned_data
         sample.task, sample.source = data["task"], self._source
         sample.original_name = data["file"].name if data["file"] else ""
-        if not sample.is_recording:
+        sample.sha256, sample.transcript = self._checksum, self._companion
+        if sample.transcript or not sample.is_recording:
             sample.patient_code = data["patient_code"]
         if self._passage_slug == OWN_PASSAGE:
             sample.passage_title, sample.passage_text = "Pasted passage", data["passage_text"]
@@ -138,3 +167,31 @@ class SampleForm(forms.Form):
         else:
             text = transcript.read_text(path) if path else data["text"]
             transcript.check(text, data["patient_code"] or None)
+
+    def _check_companion(self) -> None:
+        """The transcript that comes with a recording."""
+        data = self.cleaned_data
+        file, text = data["transcript_file"], data["transcript_text"]
+        if self.errors or not (file or text):
+            return
+        with self._refusing("transcript_file" if file else "transcript_text"):
+            if self._source != Source.RECORDING:
+                raise InputError("This goes with a recording, and the sample is a transcript.")
+            if file and text:
+                raise InputError("Give the transcript as a file or pasted, not both.")
+            text = transcript.read_text(Path(file.temporary_file_path())) if file else text
+            transcript.check(text, data["patient_code"] or None)
+            self._companion = text
+
+    def _check_repeat(self) -> None:
+        if self.errors or not self._uploaded:
+            return
+        self._checksum = checksum_of(self.cleaned_data["file"])
+        self.earlier = uploads_of(self._checksum, self._clinic).first()
+        if self.earlier and not self.cleaned_data["add_again"]:
+            session = self.earlier.session
+            self.add_error(
+                "add_again",
+                f"This file is already in the session of {format_date(session.date, 'j M Y')} "
+                f"for {session.patient.name}. If it was filed wrongly, move that sample.",
+            )

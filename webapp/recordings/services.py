@@ -2,10 +2,11 @@ import hashlib
 
 from django.core.files import File
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from ml.demo import DEMO_RECORDING
-from webapp.accounts.models import User
+from webapp.accounts.models import Clinic, User
 from webapp.analysis import jobs
 from webapp.patients.models import Patient, PatientSession
 from webapp.patients.services import save_patient
@@ -16,12 +17,22 @@ DEMO_PATIENT_NAME = "Demo patient"
 DEMO_AGE_YEARS = 30
 
 
-def add_sample(sample: Sample, content: File) -> Sample:
-    """Keep the original, and queue its analysis."""
+def checksum_of(content: File) -> str:
     checksum = hashlib.sha256()
     for chunk in content.chunks():
         checksum.update(chunk)
-    sample.sha256 = checksum.hexdigest()
+    return checksum.hexdigest()
+
+
+def uploads_of(checksum: str, clinic: Clinic) -> QuerySet[Sample]:
+    """The samples made from this very file. Two people may well type the same words."""
+    same = Sample.objects.filter(sha256=checksum, session__patient__clinic=clinic)
+    return same.exclude(original_name="").select_related("session__patient")
+
+
+def add_sample(sample: Sample, content: File) -> Sample:
+    """Keep the original, and queue its analysis."""
+    sample.sha256 = sample.sha256 or checksum_of(content)
     # The pipeline knows a transcript by this suffix, and every format by its content.
     suffix = "" if sample.is_recording else ".txt"
     sample.original.save(f"originals/{sample.pk}{suffix}", content, save=False)

@@ -6,36 +6,41 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('recordings', '0001_initial'),
+        ("recordings", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='sample',
-            name='deleted_at',
+            model_name="sample",
+            name="deleted_at",
             field=models.DateTimeField(blank=True, db_index=True, editable=False, null=True),
         ),
         migrations.AddField(
-            model_name='sample',
-            name='deleted_by',
-            field=models.ForeignKey(editable=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL),
+            model_name="sample",
+            name="deleted_by",
+            field=models.ForeignKey(
+                editable=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
         ),
         migrations.AddField(
-            model_name='sample',
-            name='transcript',
+            model_name="sample",
+            name="transcript",
             field=models.TextField(blank=True),
         ),
         migrations.AddField(
-            model_name='sample',
-            name='voided_at',
+            model_name="sample",
+            name="voided_at",
             field=models.DateTimeField(blank=True, null=True),
         ),
         migrations.AlterField(
-            model_name='sample',
-            name='sha256',
+            model_name="sample",
+            name="sha256",
             field=models.CharField(db_index=True, max_length=64),
         ),
     ]

@@ -1,0 +1,46 @@
+from datetime import date
+
+from tests.clinic import make_draft, make_patient, make_session, make_tap_count, speech
+from tests.web.access_rules import CLINICIANS, OUTSIDER
+from webapp.history import deletion, filing
+from webapp.history.models import ChartNote, SeverityRating
+
+ALLOWED = {
+    "to_do": CLINICIANS | OUTSIDER,
+    "deleted": CLINICIANS | OUTSIDER,
+    "compare": CLINICIANS,
+    "add_severity_rating": CLINICIANS,
+    "add_chart_note": CLINICIANS,
+    "tap_counter": CLINICIANS,
+    "find_duplicate": CLINICIANS,
+    "merge_patients": CLINICIANS,
+    "find_patient_for_sample": CLINICIANS,
+    "move_sample": CLINICIANS,
+    "void_sample": CLINICIANS,
+    "voided_sample": CLINICIANS,
+    "analyse_again": CLINICIANS,
+    "delete": CLINICIANS,
+    "restore": CLINICIANS,
+}
+STATUSES = {"tap_counter": [422]}
+
+
+def values(team, sample):
+    """All that a clinician writes here says Secretnote, which no coordinator's page may show."""
+    by, session = team.clinician, sample.session
+    entry = {"patient": session.patient, "date": date(2024, 6, 1), "added_by": by}
+    ChartNote.objects.create(text="Secretnote", **entry)
+    SeverityRating.objects.create(
+        rater="parent", scale="0-9", value=3, comment="Secretnote", **entry
+    )
+    make_tap_count(session, 100, 4)
+    voided = make_draft(session, speech(3))
+    filing.void(voided, reason="Secretnote", by=by)
+    deleted = make_session(team, session.patient)
+    deletion.delete(deleted, by=by)
+    return {
+        "merge_patients": {"duplicate_id": make_patient(team, "Secretname").pk},
+        "voided_sample": {"sample_id": voided.pk},
+        "delete": {"kind": "sample", "thing_id": sample.pk},
+        "restore": {"kind": "session", "thing_id": deleted.pk},
+    }

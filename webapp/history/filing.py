@@ -1,0 +1,102 @@
+"""Putting right what was filed in the wrong place. Each patient's record says what was done."""
+
+from django.db import transaction
+from django.db.models import ManyToOneRel
+from django.utils import timezone
+
+from webapp.accounts.models import User
+from webapp.history.models import Action, Change
+from webapp.history.things import day, name_of
+from webapp.patients.models import Patient, PatientSession
+from webapp.patients.services import save_patient
+from webapp.recordings.models import Sample
+
+
+@transaction.atomic
+def move(sample: Sample, to: PatientSession, *, reason: str, by: User) -> None:
+    """The sample takes its drafts, edits and signatures with it. `to` may be a new session."""
+    source, target = sample.session.patient, to.patient
+    if to._state.adding:
+        to.save()
+    if not Sample.objects.filter(pk=sample.pk, session=sample.session).update(session=to):
+        # The form was sent twice.
+        transaction.set_rollback(True)
+        return
+    subject, sample.session = name_of(sample), to
+    entry = {"sample": sample, "reason": reason, "by": by}
+    if source == target:
+        subject = f"{subject}, to the session of {day(to.date)}"
+        Change.objects.create(patient=source, action=Action.REFILED, subject=subject, **entry)
+        return
+    Change.objects.create(
+        patient=source, action=Action.MOVED_OUT, subject=subject, other_patient=target, **entry
+    )
+    Change.objects.create(
+        patient=target,
+        action=Action.MOVED_IN,
+        subject=name_of(sample),
+        other_patient=source,
+        **entry,
+    )
+
+
+@transaction.atomic
+def void(sample: Sample, *, reason: str, by: User) -> None:
+    if Sample.objects.filter(pk=sample.pk).update(voided_at=timezone.now()):
+        _record(sample, Action.VOIDED, reason, by)
+
+
+@transaction.atomic
+def reinstate(sample: Sample, *, reason: str, by: User) -> None:
+    if Sample.everything.filter(pk=sample.pk, voided_at__isnull=False).update(voided_at=None):
+        _record(sample, Action.REINSTATED, reason, by)
+
+
+def merged(kept: Patient, duplicate: Patient) -> Patient:
+    """The details that a merge would leave, unsaved."""
+    result = Patient.objects.get(pk=kept.pk)
+    result.birth_date = kept.birth_date or duplicate.birth_date
+    result.record_number = kept.record_number or duplicate.record_number
+    result.languages = list(dict.fromkeys([*kept.languages, *duplicate.languages]))
+    # Each consent was given for one record's samples, so it cannot be stretched to the other's.
+    result.consents_to_research &= duplicate.consents_to_research
+    result.consents_to_training &= duplicate.consents_to_training
+    aliases = [*kept.aliases, duplicate.name, duplicate.record_number, *duplicate.aliases]
+    own = ("", result.name, result.record_number)
+    result.aliases = [alias for alias in dict.fromkeys(aliases) if alias not in own]
+    return result
+
+
+@transaction.atomic
+def merge(kept: Patient, duplicate: Patient, *, by: User) -> None:
+    save_patient(merged(kept, duplicate))
+    # Whatever points at a patient, in any app, and deleted rows too.
+    for relation in Patient._meta.get_fields(include_hidden=True):
+        if isinstance(relation, ManyToOneRel):
+            field, rows = relation.field.name, relation.field.model._base_manager
+            rows.filter(**{field: duplicate}).update(**{field: kept})
+    Change.objects.create(patient=kept, action=Action.MERGED, subject=_details(duplicate), by=by)
+    Patient.objects.filter(pk=duplicate.pk).delete()
+
+
+def _details(patient: Patient) -> str:
+    details = [
+        f"The record of {patient.name}",
+        patient.birth_date and f"born {day(patient.birth_date)}",
+        patient.record_number and f"number {patient.record_number}",
+        " and ".join(patient.languages),
+        patient.consents_to_research and "agreed to research use",
+        patient.consents_to_training and "agreed to training use",
+    ]
+    return ", ".join(filter(None, details))
+
+
+def _record(sample: Sample, action: Action, reason: str, by: User) -> None:
+    Change.objects.create(
+        patient=sample.session.patient,
+        action=action,
+        subject=name_of(sample),
+        sample=sample,
+        reason=reason,
+        by=by,
+    )

@@ -1,0 +1,58 @@
+"""What a patient's page shows of their history."""
+
+from dataclasses import dataclass
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils.safestring import mark_safe
+
+from webapp.accounts.models import User
+from webapp.history import chart, series
+from webapp.history.models import Action, Change
+from webapp.patients.models import Patient
+from webapp.recordings.models import Sample, Task
+
+# A chart is drawn at both widths, so that its text is never scaled down to fit a phone.
+WIDE, NARROW = 570, 300
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    title: str
+    # Both are empty where nothing was measured.
+    wide: str
+    narrow: str
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    history: series.History
+    figures: list[Figure]
+    tasks: list[Task]
+    task: str
+    can_compare: bool
+
+
+def progress_of(patient: Patient, viewer: User, task: str) -> Progress:
+    whole = series.of(patient, viewer=viewer)
+    task = task if task in whole.tasks else ""
+    history = whole.only(task) if task else whole
+
+    def drawn(measure: str, width: int) -> str:
+        # Built as a tree of elements, which escapes all text.
+        return mark_safe(chart.draw(history, measure, width=width, on_page=True))
+
+    figures = [
+        Figure(title, drawn(measure, WIDE), drawn(measure, NARROW))
+        for measure, title in chart.TITLES.items()
+    ]
+    sessions = {point.session for point in whole.points}
+    return Progress(history, figures, whole.tasks, task, can_compare=len(sessions) > 1)
+
+
+def changes_to(patient: Patient) -> QuerySet[Change]:
+    still_void = Sample.everything.filter(
+        pk=OuterRef("sample"), voided_at__isnull=False, session__deleted_at=None
+    )
+    return patient.changes.select_related("by", "other_patient").annotate(
+        is_still_void=Q(action=Action.VOIDED) & Exists(still_void)
+    )

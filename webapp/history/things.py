@@ -1,0 +1,61 @@
+"""The kinds of record that can be deleted, and how each is named and found."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import reduce
+
+from django.utils.dateformat import format as format_date
+
+from webapp.core.deletion import Deletable
+from webapp.history.models import ChartNote, SeverityRating, TapCount
+from webapp.patients.models import Patient, PatientSession
+from webapp.recordings.models import Sample
+
+
+@dataclass(frozen=True, slots=True)
+class Kind:
+    model: type[Deletable]
+    # The relations that lead from it to its patient.
+    path: tuple[str, ...]
+
+    def lookup(self, field_of_patient: str) -> str:
+        return "__".join((*self.path, field_of_patient))
+
+
+KINDS = {
+    "patient": Kind(Patient, ()),
+    "session": Kind(PatientSession, ("patient",)),
+    "sample": Kind(Sample, ("session", "patient")),
+    "tap-count": Kind(TapCount, ("session", "patient")),
+    "rating": Kind(SeverityRating, ("patient",)),
+    "note": Kind(ChartNote, ("patient",)),
+}
+
+
+def holders(thing: Deletable) -> list[Deletable]:
+    """What it lies within, nearest first."""
+    path = next(kind.path for kind in KINDS.values() if isinstance(thing, kind.model))
+    return [reduce(getattr, path[: depth + 1], thing) for depth in range(len(path))]
+
+
+def patient_of(thing: Deletable) -> Patient:
+    return next(each for each in (thing, *holders(thing)) if isinstance(each, Patient))
+
+
+def day(when: date) -> str:
+    return format_date(when, "j M Y")
+
+
+def name_of(thing: Deletable) -> str:
+    match thing:
+        case PatientSession():
+            return f"Session of {day(thing.date)}"
+        case Sample():
+            return f"{thing.get_task_display()} sample of {day(thing.session.date)}"
+        case TapCount():
+            return f"{thing.get_task_display()} tap count of {day(thing.session.date)}"
+        case SeverityRating():
+            return f"{thing.get_rater_display()}’s rating of {day(thing.date)}"
+        case ChartNote():
+            return f"Note of {day(thing.date)}"
+    return "The whole record"

@@ -1,0 +1,62 @@
+"""What a clinician adds to a history by hand: tap counts, severity ratings and notes."""
+
+from uuid import UUID, uuid4
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+
+from webapp.accounts.access import clinician
+from webapp.core.forms import submitted
+from webapp.history import access, forms, taps
+from webapp.history.models import ChartNote, Rater, SeverityRating, TapCount
+from webapp.recordings.access import session_to_add_to
+from webapp.recordings.models import Task
+
+NOT_YOURS = "This count was saved before, and has since been deleted. Press Start again."
+
+
+def tap_counter(request: HttpRequest, session_id: UUID) -> HttpResponse:
+    session = session_to_add_to(request, session_id)
+    if request.method != "POST":
+        context = {"session": session, "patient": session.patient, "tasks": Task, "id": uuid4()}
+        return render(request, "history/tap_counter.html", context)
+    count = TapCount(session=session, counted_by=clinician(request))
+    form = forms.TapCountForm(request.POST, instance=count)
+    if not form.is_valid():
+        problem = " ".join(str(error) for errors in form.errors.values() for error in errors)
+        return JsonResponse({"problem": problem}, status=422)
+    count.pk = form.cleaned_data["count_id"]
+    if not taps.save(count):
+        return JsonResponse({"problem": NOT_YOURS}, status=409)
+    messages.success(request, "The tap count is saved.")
+    return JsonResponse({"url": session.get_absolute_url()})
+
+
+def add_rating(request: HttpRequest, patient_id: UUID) -> HttpResponse:
+    patient = access.real_patient(request, patient_id)
+    rating = SeverityRating(
+        patient=patient,
+        date=timezone.localdate(),
+        rater=Rater.CLINICIAN,
+        added_by=clinician(request),
+    )
+    if previous := patient.severity_ratings.order_by("created_at").last():
+        rating.rater, rating.scale = previous.rater, previous.scale
+    form = forms.RatingForm(submitted(request), instance=rating)
+    if form.is_valid():
+        form.save()
+        messages.success(request, "The rating is saved.")
+        return redirect(request.path if "another" in request.POST else patient)
+    return render(request, "history/rating_form.html", {"form": form, "patient": patient})
+
+
+def add_note(request: HttpRequest, patient_id: UUID) -> HttpResponse:
+    patient = access.real_patient(request, patient_id)
+    note = ChartNote(patient=patient, date=timezone.localdate(), added_by=clinician(request))
+    form = forms.NoteForm(submitted(request), instance=note)
+    if form.is_valid():
+        form.save()
+        return redirect(patient)
+    return render(request, "history/note_form.html", {"form": form, "patient": patient})

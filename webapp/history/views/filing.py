@@ -1,0 +1,112 @@
+from uuid import UUID
+
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from webapp.accounts.access import clinician
+from webapp.core.forms import submitted
+from webapp.core.paging import page_of
+from webapp.history import access, filing, forms
+from webapp.history.models import Action
+from webapp.history.things import name_of
+from webapp.patients import queries
+from webapp.patients.forms import SearchForm
+from webapp.patients.models import Patient
+from webapp.recordings import access as recordings
+from webapp.recordings.models import Sample
+from webapp.review import again
+
+
+def find_patient(request: HttpRequest, sample_id: UUID) -> HttpResponse:
+    sample = access.sample_to_refile(request, sample_id)
+    return _search(request, access.real_patients(request), _about(sample))
+
+
+def move(request: HttpRequest, sample_id: UUID, patient_id: UUID) -> HttpResponse:
+    sample = access.sample_to_refile(request, sample_id)
+    target = access.real_patient(request, patient_id)
+    form = forms.MoveForm(submitted(request), sample=sample, patient=target)
+    if form.is_valid():
+        data = form.cleaned_data
+        filing.move(sample, data["session"], reason=data["reason"], by=clinician(request))
+        messages.success(request, f"The sample is now filed under {target.name}.")
+        return redirect(sample)
+    return render(request, "history/move.html", {**_about(sample), "form": form, "target": target})
+
+
+def void(request: HttpRequest, sample_id: UUID) -> HttpResponse:
+    sample = access.sample_to_refile(request, sample_id)
+    form = forms.ReasonForm(submitted(request))
+    if form.is_valid():
+        filing.void(sample, reason=form.cleaned_data["reason"], by=clinician(request))
+        messages.success(request, "The sample is voided.")
+        return redirect(sample.session)
+    return render(request, "history/void.html", {**_about(sample), "form": form})
+
+
+def voided(request: HttpRequest, sample_id: UUID) -> HttpResponse:
+    sample = access.voided_sample(request, sample_id)
+    form = forms.ReasonForm(submitted(request))
+    if form.is_valid():
+        filing.reinstate(sample, reason=form.cleaned_data["reason"], by=clinician(request))
+        return redirect(sample)
+    change = sample.changes.filter(action=Action.VOIDED).first()
+    return render(
+        request, "history/voided.html", {**_about(sample), "form": form, "change": change}
+    )
+
+
+@require_POST
+def analyse_again(request: HttpRequest, sample_id: UUID) -> HttpResponse:
+    sample = recordings.sample(request, sample_id)
+    again.analyse_again(sample)
+    messages.success(request, "It is being analysed again. Edits and signatures stay as they are.")
+    return redirect(sample)
+
+
+def find_duplicate(request: HttpRequest, patient_id: UUID) -> HttpResponse:
+    patient = access.real_patient(request, patient_id)
+    others = access.real_patients(request).exclude(pk=patient.pk)
+    return _search(request, others, {"patient": patient})
+
+
+def merge(request: HttpRequest, patient_id: UUID, duplicate_id: UUID) -> HttpResponse:
+    kept, duplicate = (access.real_patient(request, each) for each in (patient_id, duplicate_id))
+    if kept == duplicate:
+        raise Http404
+    form = forms.MergeForm(submitted(request), kept=kept, duplicate=duplicate)
+    if form.is_valid():
+        filing.merge(kept, duplicate, by=clinician(request))
+        messages.success(request, "The records are merged.")
+        return redirect(kept)
+    sessions = [kept.sessions.count(), duplicate.sessions.count()]
+    context = {
+        "form": form,
+        "patient": kept,
+        "duplicate": duplicate,
+        "records": [kept, duplicate, form.result],
+        "sessions": [*sessions, sum(sessions)],
+    }
+    return render(request, "history/merge.html", context)
+
+
+def _about(sample: Sample) -> dict[str, object]:
+    session = sample.session
+    return {
+        "sample": sample,
+        "name": name_of(sample),
+        "session": session,
+        "patient": session.patient,
+    }
+
+
+def _search(
+    request: HttpRequest, among: QuerySet[Patient], context: dict[str, object]
+) -> HttpResponse:
+    form = SearchForm(request.GET)
+    found = queries.search(among, form.cleaned_data["q"]) if form.is_valid() else among.none()
+    context = {**context, "form": form, "page": page_of(found, request)}
+    return render(request, "history/find_patient.html", context)

@@ -1,0 +1,47 @@
+"""What waits for one clinician."""
+
+from dataclasses import dataclass
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from webapp.accounts.models import User
+from webapp.analysis.models import Status
+from webapp.recordings.models import Sample
+from webapp.review.models import LoggedEdit
+from webapp.review.standing import ReviewStatus, listed, ratings_waiting_for, with_status
+
+# More than a day's work. The rest appear as these are dealt with.
+SHOWN = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Pile:
+    title: str
+    total: int
+    # Oldest first.
+    samples: list[Sample]
+
+
+def piles_of(user: User) -> list[Pile]:
+    """A sample is theirs if they led its session or added it. So is a review that they edited."""
+    samples = with_status(Sample.objects.filter(session__patient__clinic=user.clinic))
+    theirs = Q(session__clinician=user) | Q(added_by=user)
+    edits = LoggedEdit.objects.filter(
+        review__sample=OuterRef("pk"), review__is_working=True, by=user
+    )
+    begun = Q(review_status__in=[ReviewStatus.IN_REVIEW, ReviewStatus.AMENDING])
+    failed = Q(job__status=Status.FAILED, job__draft=None)
+    piles = [
+        _pile("Could not be analysed", samples.filter(theirs, failed)),
+        _pile("Reviews begun and not signed", samples.filter(theirs | Exists(edits), begun)),
+        _pile("Second ratings", ratings_waiting_for(user)),
+        _pile("Drafts to review", samples.filter(theirs, Q(review_status=ReviewStatus.DRAFT))),
+    ]
+    return [pile for pile in piles if pile.total]
+
+
+def _pile(title: str, samples: QuerySet[Sample]) -> Pile:
+    oldest = listed(samples.defer("passage_text", "transcript"))
+    return Pile(
+        title, samples.count(), list(oldest.order_by("session__date", "created_at")[:SHOWN])
+    )
