@@ -4,6 +4,7 @@ import tempfile
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
+from uuid import uuid4
 
 from django.core.files.base import ContentFile
 from django.test import Client
@@ -19,6 +20,7 @@ from webapp.patients.models import Patient, PatientSession
 from webapp.patients.services import save_patient
 from webapp.recordings import services
 from webapp.recordings.models import Sample, Source
+from webapp.review import editing, signing
 
 PASSWORD = "quiet harbour lantern"
 
@@ -84,6 +86,19 @@ def make_draft(session, analysis, *, seconds=0, **fields):
             write_playback(recording, playback)
             drafts.store(claim, sample, analysis, playback, bytes(peaks(recording)))
     return Sample.objects.get(pk=sample.pk)
+
+
+def reject_event(sample, number=0, *, by=None):
+    """One edit at the review desk."""
+    review = signing.review_in_hand(Sample.objects.get(pk=sample.pk))
+    event = list(editing.revision_of(review).sheet.marks)[number]
+    edit = {"id": uuid4().hex, "action": "change_event", "event": event, "verdict": "rejected"}
+    assert not editing.save_edits(review, [edit], by=by or sample.added_by).refused
+
+
+def sign(sample, *, by=None, **fields):
+    state = signing.state_of(signing.review_in_hand(Sample.objects.get(pk=sample.pk)))
+    return signing.sign_off(sample, by=by or sample.added_by, state=state, **fields)
 
 
 def make_tap_count(session, syllables, stuttered, **fields):

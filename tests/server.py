@@ -74,13 +74,13 @@ class Server:
             timeout=PATIENCE_SECONDS,
         )
 
-    def start(self, *, preload=False):
+    def start(self, *, preload=False, **variables):
         starts = self.log.count("Hearken is running")
         with self._log.open("a") as log:
             self.process = psutil.Popen(
                 self.command("serve"),
                 cwd=CHECKOUT,
-                env={**self._environment, "HEARKEN_PRELOAD_MODELS": str(preload)},
+                env={**self._environment, "HEARKEN_PRELOAD_MODELS": str(preload), **variables},
                 stdout=log,
                 stderr=log,
                 start_new_session=True,

@@ -7,6 +7,8 @@ from playwright.sync_api import expect, sync_playwright
 from tests.server import PATIENCE_SECONDS
 
 QUIET_NETWORK = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+# It beeps.
+FAKE_MICROPHONE = ["--use-fake-device-for-media-stream"]
 
 
 # Not for the whole session: Playwright's event loop would stop Django's tests using the database.
@@ -16,7 +18,9 @@ def browser():
     assert executable, "Install Chromium, or give its path in CHROMIUM."
     expect.set_options(timeout=PATIENCE_SECONDS * 1000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=executable, args=QUIET_NETWORK)
+        yield playwright.chromium.launch(
+            executable_path=executable, args=QUIET_NETWORK + FAKE_MICROPHONE
+        )
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from ml.passages import PASSAGES
+from tests.clinic import make_sample, make_session, make_team
 from tests.media import babble, write_media
 from tests.web.pages import text_of
 from webapp.recordings.models import Sample
@@ -125,3 +126,38 @@ def test_the_demo_is_added_once_and_is_marked_synthetic_everywhere(as_clinician)
     for address in ["/sessions/", "/patients/", *(each.get_absolute_url() for each in records)]:
         assert "Synthetic" in text_of(as_clinician.get(address))
     assert as_clinician.get(reverse("add_sample", args=[sample.session_id])).status_code == 404
+
+
+def test_a_file_uploaded_twice_is_noticed_and_added_only_on_request(upload, wav, as_clinician):
+    first = upload("a.wav", wav)["Location"]
+    page = upload("renamed.wav", wav)
+    assert "already in the session of 1 Jun 2024 for Test Child" in text_of(page)
+    assert first in page.text
+    assert Sample.objects.count() == 1
+    second = upload("renamed.wav", wav, add_again="on")["Location"]
+    assert second in as_clinician.get(first).text
+
+
+def test_the_same_file_in_another_clinic_or_the_same_typed_words_is_no_repeat(upload):
+    make_sample(make_session(make_team("south.example")), "the ball", original_name="a.txt")
+    upload(text="the ball")
+    upload(text="the ball")
+    upload("a.txt", b"the ball")
+    assert Sample.objects.count() == 4
+
+
+@pytest.mark.parametrize("encoding", [None, "utf-8-sig", "utf-16"])
+def test_a_recording_can_come_with_its_transcript(upload, wav, encoding):
+    text = TWO_SPEAKERS.replace("want", "↫w↫want").strip()
+    given = {"transcript_text": text}
+    if encoding:
+        given = {"transcript_file": SimpleUploadedFile("a.cha", text.encode(encoding))}
+    upload("a.wav", wav, patient_code="ANN", **given)
+    sample = Sample.objects.get()
+    assert (sample.source, sample.transcript, sample.patient_code) == ("recording", text, "ANN")
+
+
+def test_a_transcript_that_cannot_go_with_the_sample_is_refused(upload, wav):
+    assert "no words" in text_of(upload("a.wav", wav, transcript_text="..."))
+    assert "goes with a recording" in text_of(upload(text="one", transcript_text="two"))
+    assert not Sample.objects.exists()

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from webapp.accounts.access import clinician
 from webapp.core.deletion import KEPT_FOR, Deletable
+from webapp.history.models import TapCount
 from webapp.history.things import KINDS, Kind
 from webapp.patients import access as patients
 from webapp.patients.models import Patient
@@ -30,7 +31,7 @@ def real_patient(request: HttpRequest, patient_id: UUID) -> Patient:
     return get_object_or_404(real_patients(request), pk=patient_id)
 
 
-def sample_to_refile(request: HttpRequest, sample_id: UUID) -> Sample:
+def sample_to_void(request: HttpRequest, sample_id: UUID) -> Sample:
     sample = recordings.sample(request, sample_id)
     if sample.session.patient.is_demo:
         raise Http404
@@ -52,6 +53,13 @@ def thing_to_delete(request: HttpRequest, kind_name: str, thing_id: UUID) -> Del
     if kind.path:
         own = own.filter(**{kind.lookup("is_demo"): False})
     return get_object_or_404(own, pk=thing_id)
+
+
+def thing_to_move(request: HttpRequest, kind_name: str, thing_id: UUID) -> Sample | TapCount:
+    thing = thing_to_delete(request, kind_name, thing_id)
+    if not isinstance(thing, Sample | TapCount):
+        raise Http404
+    return thing
 
 
 def deleted_thing(request: HttpRequest, kind_name: str, thing_id: UUID) -> Deletable:

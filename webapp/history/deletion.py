@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
@@ -69,13 +70,16 @@ def purge_expired() -> None:
 
 
 def _purge_sample(sample: Sample) -> None:
-    drafts = Draft.objects.filter(sample=sample)
-    for draft in drafts.only("playback"):
-        draft.playback.delete(save=False)
+    # The whole folder, since an attempt that was killed can leave a copy that no draft names.
+    folder = f"playback/{sample.pk}"
+    if default_storage.exists(folder):
+        for name in default_storage.listdir(folder)[1]:
+            default_storage.delete(f"{folder}/{name}")
+        default_storage.delete(folder)
     sample.original.delete(save=False)
     with transaction.atomic():
         Job.objects.filter(sample=sample).delete()
-        drafts.delete()
+        Draft.objects.filter(sample=sample).only("pk").delete()
         sample.delete()
 
 

@@ -5,7 +5,7 @@ from django.db.models import ManyToOneRel
 from django.utils import timezone
 
 from webapp.accounts.models import User
-from webapp.history.models import Action, Change
+from webapp.history.models import Action, Change, TapCount
 from webapp.history.things import day, name_of
 from webapp.patients.models import Patient, PatientSession
 from webapp.patients.services import save_patient
@@ -13,17 +13,17 @@ from webapp.recordings.models import Sample
 
 
 @transaction.atomic
-def move(sample: Sample, to: PatientSession, *, reason: str, by: User) -> None:
-    """The sample takes its drafts, edits and signatures with it. `to` may be a new session."""
-    source, target = sample.session.patient, to.patient
+def move(thing: Sample | TapCount, to: PatientSession, *, reason: str, by: User) -> None:
+    """A sample takes its drafts, edits and signatures with it. `to` may be a new session."""
+    source, target = thing.session.patient, to.patient
     if to._state.adding:
         to.save()
-    if not Sample.objects.filter(pk=sample.pk, session=sample.session).update(session=to):
+    if not type(thing).objects.filter(pk=thing.pk, session=thing.session).update(session=to):
         # The form was sent twice.
         transaction.set_rollback(True)
         return
-    subject, sample.session = name_of(sample), to
-    entry = {"sample": sample, "reason": reason, "by": by}
+    subject, thing.session = name_of(thing), to
+    entry = {"sample": thing if isinstance(thing, Sample) else None, "reason": reason, "by": by}
     if source == target:
         subject = f"{subject}, to the session of {day(to.date)}"
         Change.objects.create(patient=source, action=Action.REFILED, subject=subject, **entry)
@@ -34,7 +34,7 @@ def move(sample: Sample, to: PatientSession, *, reason: str, by: User) -> None:
     Change.objects.create(
         patient=target,
         action=Action.MOVED_IN,
-        subject=name_of(sample),
+        subject=name_of(thing),
         other_patient=source,
         **entry,
     )

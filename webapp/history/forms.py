@@ -9,7 +9,6 @@ from webapp.history.models import ChartNote, Rater, Scale, SeverityRating, TapCo
 from webapp.history.things import day
 from webapp.patients.forms import validate_past
 from webapp.patients.models import Patient, PatientSession
-from webapp.recordings.models import Sample
 
 # A day of counting at the fastest rate of speech stays below both.
 MAX_TAPS = 1_000_000
@@ -106,9 +105,8 @@ class MoveForm(ReasonForm):
     session = forms.ChoiceField(label="Session to move it to")
     field_order = ["session", "reason"]
 
-    def __init__(self, *args: Any, sample: Sample, patient: Patient, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, old: PatientSession, patient: Patient, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        old = sample.session
         others = patient.sessions.exclude(pk=old.pk).select_related("clinician")
         self._sessions = {str(session.pk): session for session in others}
         choices = [

@@ -25,6 +25,9 @@ class TapCount(Deletable):
     class Meta:
         ordering = ["created_at"]
 
+    def get_absolute_url(self) -> str:
+        return f"{self.session.get_absolute_url()}#tap-counts"
+
     @property
     def percent_ss(self) -> float:
         return 100 * self.stuttered_syllables / self.syllables

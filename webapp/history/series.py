@@ -156,7 +156,7 @@ def _from_taps(sessions: QuerySet[PatientSession]) -> Iterator[Point]:
             rule,
             parts=len(counts),
             signed_parts=0,
-            url=f"{session.get_absolute_url()}#tap-counts",
+            url=counts[0].get_absolute_url(),
             syllables=sum(count.syllables for count in counts),
             stuttered_syllables=sum(count.stuttered_syllables for count in counts),
         )

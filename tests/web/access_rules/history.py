@@ -14,8 +14,8 @@ ALLOWED = {
     "tap_counter": CLINICIANS,
     "find_duplicate": CLINICIANS,
     "merge_patients": CLINICIANS,
-    "find_patient_for_sample": CLINICIANS,
-    "move_sample": CLINICIANS,
+    "find_patient": CLINICIANS,
+    "move": CLINICIANS,
     "void_sample": CLINICIANS,
     "voided_sample": CLINICIANS,
     "analyse_again": CLINICIANS,
@@ -41,6 +41,9 @@ def values(team, sample):
     return {
         "merge_patients": {"duplicate_id": make_patient(team, "Secretname").pk},
         "voided_sample": {"sample_id": voided.pk},
-        "delete": {"kind": "sample", "thing_id": sample.pk},
+        **{
+            name: {"kind": "sample", "thing_id": sample.pk}
+            for name in ("find_patient", "move", "delete")
+        },
         "restore": {"kind": "session", "thing_id": deleted.pk},
     }

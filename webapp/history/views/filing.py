@@ -10,7 +10,7 @@ from webapp.accounts.access import clinician
 from webapp.core.forms import submitted
 from webapp.core.paging import page_of
 from webapp.history import access, filing, forms
-from webapp.history.models import Action
+from webapp.history.models import Action, TapCount
 from webapp.history.things import name_of
 from webapp.patients import queries
 from webapp.patients.forms import SearchForm
@@ -20,25 +20,26 @@ from webapp.recordings.models import Sample
 from webapp.review import again
 
 
-def find_patient(request: HttpRequest, sample_id: UUID) -> HttpResponse:
-    sample = access.sample_to_refile(request, sample_id)
-    return _search(request, access.real_patients(request), _about(sample))
+def find_patient(request: HttpRequest, kind: str, thing_id: UUID) -> HttpResponse:
+    thing = access.thing_to_move(request, kind, thing_id)
+    return _search(request, access.real_patients(request), {**_about(thing), "kind": kind})
 
 
-def move(request: HttpRequest, sample_id: UUID, patient_id: UUID) -> HttpResponse:
-    sample = access.sample_to_refile(request, sample_id)
+def move(request: HttpRequest, kind: str, thing_id: UUID, patient_id: UUID) -> HttpResponse:
+    thing = access.thing_to_move(request, kind, thing_id)
     target = access.real_patient(request, patient_id)
-    form = forms.MoveForm(submitted(request), sample=sample, patient=target)
+    form = forms.MoveForm(submitted(request), old=thing.session, patient=target)
     if form.is_valid():
         data = form.cleaned_data
-        filing.move(sample, data["session"], reason=data["reason"], by=clinician(request))
-        messages.success(request, f"The sample is now filed under {target.name}.")
-        return redirect(sample)
-    return render(request, "history/move.html", {**_about(sample), "form": form, "target": target})
+        filing.move(thing, data["session"], reason=data["reason"], by=clinician(request))
+        messages.success(request, f"It is now filed under {target.name}.")
+        return redirect(thing)
+    context = {**_about(thing), "kind": kind, "form": form, "target": target}
+    return render(request, "history/move.html", context)
 
 
 def void(request: HttpRequest, sample_id: UUID) -> HttpResponse:
-    sample = access.sample_to_refile(request, sample_id)
+    sample = access.sample_to_void(request, sample_id)
     form = forms.ReasonForm(submitted(request))
     if form.is_valid():
         filing.void(sample, reason=form.cleaned_data["reason"], by=clinician(request))
@@ -93,14 +94,9 @@ def merge(request: HttpRequest, patient_id: UUID, duplicate_id: UUID) -> HttpRes
     return render(request, "history/merge.html", context)
 
 
-def _about(sample: Sample) -> dict[str, object]:
-    session = sample.session
-    return {
-        "sample": sample,
-        "name": name_of(sample),
-        "session": session,
-        "patient": session.patient,
-    }
+def _about(thing: Sample | TapCount) -> dict[str, object]:
+    session = thing.session
+    return {"thing": thing, "name": name_of(thing), "session": session, "patient": session.patient}
 
 
 def _search(

@@ -1,0 +1,200 @@
+"""The charts, the tap counter and the recorder, on a made-up year of therapy."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from ml.audio.decode import decode
+from tests.e2e.steps import follow, inspect, press, wait_for_audio
+from tests.server import ADMIN, CHECKOUT, Server
+
+pytestmark = pytest.mark.e2e
+
+SEED = """
+import django, json; django.setup()
+from django.core.management import call_command
+call_command("migrate", verbosity=0)
+from tests.clinic import *
+from webapp.history.models import ChartNote, SeverityRating
+team = make_team("clinic.example")
+patient = make_patient(team, record_number="T-1")
+entry = {"patient": patient, "added_by": team.admin}
+for month, repeated, rating in [(1, 30, 7), (3, 27, 6), (5, 18, 4), (8, 9, 3), (11, 4, 1)]:
+    day = date(2024, month, 9)
+    session = make_session(team, patient, date=day, clinician=team.admin)
+    samples = [
+        make_draft(session, speech(300, repeated=repeated, blocks=rating // 2)),
+        make_draft(session, speech(220, repeated=repeated // 3), task="monologue"),
+    ]
+    if month < 11:
+        for sample in samples:
+            sign(sample)
+    SeverityRating.objects.create(date=day, rater="parent", scale="0-9", value=rating, **entry)
+make_tap_count(make_session(team, patient, date=date(2024, 6, 20)), 320, 15)
+ChartNote.objects.create(date=date(2024, 3, 20), text="Therapy began", **entry)
+other = make_session(team, make_patient(team, "Test Twin"))
+records = {"patient": patient, "draft": samples[0], "session": other}
+print(json.dumps({name: record.get_absolute_url() for name, record in records.items()}))
+"""
+
+
+@pytest.fixture(scope="module")
+def clinic(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("history")
+    server = Server(folder)
+    environment = {"DJANGO_SETTINGS_MODULE": "webapp.settings", "HEARKEN_DATA_DIR": server.data}
+    seeded = subprocess.check_output([sys.executable, "-c", SEED], cwd=CHECKOUT, env=environment)
+    # A folder with no models, so that a recording is stored and the speech models never load.
+    server.start(HEARKEN_MODELS=str(folder))
+    yield server, {name: server.url + path for name, path in json.loads(seeded).items()}
+    server.close()
+
+
+@pytest.fixture
+def urls(clinic, page):
+    server, urls = clinic
+    page.goto(server.url)
+    page.get_by_label("Email").fill(ADMIN["email"])
+    page.get_by_label("Password").fill(ADMIN["password"])
+    press(page, "Sign in")
+    page.wait_for_url("**/sessions/")
+    return urls
+
+
+def tally(page):
+    return page.locator(".tally dd").all_inner_texts()[:3]
+
+
+def test_a_clinician_reads_the_charts_and_opens_a_point(page, urls):
+    follow(page, "To do")
+    inspect(page, "to-do")
+    page.goto(urls["patient"])
+    marks = page.locator(".chart").first.locator(".mark:visible")
+    expect(marks).to_have_count(11)
+    page.get_by_text("The same figures as a table").click()
+    inspect(page, "progress")
+    page.get_by_label("Task to chart").get_by_text("Conversation").click()
+    expect(marks).to_have_count(6)
+    marks.filter(has_text="draft").click()
+    page.wait_for_url(urls["draft"])
+
+    page.goto(urls["patient"])
+    follow(page, "Compare sessions")
+    expect(page.get_by_text("−9.7")).to_be_visible()
+    inspect(page, "compare")
+
+
+def test_a_clinician_rates_voids_moves_merges_and_deletes(page, urls):
+    page.goto(urls["patient"])
+    follow(page, "Add a rating")
+    page.get_by_label("Rating", exact=True).fill("2")
+    inspect(page, "rating")
+    press(page, "Save rating")
+    follow(page, "Add a note")
+    inspect(page, "note")
+    page.goto(urls["patient"])
+    follow(page, "Merge a duplicate record")
+    follow(page, "Test Twin")
+    inspect(page, "merge")
+
+    page.goto(urls["draft"])
+    follow(page, "Move")
+    inspect(page, "find-patient")
+    follow(page, "Test Twin")
+    inspect(page, "move")
+    page.goto(urls["draft"])
+    follow(page, "Void")
+    page.get_by_label("Reason").fill("A sibling was speaking")
+    inspect(page, "void")
+    press(page, "Void the sample")
+    follow(page, "Conversation: typed transcript")
+    page.get_by_label("Reason").fill("It was the patient after all")
+    inspect(page, "voided")
+    press(page, "Reinstate the sample")
+
+    follow(page, "Delete")
+    inspect(page, "delete")
+    press(page, "Delete the sample")
+    follow(page, "Patients")
+    follow(page, "Recently deleted")
+    inspect(page, "deleted")
+    press(page, "Bring back")
+    page.wait_for_url(urls["draft"])
+    page.goto(urls["patient"])
+    expect(page.get_by_text("A sibling was speaking")).to_be_visible()
+    inspect(page, "changes")
+
+
+def test_a_tap_count_survives_a_reload_and_a_lost_answer_and_is_saved_once(page, urls, clinic):
+    page.goto(urls["session"])
+    follow(page, "Tap counter")
+    page.wait_for_load_state()
+    page.get_by_label("Reading").check()
+    page.keyboard.type("ffsffFfssz")
+    press(page, "Stuttered")
+    press(page, "Not stuttered")
+    page.keyboard.press("Space")
+    assert tally(page) == ["3", "11", "27.3"]
+    expect(page.locator("#tap-clock")).not_to_have_text("0:00")
+
+    page.reload()
+    assert tally(page) == ["3", "11", "27.3"]
+    assert page.inner_text("#tap-clock") != "0:00"
+    inspect(page, "tap-counter")
+
+    page.route("**/tap/", lambda route: (route.fetch(), route.abort()), times=1)
+    press(page, "Save the count")
+    expect(page.get_by_text("is still here")).to_be_visible()
+    page.keyboard.type("f")
+    press(page, "Save the count")
+    expect(page.get_by_text("25.0 %SS, 3 of 12 syllables")).to_be_visible()
+    assert clinic[0].query("SELECT syllables FROM history_tapcount WHERE task='reading'") == [(12,)]
+    inspect(page, "tap-count")
+    follow(page, "Tap counter")
+    page.wait_for_load_state()
+    assert tally(page) == ["0", "0", "–"]
+
+
+def test_a_clinician_records_listens_and_sends(page, urls, clinic):
+    page.context.grant_permissions(["microphone"])
+    page.add_init_script(
+        """const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+        navigator.mediaDevices.getUserMedia = async (wish) => (window.stream = await open(wish));"""
+    )
+    warnings = []
+    page.on("dialog", lambda dialog: (warnings.append(dialog.type), dialog.dismiss()))
+    page.goto(urls["session"] + "samples/new/")
+    press(page, "Start recording")
+    wait_for_audio(page, "document.querySelector('meter').value > -30")
+    settings = page.evaluate("stream.getAudioTracks()[0].getSettings()")
+    for processing in ("noiseSuppression", "echoCancellation", "autoGainControl"):
+        assert settings[processing] is False
+    expect(page.get_by_role("timer")).not_to_have_text("0:00")
+    press(page, "Pause")
+    press(page, "Analyse")
+    expect(page.get_by_text("Stop the recording first")).to_be_visible()
+    inspect(page, "recording")
+    press(page, "Resume")
+    press(page, "Stop")
+
+    expect(page.get_by_text("Not saved yet")).to_be_visible()
+    assert page.evaluate("stream.active") is False
+    page.evaluate("document.querySelector('audio').play()")
+    wait_for_audio(page, "audio.currentTime > 0.2")
+    page.get_by_role("link", name="Not now").click(no_wait_after=True)
+    page.get_by_text("A transcript of this recording").click()
+    page.get_by_label("Or paste its words").fill("beep beep")
+    inspect(page, "recorded")
+    press(page, "Analyse")
+    page.wait_for_url(lambda url: "/sessions/" not in url)
+    assert warnings == ["beforeunload"]
+
+    server = clinic[0]
+    ((name,),) = server.query("SELECT original FROM recordings_sample WHERE transcript='beep beep'")
+    recording = decode(server.data / "files" / name)
+    assert recording.duration_ms > 500
+    assert abs(recording.samples).max() > 0.01
+    assert not {"truncated", "damaged"} & {warning.code for warning in recording.warnings}
