@@ -10,9 +10,6 @@ from ml.formats.labels import in_order, with_labels
 from ml.types import Analysis, Behaviour, Event, Judgement, Kind, Span, Speaker, Word
 from ml.voices import GUESSES, in_turns, span_of
 
-# Warnings about the draft's count, which a correction makes stale.
-_ABOUT_THE_COUNT = frozenset({"short_sample", "no_speech"})
-
 
 @dataclass(frozen=True, slots=True)
 class Resolved:
@@ -36,7 +33,7 @@ def resolve(sheet: Sheet) -> Resolved:
         moved = dict(zip(kept, range(len(kept)), strict=True))
         events = {id_: _moved(event, moved) for id_, event in events.items()}
         words = [words[at] for at in kept]
-    stale = _ABOUT_THE_COUNT | GUESSES if sheet.is_confirmed else _ABOUT_THE_COUNT
+    answered = GUESSES if sheet.is_confirmed else ()
     draft = sheet.base.analysis
     analysis = replace(
         draft,
@@ -44,7 +41,7 @@ def resolve(sheet: Sheet) -> Resolved:
         events=tuple(events.values()),
         suggestions=(),
         miscues=(),
-        warnings=tuple(warning for warning in draft.warnings if warning.code not in stale),
+        warnings=tuple(warning for warning in draft.warnings if warning.code not in answered),
     )
     word_ids = [ids[at] for at in kept] if dropped else ids
     return Resolved(analysis, word_ids, list(events), {ids[at] for at in dropped})

@@ -66,6 +66,7 @@ class Sheet:
         self.marks = dict(base.marks)
         self.deleted: set[str] = set()
         self.left_out: set[str] = set()
+        self.rewritten: set[str] = set()
         self.patient = base.patient
         self.is_confirmed = False
         self._played: set[str] = set()
@@ -135,9 +136,11 @@ class Sheet:
         if "syllables" in edit:
             word = replace(word, syllables=edit["syllables"])
         self.words[edit["word"]] = word
+        self.rewritten.add(edit["word"])
 
     def _insert(self, edit: Edit) -> None:
         id_, beside = edit["id"], edit["word"]
+        self.rewritten.add(id_)
         if beside is None:
             self.order.insert(0, id_)
             self.words[id_], self.voices[id_] = Word(edit["text"]), self.patient

@@ -68,7 +68,7 @@ def test_a_clinician_sees_a_real_speakers_repeated_words_counted(server, page, t
     assert len(said & highlighted) >= len(said) / 2, (said, highlighted)
     letters = page.locator("[data-event][data-kind=word_repetition][data-class=stutter-like]")
     expect(count_of(page, "word_repetition").locator("strong")).to_have_text(str(letters.count()))
-    expect(page.get_by_text("Every voice in the recording was counted")).to_be_visible()
+    expect(page.get_by_text("No clinician has checked this count")).to_be_visible()
 
     count_of(page, "word_repetition").click()
     wait_for_audio(page, "audio.played.length && audio.paused")

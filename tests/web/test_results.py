@@ -31,7 +31,6 @@ def test_a_clinician_reads_the_whole_summary(read):
     page = read(speech(300, repeated=7, blocks=2, models={"tagger": "test 1"}), seconds=1)
     for expected in [
         "Unreviewed draft",
-        "Every voice in the recording was counted",
         "3.0 %SS 9 of 300 syllables 95% interval 1.6 to 5.6",
         "Near the usual threshold of 3 %SS",
         "A low count does not rule out stuttering. Blocks: 2. Longest stutter: 0.6 s",

@@ -12,3 +12,8 @@ from webapp.recordings.access import sample
 def draft_with_audio(request: HttpRequest, sample_id: UUID) -> Draft:
     drafts = Draft.objects.exclude(playback="").defer("document", "peaks")
     return get_object_or_404(drafts, pk=sample(request, sample_id).job.draft_id)
+
+
+def draft_with_video(request: HttpRequest, sample_id: UUID) -> Draft:
+    drafts = Draft.objects.exclude(video_type="").defer("document", "peaks")
+    return get_object_or_404(drafts, pk=sample(request, sample_id).job.draft_id)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ml.types import Kind
+from ml.types import Behaviour, Kind
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,3 +26,11 @@ KINDS = {
     Kind.REVISION: KindStyle("R", "Revision", "I want I need", False),
 }
 LONGER_WORD_REPETITION = KindStyle("W", "Longer word repetition", "maybe maybe", False)
+
+BEHAVIOURS = {
+    Behaviour.EYES: "Eye blinks or looking away",
+    Behaviour.FACE: "Facial movements",
+    Behaviour.HEAD: "Head movements",
+    Behaviour.BODY: "Limb or body movements",
+    Behaviour.SOUNDS: "Noises or breathing",
+}

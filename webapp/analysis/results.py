@@ -1,17 +1,15 @@
 """The figures that pages show. All of them are derived, by `ml.measures` and `ml.severity`."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ml.counting import counted_events
-from ml.measures import EventClass, Measures, event_class, longest_stutters, measure, pool
-from ml.severity import THRESHOLD_PERCENT_SS, Severity, assess
-from ml.types import Analysis, Kind, Notice, Span
-from webapp.accounts.models import Clinic
-from webapp.analysis.kinds import KINDS, LONGER_WORD_REPETITION, KindStyle
+from ml.measures import EventClass, Measures, event_class, longest_stutters
+from ml.severity import THRESHOLD_PERCENT_SS, Severity, assess, size_warning
+from ml.types import Analysis, Event, Kind, Notice, Span
+from ml.voices import GUESSES, is_patients
+from webapp.analysis.kinds import BEHAVIOURS, KINDS, LONGER_WORD_REPETITION, KindStyle
 from webapp.patients.models import PatientSession
-from webapp.recordings.models import Sample, Task
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +31,9 @@ class Summary:
 class Count:
     kind: Kind
     style: KindStyle
+    # None for a kind that nobody searched the whole sample for, however many were marked.
     number: int | None
+    marked: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,30 +49,37 @@ class Result:
     summary: Summary
     stutter_like: list[Count]
     typical: list[Count]
+    voluntary: list[Count]
     longest: list[LongStutter]
     # Events after which speech broke off, which are shown and are in no measure.
     uncounted: int
+    # How many events a clinician noted tension or each secondary behaviour with.
+    noted: dict[str, int]
     miscues: dict[str, int]
     warnings: list[Notice]
 
-
-@dataclass(frozen=True, slots=True)
-class TaskGroup:
-    label: str
-    samples: list[Sample]
-    analysed: int
-    pooled: Summary | None
+    @property
+    def voluntary_total(self) -> int:
+        return sum(count.marked for count in self.voluntary)
 
 
-def result_of(analysis: Analysis, session: PatientSession) -> Result:
-    rule = session.patient.clinic.count_word_repetitions
-    summary = _summarise(measure(analysis, count_word_repetitions=rule), [analysis], session)
-    counts = _counts(analysis, summary.measures)
-    notices = [*analysis.warnings, *summary.severity.cautions]
+def result_of(
+    analysis: Analysis, measures: Measures, session: PatientSession, *, voices_confirmed: bool
+) -> Result:
+    severity = assess(
+        measures,
+        age_months=session.age_months,
+        languages=session.patient.languages,
+        voices_confirmed=voices_confirmed,
+        other_language=any(warning.code == "other_language" for warning in analysis.warnings),
+    )
+    events = [event for event, _ in counted_events(analysis)]
+    counts = _counts(analysis, events)
     return Result(
-        summary=summary,
-        stutter_like=[count for count in counts if count.style.is_stutter_like],
-        typical=[count for count in counts if not count.style.is_stutter_like],
+        summary=Summary(measures, severity),
+        stutter_like=counts[EventClass.STUTTER_LIKE],
+        typical=counts[EventClass.TYPICAL],
+        voluntary=counts[EventClass.VOLUNTARY],
         longest=[
             LongStutter(
                 stutter.word,
@@ -82,52 +89,44 @@ def result_of(analysis: Analysis, session: PatientSession) -> Result:
             )
             for stutter in longest_stutters(analysis)
         ],
-        uncounted=sum(event.word is None for event in analysis.events),
+        uncounted=sum(e.word is None and is_patients(analysis, e) for e in analysis.events),
+        noted=_noted(events),
         miscues=dict(Counter(miscue.kind.value for miscue in analysis.miscues)),
-        # The pipeline and the severity rules can both warn of a short sample.
-        warnings=list({notice.message: notice for notice in notices}.values()),
+        warnings=_warnings(analysis, measures, severity),
     )
 
 
-def by_task(session: PatientSession, clinic: Clinic) -> list[TaskGroup]:
-    samples = session.samples.select_related("job__draft").defer("job__draft__peaks")
-    groups = []
-    for task in Task:
-        members = [sample for sample in samples if sample.task == task]
-        if not members:
-            continue
-        analyses = [sample.job.draft.analysis for sample in members if sample.job.draft]
-        each = [measure(a, count_word_repetitions=clinic.count_word_repetitions) for a in analyses]
-        pooled = _summarise(pool(each), analyses, session) if each else None
-        groups.append(TaskGroup(task.label, members, len(analyses), pooled))
-    return groups
+def _counts(analysis: Analysis, events: list[Event]) -> dict[EventClass, list[Count]]:
+    """By class and kind, so that each class adds up to its total."""
+    found = Counter((event_class(analysis, event), event.kind) for event in events)
+    usual = {
+        (EventClass.STUTTER_LIKE if style.is_stutter_like else EventClass.TYPICAL, kind): style
+        for kind, style in KINDS.items()
+    }
+    longer = (EventClass.TYPICAL, Kind.WORD_REPETITION)
+    # A judgement can put any kind in any class, and a short word's repetition among the typical.
+    is_judged = any(event.judgement for event in events if event.kind is Kind.WORD_REPETITION)
+    rows = {longer: KINDS[Kind.WORD_REPETITION] if is_judged else LONGER_WORD_REPETITION} | usual
+    rows |= {key: KINDS[key[1]] for key in sorted(found) if key not in rows}
+    counts: dict[EventClass, list[Count]] = {group: [] for group in EventClass}
+    for (group, kind), style in rows.items():
+        marked = found[group, kind]
+        number = marked if kind in analysis.measured_kinds else None
+        counts[group].append(Count(kind, style, number, marked))
+    return counts
 
 
-def _summarise(
-    measures: Measures, analyses: Iterable[Analysis], session: PatientSession
-) -> Summary:
-    codes = {warning.code for analysis in analyses for warning in analysis.warnings}
-    assessment = assess(
-        measures,
-        age_months=session.age_months,
-        languages=session.patient.languages,
-        # Voices are not told apart, so it is not known that there are several. Pages say so.
-        voices_confirmed=True,
-        other_language="other_language" in codes,
-    )
-    return Summary(measures, assessment)
+def _noted(events: list[Event]) -> dict[str, int]:
+    noted = Counter(Tension=sum(event.tension for event in events))
+    noted.update(BEHAVIOURS[each] for event in events for each in event.behaviours)
+    return dict(+noted)
 
 
-def _counts(analysis: Analysis, measures: Measures) -> list[Count]:
-    """By kind, with word repetitions split by class so that each group adds up to its total."""
-    longer = sum(
-        event.kind is Kind.WORD_REPETITION and event_class(analysis, event) is EventClass.TYPICAL
-        for event, _ in counted_events(analysis)
-    )
-    numbers = dict(measures.counts)
-    words = numbers[Kind.WORD_REPETITION]
-    numbers[Kind.WORD_REPETITION] = None if words is None else words - longer
-    return [
-        Count(Kind.WORD_REPETITION, LONGER_WORD_REPETITION, None if words is None else longer),
-        *(Count(kind, style, numbers[kind]) for kind, style in KINDS.items()),
+def _warnings(analysis: Analysis, measures: Measures, severity: Severity) -> list[Notice]:
+    """A guess at the patient has a question of its own, and a sample's size changes with edits."""
+    skipped = GUESSES | {"short_sample"}
+    notices = [
+        each for each in (*analysis.warnings, *severity.cautions) if each.code not in skipped
     ]
+    short = size_warning(measures) if analysis.words else None
+    return [*notices, short] if short else notices

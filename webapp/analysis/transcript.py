@@ -16,22 +16,30 @@ from django.utils.safestring import SafeString, mark_safe
 from ml.counting import REPETITIONS
 from ml.measures import EventClass, event_class
 from ml.types import Analysis, Event, Kind, Miscue, MiscueKind, Span, Speaker
-from webapp.analysis.kinds import KINDS
+from ml.voices import place_of
+from webapp.analysis.kinds import BEHAVIOURS, KINDS
 
 UNCOUNTED = "uncounted"
 STUTTER_LIKE = "stutter-like"
 TYPICAL = "typical"
+VOLUNTARY = "voluntary"
+GROUPS = {
+    EventClass.STUTTER_LIKE: STUTTER_LIKE,
+    EventClass.TYPICAL: TYPICAL,
+    EventClass.VOLUNTARY: VOLUNTARY,
+}
 
 
 @dataclass(frozen=True, slots=True)
 class Line:
     start_ms: int | None
     is_patient: bool
+    is_left_out: bool
     html: SafeString
 
 
 @dataclass(frozen=True, slots=True)
-class _Shown:
+class Shown:
     """An event, with the words that it highlights and the word that its letter follows."""
 
     index: int
@@ -50,18 +58,23 @@ def lines_of(analysis: Analysis) -> list[Line]:
         indexes = [index for index, _ in pairs]
         span = analysis.words[indexes[0]].span or analysis.utterance_spans.get(utterance)
         start_ms = span.start_ms if span else None
-        lines.append(Line(start_ms, speaker is Speaker.PATIENT, _join(markup.line(indexes))))
+        html, is_left_out = _join(markup.line(indexes)), analysis.words[indexes[0]].left_out
+        lines.append(Line(start_ms, speaker is Speaker.PATIENT, is_left_out, html))
     return lines
+
+
+def shown_events(analysis: Analysis) -> list[Shown]:
+    return [_show(analysis, index) for index in range(len(analysis.events))]
 
 
 class _Markup:
     def __init__(self, analysis: Analysis) -> None:
         self._words = analysis.words
-        shown = [_show(analysis, index) for index in range(len(analysis.events))]
+        shown = shown_events(analysis)
         # Where events share a word, a stutter's highlight wins, and then the narrower one's.
         by_rank = sorted(shown, key=lambda each: (each.group == STUTTER_LIKE, -len(each.words)))
         self._highlight = {word: each for each in by_rank for word in each.words}
-        self._letters: dict[int, list[_Shown]] = defaultdict(list)
+        self._letters: dict[int, list[Shown]] = defaultdict(list)
         for each in shown:
             self._letters[each.anchor].append(each)
         self._before: dict[int, list[Miscue]] = defaultdict(list)
@@ -99,31 +112,24 @@ class _Markup:
                 yield from map(_miscue, self._after[index])
 
 
-def _show(analysis: Analysis, index: int) -> _Shown:
+def _show(analysis: Analysis, index: int) -> Shown:
     event = analysis.events[index]
     words = set(event.extra)
     if event.word is None:
-        anchor = max(words) if words else _word_before(analysis, event.span)
-        return _Shown(index, event, UNCOUNTED, sorted(words), anchor)
+        return Shown(index, event, UNCOUNTED, sorted(words), place_of(analysis, event))
     # A phrase's last production is as long as each earlier one.
     is_phrase = event.kind is Kind.PHRASE_REPETITION
     length = max(1, len(event.extra) // max(1, event.units)) if is_phrase else 1
     words.update(range(event.word, min(event.word + length, len(analysis.words))))
-    is_stutter = event_class(analysis, event) is EventClass.STUTTER_LIKE
-    return _Shown(index, event, STUTTER_LIKE if is_stutter else TYPICAL, sorted(words), max(words))
+    return Shown(index, event, GROUPS[event_class(analysis, event)], sorted(words), max(words))
 
 
-def _word_before(analysis: Analysis, span: Span | None) -> int:
-    if span is None:
-        return len(analysis.words) - 1
-    earlier = (i for i, word in enumerate(analysis.words) if word.span and word.span <= span)
-    return max(earlier, default=0)
-
-
-def _letter(shown: _Shown) -> str:
+def _letter(shown: Shown) -> str:
     event, style = shown.event, KINDS[shown.event.kind]
     units = f"×{event.units}" if event.kind in REPETITIONS and event.units > 1 else ""
     name = f"{style.name}, {shown.group}" + (f", {event.units} units" if units else "")
+    notes = ["tension"] * event.tension + [BEHAVIOURS[each].lower() for each in event.behaviours]
+    name += f", with {', '.join(notes)}" if notes else ""
     return format_html(
         '<span class="letter" role="img" aria-label="{name}" title="{name}" data-event="{index}" '
         'data-kind="{kind}" data-class="{group}"{times}>{letter}{units}</span>',
@@ -133,7 +139,7 @@ def _letter(shown: _Shown) -> str:
         group=shown.group,
         times=_times(event.span),
         letter=style.letter,
-        units=units,
+        units=units + "+" * bool(notes),
     )
 
 

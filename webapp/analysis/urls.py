@@ -8,4 +8,5 @@ urlpatterns = [
     path("samples/<uuid:sample_id>/retry/", views.retry, name="retry_sample"),
     path("samples/<uuid:sample_id>/audio/", views.audio, name="sample_audio"),
     path("samples/<uuid:sample_id>/peaks/", views.peaks, name="sample_peaks"),
+    path("samples/<uuid:sample_id>/video/", views.video, name="sample_video"),
 ]

@@ -5,37 +5,27 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonRespons
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from ml.audio.playback import PEAK_MAX, PEAKS_PER_SECOND, PLAYBACK_TYPE
+from ml.audio.playback import PLAYBACK_TYPE
+from webapp.accounts.access import clinician
 from webapp.analysis import access, jobs, progress
 from webapp.analysis.models import Status
-from webapp.analysis.results import result_of
-from webapp.analysis.transcript import lines_of
+from webapp.analysis.pages import results_page, sample_context
 from webapp.core.ranges import ranged_response
 from webapp.recordings import access as recordings
+from webapp.review.current import current
+from webapp.review.standing import open_rating
 
 
 def sample(request: HttpRequest, sample_id: UUID) -> HttpResponse:
     sample = recordings.sample(request, sample_id)
-    job, session = sample.job, sample.session
-    context: dict[str, object] = {
-        "sample": sample,
-        "job": job,
-        "session": session,
-        "patient": session.patient,
-    }
-    if job.status == Status.FAILED:
-        return render(request, "analysis/failed.html", context)
-    if job.draft is None:
-        context["standing"] = progress.standing(job)
-        return render(request, "analysis/waiting.html", context)
-    context |= {
-        "draft": job.draft,
-        "result": result_of(job.draft.analysis, session),
-        "lines": lines_of(job.draft.analysis),
-        "peaks_per_second": PEAKS_PER_SECOND,
-        "peak_max": PEAK_MAX,
-    }
-    return render(request, "analysis/results.html", context)
+    if open_rating(sample, clinician(request)):
+        return redirect("second_rating", sample_id)
+    if shown := current(sample):
+        return results_page(request, sample, shown)
+    if sample.job.status == Status.FAILED:
+        return render(request, "analysis/failed.html", sample_context(sample))
+    context = sample_context(sample) | {"standing": progress.standing(sample.job)}
+    return render(request, "analysis/waiting.html", context)
 
 
 def status(request: HttpRequest, sample_id: UUID) -> HttpResponse:
@@ -60,3 +50,8 @@ def audio(request: HttpRequest, sample_id: UUID) -> HttpResponseBase:
 def peaks(request: HttpRequest, sample_id: UUID) -> HttpResponse:
     draft = access.draft_with_audio(request, sample_id)
     return HttpResponse(bytes(draft.peaks), content_type="application/octet-stream")
+
+
+def video(request: HttpRequest, sample_id: UUID) -> HttpResponseBase:
+    draft = access.draft_with_video(request, sample_id)
+    return ranged_response(request, draft.sample.original, draft.video_type)

@@ -29,6 +29,7 @@ class Review(Record):
     # A sample that was analysed again can have a shared review of each draft. One is in use.
     is_working = models.BooleanField(default=False)
     edit_count = models.PositiveIntegerField(default=0)
+    edited_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     # Derived at each edit, so that a list need not play the log.
     sums = models.JSONField()
     voices_confirmed = models.BooleanField()

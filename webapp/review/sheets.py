@@ -7,7 +7,9 @@ from uuid import UUID
 from ml.editing.edits import Edit
 from ml.editing.resolve import resolve, tidied
 from ml.editing.sheet import Base, Sheet
+from ml.measures import measure
 from ml.reading import find_miscues
+from ml.severity import size_warning
 from ml.types import Analysis
 from webapp.analysis.models import Draft
 from webapp.review.models import Review
@@ -35,7 +37,12 @@ def sheet_of(review: Review, edit_count: int | None = None) -> Sheet:
 
 
 def analysis_of(review: Review) -> Analysis:
+    """The review as a whole analysis, with all that depends on its words brought up to date."""
     analysis = tidied(resolve(sheet_of(review)).analysis)
+    warnings = [warning for warning in analysis.warnings if warning.code != "short_sample"]
+    if analysis.words and (short := size_warning(measure(analysis))):
+        warnings.append(short)
+    analysis = replace(analysis, warnings=tuple(warnings))
     if (passage := review.sample.passage_text) and analysis.words:
         return replace(analysis, miscues=find_miscues(analysis.words, analysis.events, passage))
     return analysis

@@ -1,3 +1,25 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from webapp.review.views import desk, rating, signing
+
+SAMPLE = "samples/<uuid:sample_id>"
+
+urlpatterns = [
+    path(f"{SAMPLE}/review/", desk.desk, name="review"),
+    path(f"{SAMPLE}/drafts/<uuid:draft_id>/edits/", desk.edits, name="review_edits"),
+    path(f"{SAMPLE}/drafts/<uuid:draft_id>/patient/", desk.choose_patient, name="choose_patient"),
+    path(f"{SAMPLE}/drafts/<uuid:draft_id>/use/", desk.use_draft, name="use_draft"),
+    path(f"{SAMPLE}/sign/", signing.sign, name="sign_off"),
+    path(f"{SAMPLE}/versions/<int:version>/", signing.version, name="signed_version"),
+    path(f"{SAMPLE}/amendment/discard/", signing.discard_amendment, name="discard_amendment"),
+    path(f"{SAMPLE}/second-ratings/", rating.ask, name="ask_second_rating"),
+    path(f"{SAMPLE}/second-ratings/mine/", rating.desk, name="second_rating"),
+    path(f"{SAMPLE}/second-ratings/mine/edits/", rating.edits, name="second_rating_edits"),
+    path(f"{SAMPLE}/second-ratings/mine/finish/", rating.finish, name="finish_second_rating"),
+    path(f"{SAMPLE}/second-ratings/<uuid:second_rating_id>/", rating.agreement, name="agreement"),
+    path(
+        f"{SAMPLE}/second-ratings/<uuid:second_rating_id>/withdraw/",
+        rating.withdraw,
+        name="withdraw_second_rating",
+    ),
+]

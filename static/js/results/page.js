@@ -3,7 +3,7 @@
 import { Player } from "./player.js";
 import { spanOf } from "./time.js";
 import { Transcript } from "./transcript.js";
-import { Waveform } from "./waveform.js";
+import { loadOutline, Waveform } from "./waveform.js";
 
 // At this scale a repeated sound is several bars wide.
 const CLOSE_UP_MS_PER_PX = 15;
@@ -70,14 +70,7 @@ function connectPlayer() {
 }
 
 async function connectWaveforms() {
-  const { peaks, peaksPerSecond, peakMax } = byId("player").dataset;
-  const response = await fetch(peaks);
-  if (!response.ok || response.redirected) throw new Error("The waveform was not sent.");
-  const outline = {
-    peaks: new Uint8Array(await response.arrayBuffer()),
-    perSecond: Number(peaksPerSecond),
-    max: Number(peakMax),
-  };
+  const outline = await loadOutline(byId("player"));
   new Waveform(byId("whole"), outline, transcript.events).draw({ start: 0, end: player.duration });
 
   const canvas = byId("close-up");

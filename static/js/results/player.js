@@ -1,6 +1,7 @@
 // The audio and its controls. Fires "move" whenever the position changes.
 
 import { clock } from "./time.js";
+import { followWithVideo } from "./video.js";
 
 // An event is easier to judge with the words that lead into it and out of it.
 const CONTEXT_MS = 600;
@@ -10,6 +11,9 @@ export class Player extends EventTarget {
   #audio;
   #stopAt = Infinity;
   #frame;
+  #around;
+  /** Whether `playAround` goes round again in place of stopping. */
+  loops = false;
 
   constructor(root) {
     super();
@@ -19,7 +23,7 @@ export class Player extends EventTarget {
       "play", "seek", "speed", "position", "player-problem",
     ].map((id) => root.querySelector(`#${id}`));
 
-    play.addEventListener("click", () => (audio.paused ? this.playFrom() : audio.pause()));
+    play.addEventListener("click", () => this.toggle());
     speed.addEventListener("change", () => (audio.playbackRate = Number(speed.value)));
     seek.addEventListener("input", () => this.seek(Number(seek.value)));
     seek.addEventListener("keydown", (event) => {
@@ -37,7 +41,9 @@ export class Player extends EventTarget {
     // A hidden tab gets no animation frames, and must still stop at an event's end.
     audio.addEventListener("timeupdate", () => this.#tick());
     audio.addEventListener("error", () => (problem.hidden = false));
+    audio.addEventListener("ended", () => this.#stopAt < Infinity && this.#endStretch());
     if (audio.error) problem.hidden = false;
+    followWithVideo(audio);
 
     this.addEventListener("move", () => {
       seek.value = this.position;
@@ -52,29 +58,50 @@ export class Player extends EventTarget {
     return Math.round(this.#audio.currentTime * 1000);
   }
 
+  /** Whether the position was last set by `playAround`, and has not left that stretch. */
+  get isOnStretch() {
+    return Boolean(this.#around);
+  }
+
   seek(ms) {
+    this.#around = undefined;
     this.#stopAt = Infinity;
-    this.#audio.currentTime = Math.min(Math.max(ms, 0), this.duration) / 1000;
-    this.#tick();
+    this.#moveTo(ms);
+  }
+
+  toggle() {
+    if (this.#audio.paused) this.playFrom();
+    else this.#audio.pause();
   }
 
   playFrom(ms) {
     if (ms !== undefined) this.seek(ms);
+    else if (this.#stopAt === Infinity) this.#around = undefined;
     // A pause or a second click rejects this promise. A real fault fires "error".
     this.#audio.play().catch(() => {});
   }
 
   playAround({ start, end }) {
-    this.playFrom(start - CONTEXT_MS);
+    this.#around = { start, end };
     this.#stopAt = end + CONTEXT_MS;
+    this.#moveTo(start - CONTEXT_MS);
+    this.playFrom();
+  }
+
+  #moveTo(ms) {
+    this.#audio.currentTime = Math.min(Math.max(ms, 0), this.duration) / 1000;
+    this.#tick();
+  }
+
+  #endStretch() {
+    this.#stopAt = Infinity;
+    if (this.loops) this.playAround(this.#around);
+    else this.#audio.pause();
   }
 
   #tick() {
+    if (this.position >= this.#stopAt) this.#endStretch();
     cancelAnimationFrame(this.#frame);
-    if (this.position >= this.#stopAt) {
-      this.#stopAt = Infinity;
-      this.#audio.pause();
-    }
     this.dispatchEvent(new Event("move"));
     if (!this.#audio.paused) this.#frame = requestAnimationFrame(() => this.#tick());
   }

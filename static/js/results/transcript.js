@@ -1,5 +1,6 @@
 // The words and events that the server wrote into the page.
 
+import { isInView, reveal } from "./scrolling.js";
 import { lastStartedBy, spanOf } from "./time.js";
 
 // The mark stays on a word through a gap this short, so that it does not flicker.
@@ -22,6 +23,7 @@ export class Transcript {
       kind: element.dataset.kind,
       group: element.dataset.class,
       name: element.title,
+      label: element.textContent,
       ...spanOf(element),
     }));
   }
@@ -41,7 +43,7 @@ export class Transcript {
     this.#chosen?.classList.remove("chosen");
     this.#chosen = element.closest(".highlight") ?? element;
     this.#chosen.classList.add("chosen");
-    this.#reveal(this.#chosen);
+    reveal(this.#chosen);
   }
 
   /** Mark the word that is said at `ms`. With `jump`, scroll to it wherever the reader is. */
@@ -50,26 +52,11 @@ export class Transcript {
     if (!word) return this.#playing?.classList.remove("playing");
     if (word.element !== this.#playing) {
       // A reader who has scrolled away from the playing word is left where they are.
-      jump ||= Boolean(this.#playing) && this.#isInView(this.#playing);
+      jump ||= Boolean(this.#playing) && isInView(this.#playing);
       this.#playing?.classList.remove("playing");
       this.#playing = word.element;
     }
     word.element.classList.toggle("playing", ms <= word.end + LINGER_MS);
-    if (jump) this.#reveal(word.element);
-  }
-
-  #reveal(element) {
-    if (this.#isInView(element)) return;
-    // Lines take their true height only once near the view, so the first scroll can fall short.
-    const scroll = () => element.scrollIntoView({ block: "center" });
-    scroll();
-    requestAnimationFrame(() => requestAnimationFrame(() => this.#isInView(element) || scroll()));
-  }
-
-  #isInView(element) {
-    const { top, bottom } = element.getBoundingClientRect();
-    const frame = this.#root.getBoundingClientRect();
-    const covered = document.querySelector(".controls").getBoundingClientRect().bottom;
-    return top >= Math.max(frame.top, covered, 0) && bottom <= Math.min(frame.bottom, innerHeight);
+    if (jump) reveal(word.element);
   }
 }

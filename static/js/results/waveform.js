@@ -5,28 +5,38 @@ const GAP_PX = 1;
 const LETTER_PX = 16;
 const WAVE_COLOUR = "#7d8c92";
 
+export async function loadOutline({ dataset }) {
+  const response = await fetch(dataset.peaks);
+  if (!response.ok || response.redirected) throw new Error("The waveform was not sent.");
+  return {
+    peaks: new Uint8Array(await response.arrayBuffer()),
+    perSecond: Number(dataset.peaksPerSecond),
+    max: Number(dataset.peakMax),
+  };
+}
+
 export class Waveform {
   #canvas;
   #outline;
-  #events;
   #lettered;
   #colours = new Map();
   #theme = getComputedStyle(document.body);
   #last;
 
-  /** `outline` is {peaks, perSecond, max}, and `events` are the transcript's. */
+  /** `outline` is {peaks, perSecond, max}, and each event {start, end, kind, group, label}. */
   constructor(canvas, outline, events, { lettered = false } = {}) {
     this.#canvas = canvas;
     this.#outline = outline;
-    this.#events = events;
+    this.events = events;
     this.#lettered = lettered;
     new ResizeObserver(() => this.#last && this.draw(...this.#last)).observe(canvas);
   }
 
   /** The time under a pointer event. */
-  timeAt({ offsetX }) {
+  timeAt({ clientX }) {
     const [{ start, end }] = this.#last;
-    return start + (offsetX / this.#canvas.clientWidth) * (end - start);
+    const { left, width } = this.#canvas.getBoundingClientRect();
+    return start + ((clientX - left) / width) * (end - start);
   }
 
   draw(view, playhead) {
@@ -38,7 +48,7 @@ export class Waveform {
     const pen = this.#canvas.getContext("2d");
     pen.scale(devicePixelRatio, devicePixelRatio);
     const x = (ms) => ((ms - view.start) / (view.end - view.start)) * width;
-    const bands = this.#events
+    const bands = this.events
       .filter(({ start, end }) => end >= view.start && start <= view.end)
       .map((event) => ({
         event,
@@ -78,15 +88,18 @@ export class Waveform {
     if (event.group === "stutter-like") pen.fillRect(left, height - 3, across, 3);
     if (!this.#lettered) return;
     pen.font = `650 11px ${this.#theme.fontFamily}`;
-    pen.fillText(event.element.textContent, Math.max(left, 0) + 2, LETTER_PX - 4);
+    pen.fillText(event.label, Math.max(left, 0) + 2, LETTER_PX - 4);
   }
 
-  #coloursOf({ kind, group, element }) {
+  #coloursOf({ kind, group }) {
     const key = `${kind} ${group}`;
     if (!this.#colours.has(key)) {
+      const element = document.body.appendChild(document.createElement("span"));
+      Object.assign(element.dataset, { kind, class: group });
       const style = getComputedStyle(element);
       const [ink, tint] = ["--kind", "--kind-tint"].map((name) => style.getPropertyValue(name));
       this.#colours.set(key, { ink, tint });
+      element.remove();
     }
     return this.#colours.get(key);
   }

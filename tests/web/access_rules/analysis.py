@@ -6,4 +6,10 @@ ALLOWED = {
     "retry_sample": CLINICIANS,
     "sample_audio": CLINICIANS,
     "sample_peaks": CLINICIANS,
+    "sample_video": CLINICIANS,
 }
+
+
+def values(team, sample):
+    sample.drafts.update(video_type="video/mp4")
+    return {}

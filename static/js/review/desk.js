@@ -1,0 +1,132 @@
+// The desk's state: the view of the log, and what is selected. Fires "change" when either
+// changes, and "visit" when the clinician moves to an event.
+
+import { baseOf, Sheet, stepsOf } from "./sheet.js";
+import { isUndecided, View } from "./view.js";
+
+export class Desk extends EventTarget {
+  #data;
+  #base;
+  /** `first` and `last` are word ids, `last` being the end that moves. `event` is an id or null. */
+  selection = { first: null, last: null, event: null };
+  withSuggestions = true;
+  leastCertainFirst = false;
+  isExtending = false;
+
+  constructor(data, link) {
+    super();
+    this.#data = data;
+    this.#base = baseOf(data.draft);
+    this.link = link;
+    link.addEventListener("news", () => this.refresh());
+  }
+
+  get event() {
+    return this.view.eventsById.get(this.selection.event);
+  }
+
+  get word() {
+    return this.view.word(this.selection.last);
+  }
+
+  /** The selected words, in order. */
+  get words() {
+    if (!this.word) return [];
+    const ends = [this.selection.first, this.selection.last].map((id) => this.view.places.get(id));
+    return this.view.words.slice(Math.min(...ends), Math.max(...ends) + 1);
+  }
+
+  /** The events in the order that they are visited. */
+  get queue() {
+    if (!this.leastCertainFirst) return this.view.events;
+    // The draft's own events, the doubtful first; then its suggestions, the likely first.
+    const rank = ({ id, confidence }) => (id[0] === "s" ? 3 - (confidence ?? 0) : confidence ?? 1);
+    return this.view.events.toSorted((one, other) => rank(one) - rank(other));
+  }
+
+  refresh(selection = this.selection) {
+    const { log, news } = this.link;
+    this.view = new View(new Sheet(this.#base, log), news, this.#data.kinds, this);
+    this.steps = stepsOf(log, this.#data.user);
+    const visible = (id) => (!id || this.view.places.has(id) ? id : this.view.nearest(id) ?? null);
+    this.select({ ...selection, first: visible(selection.first), last: visible(selection.last) });
+  }
+
+  select(selection) {
+    this.selection = selection;
+    this.dispatchEvent(new Event("change"));
+  }
+
+  /** Select a word, and the event that stands on it. Or, extending, the stretch up to it. */
+  selectWord(id, { extend = false } = {}) {
+    const { first } = this.selection;
+    const isStretch = (extend || this.isExtending) && first;
+    this.isExtending = false;
+    const on = this.view.events.filter(({ words, verdict }) => verdict !== "rejected" && words.includes(id));
+    const event = on.toSorted((one, other) => one.words.length - other.words.length)[0];
+    this.select(isStretch ? { first, last: id, event: null } : { first: id, last: id, event: event?.id ?? null });
+  }
+
+  visit(event) {
+    if (!event) return;
+    this.select({ first: event.word, last: event.word, event: event.id });
+    this.dispatchEvent(new Event("visit"));
+  }
+
+  /** The next event in that direction that passes the test, going round at the ends. */
+  neighbour(direction, test = () => true) {
+    const queue = direction > 0 ? this.queue : this.queue.toReversed();
+    let next = queue.indexOf(this.event) + 1;
+    if (!next && this.word && !this.leastCertainFirst) {
+      const here = this.view.places.get(this.word.id);
+      next = Math.max(0, queue.findIndex(({ place }) => (place - here) * direction >= 0));
+    }
+    return [...queue.slice(next), ...queue.slice(0, next)].find(test);
+  }
+
+  edit(fields) {
+    this.link.send(fields);
+    this.refresh();
+  }
+
+  /** Whoever changes an event has listened to it and means it to stand. */
+  changeEvent(changes) {
+    if (this.event) this.edit({ action: "change_event", event: this.event.id, verdict: "accepted", ...changes });
+  }
+
+  decide(verdict) {
+    const next = this.neighbour(1, (event) => event !== this.event && isUndecided(event));
+    this.changeEvent({ verdict });
+    this.visit(this.view.eventsById.get(next?.id));
+  }
+
+  addEvent(kind) {
+    const { first, last } = this.selection;
+    const twin = this.view.events.find((e) => e.kind === kind && e.word === first && !e.syllable);
+    if (twin) {
+      this.select({ first, last: first, event: twin.id });
+      return this.changeEvent({});
+    }
+    this.refresh({ first, last, event: this.link.send({ action: "add_event", first, last, kind }) });
+  }
+
+  /** Insert words beside the selected one, and select the last of them. */
+  insert(texts, { before = false } = {}) {
+    let word = (before ? this.words[0] : this.words.at(-1) ?? this.view.words.at(-1))?.id ?? null;
+    for (const [index, text] of texts.entries()) {
+      word = this.link.send({ action: "insert_word", word, before: before && !index, text });
+    }
+    if (texts.length) this.refresh({ first: word, last: word, event: null });
+  }
+
+  /** `action` is "undo" or "redo". What it touches is selected, so that the change is seen. */
+  retrace(action) {
+    const edit = (action === "undo" ? this.steps.done : this.steps.undone).at(-1);
+    if (!edit) return;
+    this.edit({ action, edit: edit.id });
+    const event = this.view.eventsById.get(edit.event ?? edit.id);
+    const word = edit.word ?? edit.first;
+    if (event) this.visit(event);
+    else if (word) this.refresh({ first: word, last: edit.last ?? word, event: null });
+  }
+}

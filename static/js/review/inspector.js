@@ -1,0 +1,136 @@
+// The fields and buttons around the transcript, which show the selection and edit it.
+
+import { withEdge } from "./scope.js";
+import { describe, isUndecided } from "./view.js";
+
+const byId = (id) => document.getElementById(id);
+const all = (selector) => [...document.querySelectorAll(selector)];
+
+/** Typed words, without the punctuation around them. A fragment keeps its hyphen. */
+function wordsIn(text) {
+  const plain = text.normalize().replace(/[’‘]/g, "'").replace(/[–—]/g, "-").replace(/\p{Cf}/gu, "");
+  const bare = (word) => word.replace(/^[^\p{L}\p{N}'$£€]+|[^\p{L}\p{M}\p{N}'%-]+$/gu, "");
+  return plain.split(/\s+/).map(bare).filter((word) => /[\p{L}\p{N}]/u.test(word));
+}
+
+export const backToTranscript = () => byId("transcript").focus({ preventScroll: true });
+
+export function connectFields(desk, player) {
+  function commit(id, change) {
+    const field = byId(id);
+    field?.addEventListener("change", () => field.reportValidity() && change(field.value));
+    field?.addEventListener("keydown", ({ key }) => key === "Enter" && field.reportValidity() && backToTranscript());
+    field?.addEventListener("blur", () => show(desk, player));
+  }
+  commit("units", (value) => desk.changeEvent({ units: Number(value) }));
+  commit("syllable", (value) => desk.changeEvent({ syllable: value - 1 }));
+  for (const edge of ["start", "end"]) {
+    commit(edge, (value) => {
+      const edges = desk.view.edgesOf(desk.event) ?? { start: 0, end: player.duration };
+      desk.changeEvent(withEdge(edges, edge, value * 1000, player.duration));
+    });
+  }
+  commit("syllables", (value) => desk.edit({ action: "change_word", word: desk.word.id, syllables: Number(value) || null }));
+  commit("text", (value) => {
+    const [text, ...more] = wordsIn(value);
+    if (text && text !== desk.word.text) desk.edit({ action: "change_word", word: desk.word.id, text });
+    desk.insert(more);
+  });
+  byId("behaviours").addEventListener("change", () =>
+    desk.changeEvent({ behaviours: all("#behaviours :checked").map(({ value }) => value) }),
+  );
+  byId("insert").addEventListener("submit", (submit) => {
+    submit.preventDefault();
+    const missed = byId("missed");
+    // Enter submits by the first button, whichever key opened the field.
+    const side = document.activeElement === missed ? missed.dataset.side : submit.submitter.value;
+    desk.insert(wordsIn(missed.value), { before: side === "before" });
+    missed.value = "";
+    backToTranscript();
+  });
+  byId("missed").addEventListener("blur", ({ target }) => delete target.dataset.side);
+  byId("voices")?.addEventListener("submit", (submit) => {
+    submit.preventDefault();
+    desk.edit({ action: "choose_patient", voice: Number(submit.submitter.value) });
+    byId("who").open = false;
+    backToTranscript();
+    desk.visit(desk.queue.find(isUndecided));
+  });
+}
+
+export function subjectOf({ event, words, word, view }) {
+  if (event) {
+    const said = event.words.map((id) => view.word(id).text).join(" ");
+    const sure = isUndecided(event) && event.confidence !== null ? `, ${Math.round(100 * event.confidence)}% sure` : "";
+    return [`“${said}”`, describe(event) + sure];
+  }
+  if (!word) return ["", "Choose a word or an event."];
+  const role = { patient: "", other: "Other speaker, not counted", out: "Left out" }[view.roleOf(word)];
+  return [words.length > 1 ? `${words.length} words` : `“${word.text}”`, role];
+}
+
+export function show(desk, player) {
+  const { event, word, view, steps } = desk;
+  const [said, detail] = subjectOf(desk);
+  byId("subject").replaceChildren(
+    Object.assign(document.createElement("strong"), { textContent: said }),
+    Object.assign(document.createElement("span"), { textContent: detail, className: "hint" }),
+  );
+  byId("kinds-label").textContent = event ? "Kind" : "Add";
+  for (const control of all("[data-needs]")) control.disabled = !desk[control.dataset.needs];
+  const role = word && view.roleOf(word);
+  for (const button of all("[data-do=kind]")) button.disabled = role !== "patient";
+  document.querySelector("[data-do=undo]").disabled = !steps.done.length;
+  document.querySelector("[data-do=redo]").disabled = !steps.undone.length;
+
+  const pressed = {
+    kind: event?.kind,
+    judge: event?.judgement,
+    tension: event?.tension,
+    assign: role,
+    extend: desk.isExtending,
+    order: desk.leastCertainFirst,
+    suggestions: desk.withSuggestions,
+    loop: player?.loops,
+  };
+  for (const button of all("[data-do][aria-pressed]")) {
+    button.ariaPressed = pressed[button.dataset.do] === (button.dataset.value ?? true);
+  }
+  showFields(desk);
+  showProgress(view);
+  showVoices(view.sheet);
+}
+
+function showFields({ event, word, view }) {
+  const seconds = (ms) => (ms === undefined ? undefined : ms / 1000);
+  const values = {
+    units: event?.hasUnits ? event.units : undefined,
+    syllable: event && event.syllable + 1,
+    start: seconds(event?.start),
+    end: seconds(event?.end),
+    text: word?.text,
+    syllables: word && view.syllablesOf(word),
+  };
+  for (const [id, value] of Object.entries(values)) {
+    // A colleague's edit must not wipe what is being typed.
+    if (byId(id) && byId(id) !== document.activeElement) byId(id).value = value ?? "";
+  }
+  byId("units").disabled = !event?.hasUnits;
+  byId("syllable").max = (event && view.syllablesOf(view.word(event.word))) ?? 1;
+  for (const box of all("#behaviours input")) box.checked = event?.behaviours.includes(box.value);
+  byId("behaviour-count").textContent = event?.behaviours.length ? `(${event.behaviours.length})` : "";
+}
+
+function showProgress({ events }) {
+  const left = events.filter(isUndecided).length;
+  const done = events.length ? `All ${events.length} reviewed` : "No events";
+  byId("progress").textContent = left ? `${left} of ${events.length} to review` : done;
+}
+
+function showVoices({ patient, isConfirmed }) {
+  if (!byId("who")) return;
+  const voices = all("[data-voice]");
+  const answer = voices.length ? `Voice ${patient + 1} is the patient.` : "Confirmed.";
+  byId("who-answer").textContent = isConfirmed ? answer : "Confirm the patient, to get a range and to sign.";
+  for (const voice of voices) voice.querySelector("[data-counted]").hidden = voice.dataset.voice !== `${patient}`;
+}

@@ -1,0 +1,137 @@
+// Draws the transcript. Only the lines that have changed are built again.
+
+import { isInView, reveal } from "../results/scrolling.js";
+import { clock, lastStartedBy } from "../results/time.js";
+import { describe } from "./view.js";
+
+const ROLE_NAMES = { other: "Other speaker", out: "Left out" };
+// Past this many lines, those off screen are not laid out.
+const LONG = 100;
+
+function make(tag, className, text = "", data = {}) {
+  const element = document.createElement(tag);
+  if (className) element.className = className;
+  element.textContent = text;
+  Object.assign(element.dataset, data);
+  return element;
+}
+
+export class Lines {
+  #root;
+  #starts;
+  #drawn = new Map();
+  #elements = new Map();
+  #selected = [];
+  #timed = [];
+  #playing;
+
+  constructor(root, starts) {
+    this.#root = root;
+    this.#starts = starts;
+  }
+
+  draw(view) {
+    const lines = this.#linesOf(view);
+    const drawn = new Map();
+    for (const line of lines) {
+      const [{ id }] = line.words;
+      const kept = this.#drawn.get(id);
+      drawn.set(id, kept?.key === line.key ? kept : { key: line.key, element: this.#build(line) });
+    }
+    for (const [id, old] of this.#drawn) if (drawn.get(id) !== old) old.element.remove();
+    this.#root.querySelector(":scope > .empty")?.remove();
+    let next = this.#root.firstChild;
+    for (const { element } of drawn.values()) {
+      if (element === next) next = next.nextSibling;
+      else this.#root.insertBefore(element, next);
+    }
+    if (!lines.length) this.#root.append(make("p", "empty", "There are no words. Type any that you hear under “Missed words”."));
+    this.#root.classList.toggle("long", lines.length > LONG);
+    this.#drawn = drawn;
+    this.#timed = view.words.filter(({ start }) => start !== undefined);
+  }
+
+  select(words, event) {
+    for (const element of this.#selected) element.classList.remove("selected");
+    this.#selected = [...words, ...(event ? [event] : [])].map(({ id }) => this.#elements.get(id));
+    for (const element of this.#selected) element.classList.add("selected");
+  }
+
+  reveal(id) {
+    if (id) reveal(this.#elements.get(id));
+  }
+
+  wordAt(ms) {
+    return this.#timed[lastStartedBy(this.#timed, ms)];
+  }
+
+  /** Mark the word that is said at `ms`, and keep it in sight if the last one was. */
+  follow(ms) {
+    const word = this.wordAt(ms);
+    const element = word && this.#elements.get(word.id);
+    if (element === this.#playing) return;
+    if (element && this.#playing && isInView(this.#playing)) reveal(element);
+    this.#playing?.classList.remove("playing");
+    element?.classList.add("playing");
+    this.#playing = element;
+  }
+
+  #linesOf(view) {
+    const [highlights, letters] = [new Map(), Map.groupBy(view.events, ({ words }) => words.at(-1))];
+    // Where events share a word, a stutter's highlight wins, and then the narrower one's.
+    const rank = ({ group, words }) => (group === "stutter-like") + 1 / (1 + words.length);
+    const counted = view.events.filter(({ isCounted }) => isCounted);
+    for (const event of counted.sort((one, other) => rank(one) - rank(other))) {
+      for (const id of event.words) highlights.set(id, event);
+    }
+    const lines = [];
+    for (const word of view.words) {
+      const role = view.roleOf(word);
+      let line = lines.at(-1);
+      if (line?.utterance !== word.utterance || line.role !== role) {
+        line = { utterance: word.utterance, role, words: [], key: role, highlights, letters };
+        lines.push(line);
+      }
+      line.words.push(word);
+      line.key += ` ${word.id}:${word.text}`;
+      const highlight = highlights.get(word.id);
+      if (highlight) line.key += `\n${highlight.id}${highlight.kind}${highlight.group}`;
+      for (const event of letters.get(word.id) ?? []) line.key += `\n${event.id}${event.label}${describe(event)}`;
+    }
+    return lines;
+  }
+
+  #build({ utterance, role, words, highlights, letters }) {
+    const line = make("p", role === "patient" ? "line" : `line other ${role}`);
+    const start = words.find((word) => word.start !== undefined)?.start ?? this.#starts[utterance];
+    if (start !== undefined) line.append(make("span", "when", clock(start)));
+    const text = line.appendChild(make("span", "words"));
+    if (ROLE_NAMES[role]) text.append(make("span", "tag", ROLE_NAMES[role]));
+    let [parent, open] = [text, undefined];
+    for (const word of words) {
+      const highlight = highlights.get(word.id);
+      if (highlight !== open) parent = text;
+      parent.append(" ");
+      if (highlight && highlight !== open) {
+        parent = text.appendChild(make("mark", "highlight", "", { kind: highlight.kind, class: highlight.group }));
+      }
+      open = highlight;
+      parent.append(this.#remember(word, make("span", "", word.text, { word: word.id })));
+      for (const event of letters.get(word.id) ?? []) parent.append(this.#letter(event));
+    }
+    return line;
+  }
+
+  #letter(event) {
+    const { id, kind, group, verdict } = event;
+    const letter = make("span", "letter", event.label, { event: id, kind, class: group, verdict });
+    letter.setAttribute("role", "img");
+    letter.title = letter.ariaLabel = describe(event);
+    return this.#remember(event, letter);
+  }
+
+  #remember({ id }, element) {
+    this.#elements.set(id, element);
+    return element;
+  }
+}

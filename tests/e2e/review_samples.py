@@ -1,0 +1,26 @@
+"""Run as a program, fills a data folder with samples to review, and prints their addresses."""
+
+import tempfile
+from pathlib import Path
+
+import django
+from django.core.files import File
+from django.core.management import call_command
+
+if __name__ == "__main__":
+    django.setup()
+    call_command("migrate", verbosity=0)
+    from tests.clinic import make_draft, make_session, make_team
+    from tests.media import babble, write_format
+    from tests.review import conversation
+
+    session = make_session(make_team("clinic.example"))
+    for number, more_lines in enumerate([20, 0, 0, 0]):
+        draft = conversation(more_lines)
+        sample = make_draft(session, draft, seconds=draft.duration_ms / 1000, text=str(number))
+        print(sample.get_absolute_url())
+    with tempfile.TemporaryDirectory() as folder:
+        film = write_format(Path(folder), "video.webm", babble(9))
+        with film.open("rb") as content:
+            sample.original.save("film", File(content))
+    sample.drafts.update(video_type="video/webm")

@@ -1,0 +1,217 @@
+"""The review desk, on a made-up conversation: 3 stutters, a filler and a suggestion."""
+
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+from pypdf import PdfReader
+
+from tests.e2e.steps import PHONE, inspect, press, wait_for_audio
+from tests.server import ADMIN, CHECKOUT, PATIENCE_SECONDS, Server
+
+pytestmark = pytest.mark.e2e
+
+
+@pytest.fixture(scope="module")
+def samples(tmp_path_factory):
+    server = Server(tmp_path_factory.mktemp("review"))
+    environment = {"DJANGO_SETTINGS_MODULE": "webapp.settings", "HEARKEN_DATA_DIR": server.data}
+    seed = [sys.executable, "-m", "tests.e2e.review_samples"]
+    paths = subprocess.check_output(seed, cwd=CHECKOUT, env=environment, text=True).split()
+    try:
+        yield [server.start().url + paths[0], *(server.url + path for path in paths[1:])]
+    finally:
+        server.close()
+
+
+@pytest.fixture
+def colleague(browser):
+    """Another person's page, on a touch screen."""
+    context = browser.new_context(viewport={"width": 1360, "height": 900}, has_touch=True)
+    context.set_default_timeout(PATIENCE_SECONDS * 1000)
+    page, faults = context.new_page(), []
+    page.on("pageerror", faults.append)
+    yield page
+    context.close()
+    assert not faults
+
+
+def sign_in(page, address, role="admin"):
+    page.goto(address)
+    page.get_by_label("Email").fill(f"{role}@clinic.example")
+    page.get_by_label("Password").fill(ADMIN["password"])
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+
+
+def keys(page, sequence):
+    for key in sequence.split():
+        page.keyboard.press(key)
+
+
+def tab_to(page, control):
+    for _ in range(120):
+        if control.evaluate("(control) => control === document.activeElement"):
+            return
+        page.keyboard.press("Tab")
+    raise AssertionError(f"The Tab key does not reach {control}")
+
+
+def expect_totals(page, text):
+    expect(page.locator("#saved")).to_have_text("All saved")
+    expect(page.locator("#totals")).to_contain_text(text)
+
+
+def letter(page, event):
+    return page.locator(f"[data-event={event}]")
+
+
+def test_a_clinician_goes_from_draft_to_signed_pdf_by_keyboard_alone(page, colleague, samples):
+    sign_in(page, samples[0])
+    inspect(page, "results-voices")
+    tab_to(page, page.get_by_role("link", name="Review", exact=True))
+    with page.expect_navigation():
+        keys(page, "Enter")
+    inspect(page, "desk-voices")
+    keys(page, "c Enter Tab Enter")
+    expect(page.locator("#who-answer")).to_have_text("Voice 1 is the patient.")
+    expect(page.locator("#announcer")).to_contain_text("“I I” Word repetition")
+    wait_for_audio(page, "audio.currentTime > 3.2 && audio.paused")
+
+    keys(page, "a")
+    keys(page, "+ t b Space Escape a")
+    expect(letter(page, "e2")).to_have_text("S×3+ ✓")
+    keys(page, "x v j a")
+    expect(page.locator("#progress")).to_have_text("All 5 reviewed")
+    expect_totals(page, "3 of 212 syllables")
+    keys(page, "ArrowRight 4 . > ArrowRight e")
+    page.keyboard.type("after")
+    keys(page, "Enter i")
+    page.keyboard.type("that,")
+    keys(page, "Enter")
+    expect_totals(page, "4 of 214 syllables")
+    keys(page, "Control+z")
+    expect_totals(page, "4 of 213 syllables")
+    keys(page, "Shift+U ArrowRight ArrowRight Delete ArrowRight Shift+ArrowRight q f")
+    expect_totals(page, "4 of 211 syllables")
+    keys(page, "j")
+    inspect(page, "desk")
+
+    with page.expect_navigation():
+        keys(page, "g")
+    expect(page.get_by_text("Preschool signs")).to_be_visible()
+    inspect(page, "sign-off")
+    tab_to(page, page.get_by_label("Broken words", exact=True))
+    keys(page, "Space Tab Tab ArrowDown ArrowDown Tab")
+    page.keyboard.type("Mostly easy repetitions.")
+    tab_to(page, page.get_by_role("button", name="Sign as"))
+    with page.expect_navigation():
+        keys(page, "Enter")
+    expect(page.get_by_text("Signed by Test admin")).to_be_visible()
+    inspect(page, "results-signed")
+    tab_to(page, page.get_by_role("link", name="PDF"))
+    with page.expect_download() as download:
+        keys(page, "Enter")
+    report = " ".join(sheet.extract_text() for sheet in PdfReader(download.value.path()).pages)
+    for expected in ["Test admin", "Borderline", "Mostly easy repetitions.", "211"]:
+        assert expected in report
+    assert "DRAFT" not in report
+
+    press(page, "Ask for a blind rating")
+    expect(page.get_by_text("Waiting for Test clinician")).to_be_visible()
+    sign_in(colleague, samples[0], "clinician")
+    expect_totals(colleague, "3 of 212 syllables")
+    press(colleague, "Voice 1 is the patient")
+    colleague.on("dialog", lambda dialog: dialog.accept())
+    keys(colleague, "g")
+    expect(colleague.get_by_text("Where they differ")).to_be_visible()
+    inspect(colleague, "agreement")
+
+
+def test_edits_made_offline_outlive_the_page_and_are_applied_once(page, samples):
+    sign_in(page, f"{samples[1]}review/")
+    page.on("dialog", lambda dialog: dialog.accept())
+    press(page, "Voice 1 is the patient")
+    expect_totals(page, "3 of 12 syllables")
+
+    def lose_the_answer(route):
+        route.fetch()
+        route.abort()
+
+    page.route("**/edits/*", lose_the_answer)
+    keys(page, "i")
+    page.keyboard.type("once")
+    keys(page, "Enter")
+    expect(page.locator("#saved")).to_have_text("1 not saved yet")
+    page.unroute_all(behavior="wait")
+    page.context.set_offline(True)
+    letter(page, "e2").click()
+    keys(page, "x x u")
+    expect(letter(page, "e2")).to_have_attribute("data-verdict", "rejected")
+    expect(letter(page, "e3")).to_have_attribute("data-verdict", "open")
+    expect(page.locator("#problem")).to_contain_text("kept in this browser")
+
+    page.goto("about:blank")
+    page.context.set_offline(False)
+    page.goto(f"{samples[1]}sign/")
+    expect(page.locator("#unsent")).to_be_visible()
+    page.goto(f"{samples[1]}review/")
+    expect_totals(page, "2 of 13 syllables")
+    expect(page.locator("#transcript")).to_contain_text("once saw a ball")
+    keys(page, "Shift+U")
+    expect_totals(page, "1 of 13 syllables")
+    assert page.evaluate("localStorage.length") == 0
+
+
+def test_two_clinicians_edit_at_once_and_lose_nothing(page, colleague, samples):
+    sign_in(page, f"{samples[2]}review/")
+    sign_in(colleague, f"{samples[2]}review/", "clinician")
+    colleague.set_viewport_size(PHONE)
+    colleague.context.set_offline(True)
+    colleague.locator("[data-word=w20]").tap()
+    colleague.get_by_role("button", name="Accept").tap()
+    colleague.locator("[data-word=w8]").tap()
+    colleague.get_by_role("button", name="Prolongation").tap()
+    page.locator("[data-word=w8]").click()
+    keys(page, "Shift+I")
+    page.keyboard.type("just")
+    keys(page, "Enter j x")
+    expect_totals(page, "2 of 13 syllables")
+    colleague.context.set_offline(False)
+    for each in (colleague, page):
+        expect_totals(each, "4 of 13 syllables")
+        expect(each.locator("#transcript")).to_contain_text("just sawP ✓ a ball")
+    colleague.get_by_role("button", name="Undo").tap()
+    expect_totals(page, "3 of 13 syllables")
+    expect(letter(page, "e2")).to_have_attribute("data-verdict", "rejected")
+
+
+def test_a_clinician_swaps_voices_loops_an_event_and_drags_its_edge(page, samples):
+    sign_in(page, f"{samples[3]}review/")
+    press(page, "Voice 2 is the patient")
+    expect_totals(page, "1 of 5 syllables")
+    keys(page, "c")
+    press(page, "Voice 1 is the patient")
+    keys(page, "f")
+    expect(page.locator("#subject")).to_contain_text("“sand”")
+    keys(page, "z z")
+    handle = page.locator("[data-edge=end]").bounding_box()
+    ms_per_px = 2000 / page.locator("#close-up").bounding_box()["width"]
+    page.mouse.move(handle["x"] + 1, handle["y"] + 20)
+    page.mouse.down()
+    page.mouse.move(handle["x"] + 500 / ms_per_px, handle["y"] + 20, steps=3)
+    page.mouse.up()
+    assert float(page.input_value("#end")) == pytest.approx(6.9, abs=0.02)
+    expect_totals(page, "1.0 s")
+
+    page.evaluate("document.querySelector('audio').onseeking = () => (window.seeks += 1)")
+    page.evaluate("window.seeks = 0")
+    keys(page, "l d")
+    wait_for_audio(page, "window.seeks > 2 && audio.playbackRate === 0.75")
+    keys(page, "Space")
+    video = "document.querySelector('video')"
+    in_step = f"Math.abs({video}.currentTime - audio.currentTime) < 0.2"
+    wait_for_audio(page, f"audio.paused && {video}.videoWidth && {in_step}")
+    keys(page, "?")
+    inspect(page, "desk-video")

@@ -1,0 +1,40 @@
+from django.utils import timezone
+
+from tests.clinic import make_draft, speech
+from tests.web.access_rules import CLINICIANS
+from webapp.review import signing
+from webapp.review.models import Review
+
+RATERS_OWN = ["second_rating", "second_rating_edits", "finish_second_rating"]
+OF_A_SIGNED_SAMPLE = [*RATERS_OWN, "signed_version", "agreement", "withdraw_second_rating"]
+ALLOWED = dict.fromkeys(
+    [
+        *OF_A_SIGNED_SAMPLE,
+        "review",
+        "review_edits",
+        "choose_patient",
+        "use_draft",
+        "sign_off",
+        "discard_amendment",
+        "ask_second_rating",
+    ],
+    CLINICIANS,
+)
+
+
+def values(team, sample):
+    signed = make_draft(sample.session, speech(3, repeated=1), text="another file")
+    state = signing.state_of(signing.review_in_hand(signed))
+    version = signing.sign_off(signed, by=team.clinician, state=state)
+    for rater in (team.clinician, team.admin):
+        rating = Review.objects.create(
+            sample=signed,
+            draft=signed.job.draft,
+            rater=rater,
+            rates=version,
+            finished_at=timezone.now(),
+            sums=version.sums,
+            voices_confirmed=True,
+        )
+    own = {"sample_id": signed.pk, "version": 1, "second_rating_id": rating.pk}
+    return {"draft_id": sample.job.draft_id, **dict.fromkeys(OF_A_SIGNED_SAMPLE, own)}

@@ -1,0 +1,162 @@
+"""Every write to a review's log. Each holds its sample's lock, so the log has one order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from uuid import UUID, uuid4
+
+from django.db import transaction
+
+from ml.editing.edits import Action, Edit, in_force
+from ml.editing.resolve import Resolved, resolve
+from ml.editing.sheet import Sheet
+from ml.measures import Measures, measure, pack
+from ml.types import InputError
+from ml.voices import needs_confirming
+from webapp.accounts.models import User
+from webapp.analysis.models import Draft
+from webapp.recordings.models import Sample
+from webapp.review import sheets
+from webapp.review.models import LoggedEdit, Review, SignOff
+
+# Three hours of severe stuttering holds some 6,000 events, each worth an edit or two.
+MAX_EDITS = 50_000
+
+
+@dataclass(frozen=True, slots=True)
+class Revision:
+    """A review at one moment, with what it comes to."""
+
+    review: Review
+    sheet: Sheet
+    resolved: Resolved
+    measures: Measures
+    # Why each edit that was just turned away was, by its id.
+    refused: dict[str, str] = field(default_factory=dict)
+
+
+def lock(sample: Sample) -> None:
+    Sample.everything.select_for_update(of=["self"]).values("pk").get(pk=sample.pk)
+
+
+def shared_review(sample: Sample, draft_id: UUID) -> Review:
+    """The team's review of a draft. It is not saved until it has an edit or a signature."""
+    found = Review.objects.filter(draft_id=draft_id, rater=None).first()
+    if found is None:
+        draft = Draft.objects.only("sums", "voices_confirmed").get(pk=draft_id)
+        found = Review(draft_id=draft_id, sums=draft.sums, voices_confirmed=draft.voices_confirmed)
+    found.sample = sample
+    return found
+
+
+def revision_of(review: Review, log: list[Edit] | None = None) -> Revision:
+    log = sheets.log_of(review) if log is None else log
+    sheet = Sheet(sheets.base_of(review.draft_id), log)
+    resolved = resolve(sheet)
+    rule = review.sample.session.patient.clinic.count_word_repetitions
+    return Revision(
+        review, sheet, resolved, measure(resolved.analysis, count_word_repetitions=rule)
+    )
+
+
+@transaction.atomic
+def save_edits(review: Review, edits: Sequence[Edit], *, by: User) -> Revision:
+    """Add each edit that the log lacks. One that is sent twice is applied once."""
+    review = _locked(review)
+    log = sheets.log_of(review)
+    sheet, known = Sheet(sheets.base_of(review.draft_id), log), {edit["id"] for edit in log}
+    refused = {}
+    for edit in edits:
+        if edit["id"] in known:
+            continue
+        try:
+            if review.finished_at:
+                raise InputError("This rating is finished, and can no longer be changed.")
+            if len(log) >= MAX_EDITS:
+                raise InputError(f"This review has reached the limit of {MAX_EDITS:,} edits.")
+            sheet.admit(edit)
+        except InputError as error:
+            refused[edit["id"]] = str(error)
+        else:
+            log.append(edit)
+            known.add(edit["id"])
+    revision = revision_of(review, log)
+    revision.refused.update(refused)
+    if len(log) > review.edit_count:
+        _record(revision, log, by)
+    return revision
+
+
+def choose_patient(review: Review, voice: int, *, by: User) -> None:
+    edit = {"id": uuid4().hex, "action": Action.CHOOSE_PATIENT, "voice": voice}
+    for reason in save_edits(review, [edit], by=by).refused.values():
+        raise InputError(reason)
+
+
+@transaction.atomic
+def work_on(review: Review) -> Review:
+    """Make this the sample's working review. The one that was keeps its edits."""
+    review = _locked(review)
+    Review.objects.filter(sample=review.sample, is_working=True).update(is_working=False)
+    review.is_working = True
+    review.has_changes = _has_changes(review, sheets.log_of(review))
+    review.save()
+    return review
+
+
+@transaction.atomic
+def discard_amendment(sample: Sample, *, by: User) -> None:
+    """Undo whatever was done since the latest signature. The log still holds all of it."""
+    lock(sample)
+    if signed := _latest_sign_off(sample):
+        review = work_on(signed.review)
+        log = sheets.log_of(review)
+        now, then = in_force(log), in_force(log[: signed.edit_count])
+        steps = [
+            {"id": uuid4().hex, "action": Action.UNDO if id_ in now else Action.REDO, "edit": id_}
+            for id_ in sorted(now ^ then)
+        ]
+        save_edits(review, steps, by=by)
+
+
+def _locked(review: Review) -> Review:
+    lock(review.sample)
+    if review.rater_id is None:
+        return shared_review(review.sample, review.draft_id)
+    review.refresh_from_db(fields=["edit_count", "finished_at"])
+    return review
+
+
+def _record(revision: Revision, log: list[Edit], by: User) -> None:
+    review = revision.review
+    before, review.edit_count = review.edit_count, len(log)
+    review.sums = pack(revision.measures)
+    review.voices_confirmed = not needs_confirming(revision.resolved.analysis)
+    review.edited_by = by
+    if review.rater_id is None:
+        review.has_changes = _has_changes(review, log)
+        review.is_working = review.is_working or _make_way(review.sample)
+    review.save()
+    LoggedEdit.objects.bulk_create(
+        LoggedEdit(review=review, number=number, edit=edit, by=by)
+        for number, edit in enumerate(log[before:], before + 1)
+    )
+
+
+def _make_way(sample: Sample) -> bool:
+    """Retire a working review that holds no work. False if there is one that does."""
+    working = Review.objects.filter(sample=sample, is_working=True)
+    if _latest_sign_off(sample) or working.filter(has_changes=True).exists():
+        return False
+    working.update(is_working=False)
+    return True
+
+
+def _has_changes(review: Review, log: list[Edit]) -> bool:
+    signed = _latest_sign_off(review.sample)
+    if signed is None:
+        return bool(in_force(log))
+    return signed.review_id != review.pk or in_force(log) != in_force(log[: signed.edit_count])
+
+
+def _latest_sign_off(sample: Sample) -> SignOff | None:
+    return SignOff.objects.filter(sample=sample).defer("document").first()

@@ -1,0 +1,116 @@
+import json
+from collections.abc import Set
+from typing import Any
+
+from django import forms
+
+from ml.editing.edits import Edit
+from ml.types import Kind
+from webapp.analysis.kinds import KINDS
+from webapp.recordings.models import Sample
+from webapp.review import ratings
+from webapp.review.models import Level
+
+# The page sends a long offline spell's edits in batches of half this.
+MAX_EDITS_AT_ONCE = 400
+MAX_BATCH_CHARACTERS = 1000 * MAX_EDITS_AT_ONCE
+MAX_NARRATIVE = 20_000
+IMPACT_SCORES = 4
+
+
+class ExchangeForm(forms.Form):
+    """What the desk sends: how much of the log it has, and any edits of its own."""
+
+    after = forms.IntegerField(min_value=0, max_value=2**31 - 1, required=False)
+    edits = forms.CharField(max_length=MAX_BATCH_CHARACTERS, required=False)
+
+    def clean_edits(self) -> list[Edit]:
+        try:
+            edits = json.loads(self.cleaned_data["edits"] or "[]")
+        except (ValueError, RecursionError) as error:
+            raise forms.ValidationError("The edits are not JSON.") from error
+        if not isinstance(edits, list) or len(edits) > MAX_EDITS_AT_ONCE:
+            raise forms.ValidationError(f"Send a list of at most {MAX_EDITS_AT_ONCE} edits.")
+        if not all(isinstance(edit, dict) and isinstance(edit.get("id"), str) for edit in edits):
+            raise forms.ValidationError("Every edit needs an id.")
+        return edits
+
+
+class VoiceForm(forms.Form):
+    voice = forms.IntegerField()
+
+
+class SignOffForm(forms.Form):
+    state = forms.CharField(widget=forms.HiddenInput)
+    checked = forms.TypedMultipleChoiceField(
+        label="I checked the whole sample for",
+        help_text="No detector looked for these. Any that you leave unticked stays “not measured”.",
+        coerce=Kind,
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )
+    level = forms.ChoiceField(
+        label="Your level",
+        help_text="Counts cannot tell borderline from beginning: tension and behaviours do.",
+        choices=[("", "No level"), *Level.choices],
+        widget=forms.RadioSelect,
+        required=False,
+        initial="",
+    )
+    narrative = forms.CharField(
+        help_text="It is printed in the report.",
+        widget=forms.Textarea(attrs={"rows": 6}),
+        max_length=MAX_NARRATIVE,
+        required=False,
+    )
+    amendment_reason = forms.CharField(
+        label="Reason for the amendment",
+        max_length=500,
+        error_messages={"required": "Say why the signed version is being amended."},
+    )
+
+    def __init__(self, *args: Any, unmeasured: Set[Kind], amends: bool, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        checked = self.fields["checked"]
+        assert isinstance(checked, forms.ChoiceField)
+        checked.choices = [(kind, f"{KINDS[kind].name}s") for kind in Kind if kind in unmeasured]
+        if not unmeasured:
+            del self.fields["checked"]
+        if not amends:
+            del self.fields["amendment_reason"]
+
+
+class ImpactScoreForm(forms.Form):
+    name = forms.CharField(
+        label="Measure", max_length=100, error_messages={"required": "Name what was scored."}
+    )
+    score = forms.CharField(max_length=50, error_messages={"required": "Enter the score."})
+
+
+class _ImpactScores(forms.BaseFormSet):
+    """Every row may be left empty, so that an amendment can take a score away."""
+
+    def initial_form_count(self) -> int:
+        return 0 if self.is_bound else super().initial_form_count()
+
+    @property
+    def scores(self) -> list[dict[str, str]]:
+        return [row for row in self.cleaned_data if row]
+
+
+def impact_scores(data: Any, earlier: list[dict[str, str]]) -> Any:
+    most = IMPACT_SCORES
+    rows = forms.formset_factory(
+        ImpactScoreForm, _ImpactScores, extra=most, max_num=most, absolute_max=most
+    )
+    return rows(data, initial=earlier if data is None else None, prefix="impact")
+
+
+class RaterForm(forms.Form):
+    rater = forms.ModelChoiceField(None, label="Second clinician", empty_label=None)
+
+    def __init__(self, *args: Any, sample: Sample, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        field = self.fields["rater"]
+        assert isinstance(field, forms.ModelChoiceField)
+        field.queryset = self.raters = ratings.possible_raters(sample)

@@ -1,0 +1,95 @@
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from ml.counting import stuttered_syllables
+from ml.editing.edits import Verdict
+from ml.types import InputError, Kind
+from ml.voices import is_patients
+from webapp.accounts.access import clinician
+from webapp.accounts.models import User
+from webapp.analysis.pages import results_page, sample_context
+from webapp.analysis.results import result_of
+from webapp.core.forms import submitted
+from webapp.review import access, editing, forms, signing
+from webapp.review.current import signed_version
+from webapp.review.models import SignOff
+
+
+def sign(request: HttpRequest, sample_id: UUID) -> HttpResponse:
+    review, user = access.review_in_hand(request, sample_id), clinician(request)
+    sample, state, revision = review.sample, signing.state_of(review), editing.revision_of(review)
+    analysis, earlier = revision.resolved.analysis, sample.sign_offs.defer("document").first()
+    data = submitted(request)
+    is_stale = data is not None and data.get("state") != state
+    if data is not None:
+        data = data.copy()
+        data["state"] = state
+    form = forms.SignOffForm(
+        data,
+        initial={"state": state, **_carried_over(earlier, user)},
+        unmeasured=set(Kind) - analysis.measured_kinds,
+        amends=earlier is not None,
+    )
+    impact = forms.impact_scores(data, earlier.impact_scores if earlier else [])
+    problem = signing.CHANGED if is_stale else ""
+    if not is_stale and form.is_valid() and impact.is_valid():
+        try:
+            signing.sign_off(sample, by=user, impact_scores=impact.scores, **form.cleaned_data)
+        except InputError as error:
+            problem = str(error)
+        else:
+            return redirect(sample)
+    confirmed = review.voices_confirmed
+    context = sample_context(sample) | {
+        "analysis": analysis,
+        "form": form,
+        "impact": impact,
+        "problem": problem,
+        "earlier": earlier,
+        "voices_confirmed": confirmed,
+        "result": result_of(
+            analysis, revision.measures, sample.session, voices_confirmed=confirmed
+        ),
+        **_loose_ends(revision),
+    }
+    return render(request, "review/sign.html", context)
+
+
+def version(request: HttpRequest, sample_id: UUID, version: int) -> HttpResponse:
+    sign_off = access.sign_off(request, sample_id, version)
+    if not sign_off.sample.sign_offs.filter(version__gt=version).exists():
+        return redirect(sign_off.sample)
+    return results_page(request, sign_off.sample, signed_version(sign_off), is_superseded=True)
+
+
+@require_POST
+def discard_amendment(request: HttpRequest, sample_id: UUID) -> HttpResponse:
+    sample = access.unblinded_sample(request, sample_id)
+    editing.discard_amendment(sample, by=clinician(request))
+    messages.success(request, "The amendment was discarded.")
+    return redirect(sample)
+
+
+def _carried_over(earlier: SignOff | None, signer: User) -> dict[str, object]:
+    if earlier is None:
+        return {}
+    # One clinician's word that they checked is not another's.
+    checked = earlier.sums["measured_kinds"] if earlier.signed_by_id == signer.pk else []
+    return {"level": earlier.level, "narrative": earlier.narrative, "checked": checked}
+
+
+def _loose_ends(revision: editing.Revision) -> dict[str, int]:
+    analysis, marks = revision.resolved.analysis, revision.sheet.marks
+    events = zip(revision.resolved.event_ids, analysis.events, strict=True)
+    stutters = stuttered_syllables(analysis).values() if analysis.duration_ms else ()
+    return {
+        "unreviewed": sum(
+            marks[id_].verdict is Verdict.OPEN and is_patients(analysis, event)
+            for id_, event in events
+        ),
+        "untimed": sum(not any(event.span for event in on_it) for on_it in stutters),
+    }

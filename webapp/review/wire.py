@@ -1,0 +1,93 @@
+"""What the desk is told: the draft once, then the log and what the server makes of it."""
+
+from typing import Any
+
+from django.template.loader import render_to_string
+
+from ml.counting import syllables_of
+from ml.editing.sheet import Base
+from ml.types import Span
+from ml.voices import needs_confirming
+from webapp.analysis.results import result_of
+from webapp.analysis.transcript import shown_events
+from webapp.review.editing import Revision
+from webapp.review.models import Review
+
+Json = dict[str, Any]
+
+
+def draft_of(base: Base) -> Json:
+    """Words are rows and not objects, which halves the page for a long sample."""
+    spans = base.analysis.utterance_spans
+    return {
+        "patient": base.patient,
+        "voices": sorted(base.choices),
+        "words": [
+            [
+                word.text,
+                word.utterance,
+                base.voices[id_],
+                syllables_of(word),
+                *_times(word.span),
+            ]
+            for id_, word in base.words.items()
+        ],
+        "lineStarts": {number: span.start_ms for number, span in spans.items()},
+        "events": [
+            {
+                "id": id_,
+                "verdict": mark.verdict,
+                "first": mark.first,
+                "kind": event.kind,
+                "units": event.units,
+                "syllable": event.syllable,
+                "judgement": event.judgement,
+                "tension": event.tension,
+                "behaviours": event.behaviours,
+                "confidence": event.confidence,
+                "times": _times(event.span),
+            }
+            for id_, mark in base.marks.items()
+            if (event := mark.drafted)
+        ],
+    }
+
+
+def news_of(revision: Revision, after: int) -> Json:
+    """The log past its first `after` edits, and all that only Python works out."""
+    review, sheet, resolved = revision.review, revision.sheet, revision.resolved
+    analysis, ids = resolved.analysis, resolved.word_ids
+    result = result_of(
+        analysis,
+        revision.measures,
+        review.sample.session,
+        voices_confirmed=not needs_confirming(analysis),
+    )
+    return {
+        "log": _log(review, after),
+        "refused": revision.refused,
+        "readings": {
+            id_: [
+                shown.group,
+                shown.event.units,
+                [ids[index] for index in shown.words or [shown.anchor]],
+                *_times(shown.event.span),
+            ]
+            for id_, shown in zip(resolved.event_ids, shown_events(analysis), strict=True)
+        },
+        "dropped": sorted(resolved.dropped),
+        "syllables": {id_: syllables_of(sheet.words[id_]) for id_ in sheet.rewritten},
+        "totals": render_to_string("review/parts/totals.html", {"result": result}),
+        "isSetAside": review.rater_id is None and review.edit_count > 0 and not review.is_working,
+    }
+
+
+def _log(review: Review, after: int) -> list[Json]:
+    if review.edit_count <= after:
+        return []
+    rows = review.edits.filter(number__gt=after, number__lte=review.edit_count)
+    return [{**edit, "by": by} for edit, by in rows.values_list("edit", "by")]
+
+
+def _times(span: Span | None) -> list[int]:
+    return [span.start_ms, span.end_ms] if span else []
