@@ -21,15 +21,16 @@ from ml.formats.limits import MAX_REPEATS
 from ml.formats.spelling import starts_like
 from ml.lexicon import FILLERS, onset_fragment, syllable_count, syllable_fragment
 from ml.types import UNINTELLIGIBLE, Analysis, Event, InputError, Kind, Span, Speaker, Word
+from ml.voices import patient_only
 
 _CODES = {Speaker.PATIENT: "PAR", Speaker.OTHER: "UNK"}
 _ROLES = {Speaker.PATIENT: "Participant", Speaker.OTHER: "Unidentified"}
 _RETRACINGS = {Kind.WORD_REPETITION: "[/]", Kind.PHRASE_REPETITION: "[/]", Kind.REVISION: "[//]"}
 
 
-def write_chat(analysis: Analysis, media: str = "sample") -> str:
+def write_chat(analysis: Analysis, media: str = "sample", status: str = "") -> str:
     """`media` is the recording's file name without its extension, for CLAN to play."""
-    writer = _Writer(_completed(analysis))
+    writer = _Writer(_completed(patient_only(analysis)))
     body = list(writer.lines()) or ["*PAR:\t0 ."]
     speakers = [s for s in Speaker if s is Speaker.PATIENT or s in writer.speakers]
     unmeasured = ", ".join(kind for kind in Kind if kind not in analysis.measured_kinds)
@@ -41,6 +42,7 @@ def write_chat(analysis: Analysis, media: str = "sample") -> str:
         "@Participants:\t" + ", ".join(f"{_CODES[s]} {_ROLES[s]}" for s in speakers),
         *(f"@ID:\teng|hearken|{_CODES[s]}|||||{_ROLES[s]}|||" for s in speakers),
         *([f"@Media:\t{name}, audio"] if any("\x15" in line for line in body) else []),
+        *([f"@Comment:\tHearken status: {status}"] if status else []),
         *([f"@Comment:\t{UNMEASURED_COMMENT} {unmeasured}"] if unmeasured else []),
     ]
     return "\n".join([*head, *body, "@End", ""])

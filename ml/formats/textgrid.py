@@ -14,9 +14,11 @@ from pathlib import Path
 from praatio import textgrid
 from praatio.utilities.errors import PraatioException
 
+from ml.formats.guessed_times import with_guessed_times
 from ml.formats.labels import with_labels
 from ml.formats.textgrid_events import EventLabels, normalise
 from ml.types import Analysis, Event, InputError, Kind, Span, Speaker, Word
+from ml.voices import patient_only
 
 SUFFIX = ".TextGrid"
 # Three hours of words take about 6 MB, and twice that as UTF-16.
@@ -24,6 +26,7 @@ MAX_BYTES = 64 * 1024**2
 
 _WORD_TIERS = {Speaker.PATIENT: "words", Speaker.OTHER: "other words"}
 _EVENTS, _UTTERANCES, _NOT_MEASURED = "events", "utterances", "not measured"
+_GUESSED = "guessed times"
 # With no utterances tier, a pause this long begins a new utterance.
 _UTTERANCE_PAUSE_MS = 1000
 # What forced aligners and transcribers put where there is no word.
@@ -33,19 +36,27 @@ _WORD = re.compile(r"\W*?(?P<text>\w(?:\S*\w)?-?)[^\w\s]*(?: syllables=(?P<sylla
 _Interval = tuple[Span, str]
 
 
+def has_times(analysis: Analysis) -> bool:
+    return not analysis.words or any(word.span for word in analysis.words)
+
+
 def write_textgrid(analysis: Analysis, path: Path) -> None:
     """Raises InputError if the words have no times."""
-    timed = [(word.span, word) for word in analysis.words if word.span]
-    if len(timed) < len(analysis.words):
+    if not has_times(analysis):
         raise InputError("A TextGrid needs the time of every word, and a transcript has none.")
+    untimed = [at for at, word in enumerate(analysis.words) if word.span is None]
+    analysis = replace(patient_only(analysis), words=tuple(with_guessed_times(analysis.words)))
+    timed = [(word.span, word) for word in analysis.words if word.span]
     labels = EventLabels(analysis.words)
-    events = [(_drawable(span), e) for e in analysis.events if (span := _extent(e, analysis))]
+    own = [_on_patients_words(event, analysis) for event in analysis.events]
+    events = [(_drawable(span), event) for event in own if (span := _extent(event, analysis))]
     tiers = {
         name: [(_drawable(span), _word_label(w)) for span, w in timed if w.speaker is speaker]
         for speaker, name in _WORD_TIERS.items()
     }
     tiers[_EVENTS] = [(span, labels.write(event, span)) for span, event in events]
     tiers[_UTTERANCES] = _utterance_intervals(timed)
+    tiers[_GUESSED] = [(_drawable(timed[at][0]), timed[at][1].text) for at in untimed]
     ends = [span.end_ms for intervals in tiers.values() for span, _ in intervals]
     end_ms = max(1, analysis.duration_ms or 0, *ends)
     if unmeasured := [kind for kind in Kind if kind not in analysis.measured_kinds]:
@@ -82,6 +93,12 @@ def read_textgrid(path: Path) -> Analysis:
         measured_kinds=frozenset(kind for kind in Kind if kind not in unmeasured)
         | {event.kind for event in events},
     )
+
+
+def _on_patients_words(event: Event, analysis: Analysis) -> Event:
+    """A clinician may have given one of an event's productions to another voice."""
+    extra = (at for at in event.extra if analysis.words[at].speaker is Speaker.PATIENT)
+    return replace(event, extra=tuple(extra))
 
 
 def _extent(event: Event, analysis: Analysis) -> Span | None:

@@ -1,10 +1,11 @@
 """`hearken analyse`: recordings and transcripts to result files, with no server or database."""
 
 import argparse
-import json
 import sys
 import unicodedata
 from collections.abc import Sequence
+from datetime import date
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,7 +13,15 @@ from ml.model_folder import ModelFolder, ModelFolderError
 from ml.options import Engine, ModelSet, Options
 from ml.types import Analysis, InputError, Stage
 
-SUFFIXES = {"json": ".json", "cha": ".cha", "textgrid": ".TextGrid"}
+# In the order written. TextGrid is last, so that a transcript, which has none, gets the others.
+SUFFIXES = {
+    "json": ".json",
+    "cha": ".cha",
+    "csv": ".csv",
+    "measures": ".measures.csv",
+    "pdf": ".pdf",
+    "textgrid": ".TextGrid",
+}
 SOME_FAILED, REFUSED, INTERRUPTED = 1, 2, 130
 
 
@@ -30,29 +39,42 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="full (the default) learnt from non-commercial data, and open from none; "
         "or a folder that `hearken train` wrote",
     )
-    add("--patient", metavar="SPEAKER", help="the patient's code or name in a transcript")
+    add(
+        "--transcript",
+        type=Path,
+        metavar="FILE",
+        help="the recording's CHAT or plain transcript, which is aligned in place of transcribing",
+    )
+    add(
+        "--patient",
+        metavar="SPEAKER",
+        help="the patient's code or name in a transcript; in a recording, 2 for the voice that "
+        "talks second most",
+    )
     add(
         "--format",
         dest="formats",
         type=_formats,
         default=["json"],
-        metavar="json,cha,textgrid",
+        metavar=",".join(SUFFIXES),
         help="what to write for each file (default: json)",
     )
+    add("--pdf-transcript", action="store_true", help="put the marked transcript in the PDF")
 
 
 def run(args: argparse.Namespace) -> int:
     try:
         options = _options(args)
-        _check_stems(args.files)
+        _check_stems(args.files, args.formats)
         _check_inputs_are_safe(args)
         passage = _read_passage(args.passage) if args.passage else None
+        transcript = _read_transcript(args) if args.transcript else None
         _make_folder(args.out)
     except (InputError, ModelFolderError) as error:
         _complain("hearken analyse", error)
         return REFUSED
     try:
-        return 0 if _analyse_all(args, options, passage) else SOME_FAILED
+        return 0 if _analyse_all(args, options, passage, transcript) else SOME_FAILED
     except KeyboardInterrupt:
         return INTERRUPTED
 
@@ -78,11 +100,11 @@ def _options(args: argparse.Namespace) -> Options:
     return Options(Path(args.models), engine, args.vosk_model)
 
 
-def _check_stems(files: Sequence[Path]) -> None:
+def _check_stems(files: Sequence[Path], formats: Sequence[str]) -> None:
     seen: dict[str, Path] = {}
-    for path in files:
+    for path, name in product(files, formats):
         # Many disks take names that differ in case, or in how an accent is encoded, for one.
-        stem = unicodedata.normalize("NFC", path.stem.casefold())
+        stem = unicodedata.normalize("NFC", _target(Path(), path, name).name.casefold())
         if stem in seen:
             raise InputError(
                 f"{seen[stem]} and {path} have the same stem, so one's results would replace "
@@ -92,7 +114,9 @@ def _check_stems(files: Sequence[Path]) -> None:
 
 
 def _check_inputs_are_safe(args: argparse.Namespace) -> None:
-    inputs = {_identity(path): path for path in [*args.files, args.passage] if path}
+    inputs = {
+        _identity(path): path for path in [*args.files, args.passage, args.transcript] if path
+    }
     inputs.pop(None, None)
     for path in args.files:
         for name in args.formats:
@@ -125,6 +149,19 @@ def _read_passage(path: Path) -> str:
     return text
 
 
+def _read_transcript(args: argparse.Namespace) -> str:
+    from ml.formats.transcript import check, is_transcript, read_text
+
+    if len(args.files) > 1 or is_transcript(args.files[0]):
+        raise InputError("--transcript goes with one recording, the one that it transcribes.")
+    try:
+        text = read_text(args.transcript)
+        check(text, args.patient)
+    except InputError as error:
+        raise InputError(f"{args.transcript}: {error}") from error
+    return text
+
+
 def _make_folder(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -133,7 +170,9 @@ def _make_folder(folder: Path) -> None:
         raise InputError(f"{folder} cannot be used for the results: {_cause(error)}") from error
 
 
-def _analyse_all(args: argparse.Namespace, options: Options, passage: str | None) -> bool:
+def _analyse_all(
+    args: argparse.Namespace, options: Options, passage: str | None, transcript: str | None
+) -> bool:
     from ml.downloads import ModelUnavailable
     from ml.formats.transcript import is_transcript
     from ml.pipeline import Analyser
@@ -146,9 +185,13 @@ def _analyse_all(args: argparse.Namespace, options: Options, passage: str | None
             if unavailable and not is_transcript(path):
                 raise unavailable  # rather than wait on the network again for every file
             analysis = analyser.analyse(
-                path, passage=passage, patient=args.patient, progress=progress
+                path,
+                passage=passage,
+                patient=args.patient,
+                progress=progress,
+                **({"transcript": transcript} if transcript else {}),
             )
-            _save(analysis, path, args.out, args.formats)
+            _save(analysis, path, args)
         except Exception as error:  # no one file may end a night's batch
             unavailable = error if isinstance(error, ModelUnavailable) else unavailable
             _complain(path, error)
@@ -156,29 +199,27 @@ def _analyse_all(args: argparse.Namespace, options: Options, passage: str | None
     return all_done
 
 
-def _save(analysis: Analysis, source: Path, folder: Path, formats: Sequence[str]) -> None:
-    # TextGrid comes last, so that a transcript, which cannot have one, still gets the others.
-    for name in sorted(formats, key=list(SUFFIXES).index):
-        target = _target(folder, source, name)
-        with TemporaryDirectory(dir=folder, prefix=".") as scratch:
+def _save(analysis: Analysis, source: Path, args: argparse.Namespace) -> None:
+    from ml.formats.exports import FORMATS, Export
+
+    for name in sorted(args.formats, key=list(SUFFIXES).index):
+        if name == "pdf":
+            content = _pdf(analysis, source, args.pdf_transcript)
+        else:
+            content = FORMATS[name].write(Export(analysis, source.stem))
+        target = _target(args.out, source, name)
+        with TemporaryDirectory(dir=args.out, prefix=".") as scratch:
             draft = Path(scratch, target.name)
-            _write(analysis, name, draft)
+            draft.write_bytes(content)
             draft.replace(target)
         print(_printable(str(target)), flush=True)
 
 
-def _write(analysis: Analysis, name: str, path: Path) -> None:
-    from ml.formats.analysis_json import to_dict
-    from ml.formats.chat_writer import write_chat
-    from ml.formats.textgrid import write_textgrid
+def _pdf(analysis: Analysis, source: Path, with_transcript: bool) -> bytes:
+    from ml.report.drafts import draft_report
+    from ml.report.pdf import write_pdf
 
-    if name == "textgrid":
-        write_textgrid(analysis, path)
-    elif name == "cha":
-        path.write_text(write_chat(analysis, media=path.stem), encoding="utf-8")
-    else:
-        text = json.dumps(to_dict(analysis), indent=1, ensure_ascii=False)
-        path.write_text(f"{text}\n", encoding="utf-8")
+    return write_pdf(draft_report(analysis, source, date.today(), with_transcript))
 
 
 class _DownloadProgress:

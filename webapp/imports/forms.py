@@ -43,13 +43,13 @@ class ListForm(forms.Form):
         empty_value=None,
         required=False,
         widget=forms.RadioSelect,
+        help_text="Every date in the list is read the same way.",
     )
 
     def ask(self, question: Question) -> None:
-        order: Any = self.fields["order"]
+        order: Any = self["order"]
         order.label = f"Which date is “{question.text}”, on line {question.line}?"
-        order.help_text = "Every date in the list is read the same way."
-        order.choices = [
+        order.field.choices = [
             (each.value, f"{format_date(question.readings[each], 'j F Y')}: the {each} comes first")
             for each in Order
         ]

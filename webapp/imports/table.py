@@ -32,8 +32,8 @@ _HEADINGS = {
 # What people type in a cell to say that they do not know.
 _NOTHING = re.compile(r"n/?a|#n/a|none|null|unknown|not known|[-–—?]+", re.IGNORECASE)
 _FOOTER = re.compile(
-    r"# |```|(?:(?:grand |sub)?totals?|exported|generated|printed|end of)\b|(?:source|notes?):|page \d"
-    r"|\(?\d+ (?:rows|records|patients)\b",
+    r"# |```|(?:(?:grand |sub)?totals?|exported|generated|printed|end of)\b|page \d"
+    r"|(?:source|notes?):|\(?\d+ (?:rows|records|patients)\b",
     re.IGNORECASE,
 )
 # Workbooks have a zero byte this near their start. Later ones are an export's padding.

@@ -1,0 +1,29 @@
+"""The report on a file that was analysed with no clinic, so with no patient and no signature."""
+
+from datetime import date
+from filecmp import cmp
+from pathlib import Path
+
+from ml.demo import DEMO_RECORDING
+from ml.formats.transcript import is_transcript
+from ml.measures import measure
+from ml.report.content import SUMMARY, TITLE, Figures, Report, Section, Speech
+from ml.severity import assess
+from ml.types import Analysis
+from ml.voices import needs_confirming, patient_only
+
+
+def draft_report(analysis: Analysis, source: Path, printed: date, with_transcript: bool) -> Report:
+    measures = measure(analysis)
+    severity = assess(
+        measures, age_months=None, languages=None, voices_confirmed=not needs_confirming(analysis)
+    )
+    return Report(
+        title=TITLE,
+        subject=source.name,
+        printed=printed,
+        samples=(Speech("Sample", patient_only(analysis), not is_transcript(source)),),
+        sections=(Section(SUMMARY, (Figures("Sample", measures, severity),)),),
+        is_synthetic=cmp(source, DEMO_RECORDING, shallow=False),
+        with_transcript=with_transcript,
+    )

@@ -1,0 +1,62 @@
+"""The marked transcript, as lines of runs that the PDF lays out."""
+
+from collections import defaultdict
+from itertools import groupby
+from typing import Any
+
+from ml.counting import REPETITIONS, EventClass, counted_events, event_class
+from ml.formats.labels import LABEL_OF
+from ml.report.wording import kind_name
+from ml.types import Analysis, Event, Kind, Speaker
+from ml.voices import place_of
+
+LETTERS = {**LABEL_OF, Kind.BLOCK: "B", Kind.BROKEN_WORD: "BW", Kind.REVISION: "R"}
+LEGEND = (
+    ", ".join(f"{LETTERS[kind]} {kind_name(kind)}" for kind in Kind)
+    + ". Filled letters are stutter-like and outlined ones are not. ×2 means two extra productions."
+)
+LEFT_OUT = "[left out by the clinician]"
+
+
+def marked_lines(analysis: Analysis) -> list[dict[str, Any]]:
+    """A run is some words, then the letters of the events that fall on the last of them."""
+    words = analysis.words
+    counted = {event for event, _ in counted_events(analysis)}
+    letters = defaultdict(list)
+    for event in analysis.events:
+        letters[place_of(analysis, event)].append(_letter(analysis, event, event in counted))
+    lines = []
+    for (utterance, speaker, left_out), turn in groupby(
+        range(len(words)), lambda at: (words[at].utterance, words[at].speaker, words[at].left_out)
+    ):
+        places = list(turn)
+        runs, waiting = [], []
+        for at in places:
+            waiting.append(words[at].text)
+            if at in letters or at == places[-1]:
+                runs.append([" ".join(waiting), letters.get(at, [])])
+                waiting = []
+        span = words[places[0]].span or analysis.utterance_spans.get(utterance)
+        lines.append(
+            {
+                "time": f"{span.start_ms // 60_000}:{span.start_ms // 1000 % 60:02}"
+                if span
+                else "",
+                "is_other": speaker is not Speaker.PATIENT and not left_out,
+                "runs": [[LEFT_OUT, []]] if left_out else runs,
+            }
+        )
+    return lines
+
+
+def _letter(analysis: Analysis, event: Event, is_counted: bool) -> list[Any]:
+    """Its text, and whether it is filled."""
+    found = event_class(analysis, event)
+    text = LETTERS[event.kind]
+    if event.kind in REPETITIONS and event.units > 1:
+        text += f"×{event.units}"
+    if found is EventClass.VOLUNTARY:
+        text += " voluntary"
+    elif not is_counted:
+        text += " not counted"
+    return [str(text), is_counted and found is EventClass.STUTTER_LIKE]

@@ -1,0 +1,28 @@
+"""Reports are for clinicians. A whole clinic's data is for admins, and only with consent."""
+
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from webapp.accounts.access import admin, clinician
+from webapp.patients import access as patients
+from webapp.patients.models import Patient, PatientSession
+
+
+def session(request: HttpRequest, session_id: UUID) -> PatientSession:
+    clinician(request)
+    return patients.session(request, session_id)
+
+
+def real_patients(request: HttpRequest) -> QuerySet[Patient]:
+    admin(request)
+    return patients.patients(request).filter(is_demo=False)
+
+
+def research_patients(request: HttpRequest) -> QuerySet[Patient]:
+    return real_patients(request).filter(consents_to_research=True)
+
+
+def training_patients(request: HttpRequest) -> QuerySet[Patient]:
+    return real_patients(request).filter(consents_to_training=True)

@@ -1,0 +1,196 @@
+"""From a clinic's records to a report: on one sample, on a session, or on two sessions."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from django.utils import timezone
+
+from ml.measures import pool
+from ml.report.content import SUMMARY, TITLE, Figures, Report, Section, Signature, Speech
+from ml.report.wording import counted, day, figure
+from ml.severity import assess
+from webapp.accounts.models import User
+from webapp.core.formatting import age
+from webapp.history import chart, series
+from webapp.patients.models import PatientSession
+from webapp.recordings.models import Sample, Task
+from webapp.review.current import Current, current
+from webapp.review.standing import ReviewStatus, listed
+
+# In the chart's own units, which makes its lettering about the size of the report's.
+CHART_WIDTH = 700
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    viewer: User
+    with_transcript: bool = False
+    # Unsigned samples beside signed ones, which makes the whole report a draft.
+    with_drafts: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class _Result:
+    sample: Sample
+    current: Current
+
+
+@dataclass(frozen=True, slots=True)
+class _Chosen:
+    results: Sequence[_Result]
+    left_out: int = 0
+    tap_counts: tuple[str, ...] = ()
+
+
+def sample_report(sample: Sample, request: Request) -> Report | None:
+    """None, here and below, where there is no result to report."""
+    found = current(sample, request.viewer)
+    chosen = _Chosen([_Result(sample, found)]) if found else None
+    return _of_session(sample.session, chosen, request) if chosen else None
+
+
+def session_report(session: PatientSession, request: Request) -> Report | None:
+    chosen = _chosen([session], request)
+    return _of_session(session, chosen, request) if chosen.results else None
+
+
+def discharge_report(
+    first: PatientSession, last: PatientSession, request: Request
+) -> Report | None:
+    chosen = _chosen([first, last], request)
+    if not chosen.results:
+        return None
+    sections = []
+    for task in Task:
+        sides = [
+            _figures(_within(chosen, session, task), session, f"{which}, {day(session.date)}")
+            for which, session in (("Earlier", first), ("Later", last))
+        ]
+        if figures := (*sides[0], *sides[1]):
+            sections.append(Section(task.label, figures, list(map(len, sides)) == [1, 1]))
+    facts = [
+        ("Earlier session", f"{day(first.date)}, {_age(first)}"),
+        ("Later session", f"{day(last.date)}, {_age(last)}"),
+    ]
+    return _report("Discharge report", last, chosen, sections, facts, request)
+
+
+def _of_session(session: PatientSession, chosen: _Chosen, request: Request) -> Report:
+    figures = tuple(
+        each
+        for task in Task
+        for each in _figures(_within(chosen, session, task), session, task.label)
+    )
+    facts = [("Session", f"{day(session.date)}, {_age(session)}")]
+    return _report(TITLE, session, chosen, [Section(SUMMARY, figures)], facts, request)
+
+
+def _chosen(sessions: Sequence[PatientSession], request: Request) -> _Chosen:
+    """The signed samples if every session has one, and else all."""
+    samples = [sample for session in sessions for sample in listed(session.samples.all())]
+    results = [_Result(s, found) for s in samples if (found := current(s, request.viewer))]
+    signed = [result for result in results if result.current.sign_off]
+    analysed, has_signed = ({r.sample.session_id for r in each} for each in (results, signed))
+    if analysed == has_signed and not request.with_drafts:
+        results = signed
+    return _Chosen(results, len(samples) - len(results), tuple(_tap_counts(sessions)))
+
+
+def _tap_counts(sessions: Sequence[PatientSession]) -> Iterator[str]:
+    for session in sessions:
+        for count in session.tap_counts.all():
+            yield (
+                f"Counted live on {day(session.date)}, with no recording and no signature: "
+                f"{count.task}, {figure(count.percent_ss)} %SS of "
+                f"{counted(count.syllables, 'syllable')}."
+            )
+
+
+def _within(chosen: _Chosen, session: PatientSession, task: Task) -> list[Current]:
+    return [
+        r.current
+        for r in chosen.results
+        if (r.sample.session_id, r.sample.task) == (session.pk, task)
+    ]
+
+
+def _figures(samples: Sequence[Current], session: PatientSession, title: str) -> list[Figures]:
+    """Samples are pooled only with those counted under the same rule."""
+    by_rule = defaultdict(list)
+    for sample in samples:
+        by_rule[sample.count_word_repetitions].append(sample)
+    figures = []
+    for rule, members in by_rule.items():
+        measures = pool([member.measures for member in members])
+        severity = assess(
+            measures,
+            age_months=session.age_months,
+            languages=session.patient.languages,
+            voices_confirmed=all(member.voices_confirmed for member in members),
+            other_language=any(member.other_language for member in members),
+        )
+        which = f" ({'with' if rule else 'without'} word repetitions)" * (len(by_rule) > 1)
+        figures.append(Figures(title + which, measures, severity, len(members)))
+    return figures
+
+
+def _report(
+    title: str,
+    latest: PatientSession,
+    chosen: _Chosen,
+    sections: Sequence[Section],
+    facts: list[tuple[str, str]],
+    request: Request,
+) -> Report:
+    patient, results = latest.patient, chosen.results
+    is_signed = all(result.current.sign_off for result in results)
+    history = series.of(patient, viewer=request.viewer, signed_only=is_signed, until=latest.date)
+    return Report(
+        title=title,
+        subject=patient.name,
+        printed=timezone.localdate(),
+        samples=tuple(_speech(result, results) for result in results),
+        sections=tuple(sections),
+        clinic=patient.clinic.name,
+        born=patient.birth_date,
+        facts=(
+            *([("Record number", patient.record_number)] if patient.record_number else []),
+            ("Languages", ", ".join(patient.languages) or "not recorded"),
+            *facts,
+            ("Seen by", latest.clinician.name),
+        ),
+        remarks=chosen.tap_counts,
+        left_out=chosen.left_out,
+        chart=chart.draw(history, width=CHART_WIDTH),
+        is_synthetic=patient.is_demo,
+        with_transcript=request.with_transcript,
+    )
+
+
+def _speech(result: _Result, among: Sequence[_Result]) -> Speech:
+    sample, sign_off = result.sample, result.current.sign_off
+    alike = [
+        each.sample
+        for each in among
+        if (each.sample.session.date, each.sample.task) == (sample.session.date, sample.task)
+    ]
+    number = f" {alike.index(sample) + 1}" if len(alike) > 1 else ""
+    signature = None
+    if sign_off:
+        signature = Signature(
+            name=sign_off.signer_name,
+            at=timezone.localtime(sign_off.signed_at),
+            version=sign_off.version,
+            level=sign_off.get_level_display(),
+            narrative=sign_off.narrative,
+            impact_scores=tuple((each["name"], each["score"]) for each in sign_off.impact_scores),
+            amendment_reason=sign_off.amendment_reason,
+            is_being_amended=result.current.status == ReviewStatus.AMENDING,
+        )
+    title = f"{sample.get_task_display()}{number}, {day(sample.session.date)}"
+    return Speech(title, result.current.analysis, sample.is_recording, signature)
+
+
+def _age(session: PatientSession) -> str:
+    return "age unknown" if session.age_months is None else f"aged {age(session.age_months)}"

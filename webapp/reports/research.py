@@ -1,0 +1,57 @@
+"""A clinic's measures with no name, date, record number, clinician or free text."""
+
+from collections.abc import Iterator
+
+from django.db.models import QuerySet
+from django.utils.crypto import salted_hmac
+
+from ml.formats.spreadsheet import MEASURE_COLUMNS, Cell, measures_row, write_csv
+from webapp.accounts.models import User
+from webapp.core.models import Record
+from webapp.patients.models import Patient
+from webapp.recordings.models import Sample
+from webapp.review.standing import listed, standing_of
+
+COLUMNS = (
+    "patient", "session", "day", "age_months", "language_count", "task", "source", "status",
+    "level", *MEASURE_COLUMNS,
+)  # fmt: skip
+# So few people are older that an age could single one out.
+OLDEST_MONTHS = 90 * 12
+
+
+def pseudonym(record: Record, purpose: str) -> str:
+    """The same in every export for one purpose. Without the server's key it leads to no record."""
+    return salted_hmac(f"hearken {purpose}", str(record.pk), algorithm="sha256").hexdigest()[:12]
+
+
+def measures_csv(patients: QuerySet[Patient], viewer: User, *, with_drafts: bool) -> bytes:
+    rows = _rows(patients, viewer, with_drafts)
+    # In the clinic's own order, rows would give away the order of the names.
+    return write_csv(COLUMNS, sorted(rows, key=lambda row: str(row["patient"])))
+
+
+def _rows(
+    patients: QuerySet[Patient], viewer: User, with_drafts: bool
+) -> Iterator[dict[str, Cell]]:
+    samples = Sample.objects.filter(session__patient__in=patients).defer("transcript")
+    in_order = samples.order_by("session__date", "session__created_at", "created_at")
+    sessions: dict[Patient, dict] = {}
+    for sample in listed(in_order):
+        standing, session = standing_of(sample, viewer), sample.session
+        if standing is None or not (standing.is_signed or with_drafts):
+            continue
+        numbers = sessions.setdefault(session.patient, {})
+        number = numbers.setdefault(session, len(numbers) + 1)
+        yield {
+            "patient": pseudonym(session.patient, "research"),
+            "session": number,
+            "day": (session.date - next(iter(numbers)).date).days,
+            "age_months": session.age_months and min(session.age_months, OLDEST_MONTHS),
+            "language_count": len(session.patient.languages) or None,
+            "task": sample.task,
+            "source": sample.source,
+            "status": "signed" if standing.is_signed else "draft",
+            "level": (standing.sign_off and standing.sign_off.level) or None,
+            **measures_row(standing.measures),
+        }
