@@ -1,6 +1,8 @@
 """A trained set of models, loaded, and the draft that it makes of a recording."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -18,12 +20,16 @@ from ml.layers import load_network
 from ml.model_folder import ModelFolder
 from ml.options import Engine as EngineName
 from ml.options import Options
+from ml.speakers.separation import find_voices
 from ml.spoken import spoken_words
 from ml.tagging import Tagger
-from ml.types import Analysis, Notice, Progress, Stage
+from ml.types import Analysis, Event, Notice, Progress, Span, Stage
+from ml.voices import with_voices
 
 # Strong accents lower Whisper's belief in English, but seldom this far.
 LEAST_ENGLISH = 0.1
+# Another person who says the same words again waits at least this long.
+SOONEST_ECHO_MS = 400
 
 NO_SPEECH = Notice("no_speech", "No speech was found in this recording, so nothing was measured.")
 OTHER_LANGUAGE = Notice(
@@ -42,8 +48,13 @@ class Engine:
     vosk: VoskRecogniser | None = None
 
     def draft(
-        self, samples: np.ndarray, passage: str | None = None, progress: Progress | None = None
+        self,
+        samples: np.ndarray,
+        passage: str | None = None,
+        progress: Progress | None = None,
+        patient: int = 0,
     ) -> Analysis:
+        """`patient` numbers a voice, from 0 for the one that talks most."""
         expected = spoken_words(passage) if passage else None
         hearing = hear(samples, self.recogniser, self.heads, expected, self.vosk, progress)
         if progress:
@@ -54,7 +65,10 @@ class Engine:
         warnings = _warnings(samples, hearing)
         recogniser = self.vosk.version if self.vosk else REPOSITORY
         models = {"encoder": REPOSITORY, "recogniser": recogniser, "tagger": self.tagger.version}
-        return replace(analysis, duration_ms=duration_ms, warnings=warnings, models=models)
+        analysis = replace(analysis, duration_ms=duration_ms, warnings=warnings, models=models)
+        spans = [word.span for word in analysis.words if word.span]
+        voices = find_voices(samples, spans, _one_voice_ranges(analysis.events, spans))
+        return with_voices(analysis, voices, patient)
 
 
 def load_engine(options: Options, tagger: Tagger, progress: Progress) -> Engine:
@@ -67,6 +81,17 @@ def load_engine(options: Options, tagger: Tagger, progress: Progress) -> Engine:
     recogniser.load(decoder=not uses_vosk)
     heads = tuple(load_network(Head(), models.head(fold)) for fold in models.manifest()["folds"])
     return Engine(recogniser, heads, tagger, load_fusion(models.fusion()), vosk)
+
+
+def _one_voice_ranges(events: Sequence[Event], spans: Sequence[Span]) -> list[tuple[int, int]]:
+    """The first and last token of each disfluency, or each token alone if it may be an echo."""
+    ranges = []
+    for event in events:
+        if tokens := sorted({*event.extra, *([] if event.word is None else [event.word])}):
+            gaps = [spans[b].start_ms - spans[a].end_ms for a, b in pairwise(tokens)]
+            may_be_echo = max(gaps, default=0) > SOONEST_ECHO_MS
+            ranges += [(n, n) for n in tokens] if may_be_echo else [(tokens[0], tokens[-1])]
+    return ranges
 
 
 def _warnings(samples: np.ndarray, hearing: Hearing) -> tuple[Notice, ...]:

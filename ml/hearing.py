@@ -45,7 +45,8 @@ def hear(
     spans = find_windows(samples, speech)
     reader = TrackReader(heads, duration_ms)
     words: list[HeardWord] = []
-    english, word_counts = [], []
+    english: list[float] = []
+    word_counts: list[int] = []
     for first in range(0, len(spans), WINDOWS_AT_ONCE):
         windows = []
         for span in spans[first : first + WINDOWS_AT_ONCE]:

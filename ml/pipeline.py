@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ml.audio.decode import decode
+from ml.audio.decode import Recording, decode
 from ml.audio.probe import probe
 from ml.formats.transcript import is_transcript, read_text
 from ml.measures import measure
@@ -45,31 +45,52 @@ class Analyser:
         *,
         passage: str | None = None,
         patient: str | None = None,
+        transcript: str | None = None,
         progress: Progress | None = None,
     ) -> Analysis:
-        """Raises InputError for a file that cannot be analysed."""
+        """Raises InputError for a file that cannot be analysed.
+
+        `patient` is a speaker's code or name in a transcript, or in a recording a voice's number,
+        from "1" for the one that talks most. A recording is aligned with its `transcript`.
+        """
         progress = progress or _silent
         if passage:
             check_passage(passage)
         if is_transcript(path):
             progress(Stage.TAGGING, 0.0)
             analysis = analyse_transcript(read_text(path), self._tagger, patient)
+        elif transcript:
+            written = analyse_transcript(transcript, self._tagger, patient)
+            analysis = self._align(path, written, progress)
         else:
-            analysis = self._analyse_recording(path, passage, progress)
+            analysis = self._analyse_recording(path, passage, patient, progress)
         if passage and analysis.words:
             miscues = find_miscues(analysis.words, analysis.events, passage)
             analysis = replace(analysis, miscues=miscues)
         return replace(analysis, models={**analysis.models, "trained set": self._version})
 
-    def _analyse_recording(self, path: Path, passage: str | None, progress: Progress) -> Analysis:
-        probe(path)  # a bad file is refused before any model is fetched
-        engine = self.prepare(progress)
-        progress(Stage.DECODING, 0.0)
-        recording = decode(path)
-        draft = engine.draft(recording.samples, passage, progress)
+    def _analyse_recording(
+        self, path: Path, passage: str | None, patient: str | None, progress: Progress
+    ) -> Analysis:
+        voice = _voice_number(patient)
+        engine, recording = self._open(path, progress)
+        draft = engine.draft(recording.samples, passage, progress, voice)
         short = size_warning(measure(draft)) if draft.words else None
         warnings = (*recording.warnings, *draft.warnings, *([short] if short else []))
         return replace(draft, warnings=warnings)
+
+    def _align(self, path: Path, transcript: Analysis, progress: Progress) -> Analysis:
+        from ml.alignment import align_transcript
+
+        engine, recording = self._open(path, progress)
+        aligned = align_transcript(transcript, recording.samples, engine, progress)
+        return replace(aligned, warnings=(*recording.warnings, *aligned.warnings))
+
+    def _open(self, path: Path, progress: Progress) -> tuple["Engine", Recording]:
+        probe(path)  # a bad file is refused before any model is fetched
+        engine = self.prepare(progress)
+        progress(Stage.DECODING, 0.0)
+        return engine, decode(path)
 
     @cached_property
     def _tagger(self) -> Tagger:
@@ -79,3 +100,8 @@ class Analyser:
     @cached_property
     def _version(self) -> str:
         return self.models.version()
+
+
+def _voice_number(patient: str | None) -> int:
+    """From 0. A name or a CHAT code is meant for transcripts, and leaves the usual choice."""
+    return int(patient) - 1 if patient and patient.isdecimal() else 0

@@ -44,9 +44,9 @@ def _likeness(frames: Tensor) -> Tensor:
 class Head(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.states = Standardise(STATE_INPUTS, CHANNELS, dropout=0.3)
+        self.states = Standardise(STATE_INPUTS, CHANNELS, dropout=0.55)
         self.signals = Standardise(SIGNAL_INPUTS, CHANNELS, dropout=0.05)
-        self.blocks = nn.ModuleList(TimeBlock(CHANNELS, dilation) for dilation in DILATIONS)
+        self.blocks = nn.ModuleList(TimeBlock(CHANNELS, each, 0.25) for each in DILATIONS)
         self.score = nn.Sequential(nn.LayerNorm(CHANNELS), nn.Linear(CHANNELS, len(Track)))
 
     def forward(self, inputs: Tensor, mask: Tensor | None = None) -> Tensor:

@@ -17,6 +17,7 @@ from ml.training.corpora import ALWAYS_TRAINED
 from ml.training.dataset import Dataset
 from ml.training.example import Example
 from ml.types import Analysis, Word
+from ml.voices import patient_only
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +64,7 @@ class Drafter:
             passage = _intended_text(example) if with_passage else None
             engine = self.engine_for(example)
             engine = replace(engine, fusion=fusion or engine.fusion)
-            drafts.append(Draft(example, engine.draft(example.samples, passage)))
+            drafts.append(Draft(example, patient_only(engine.draft(example.samples, passage))))
         return drafts
 
     def unchecked(self, example: Example) -> Draft:

@@ -8,6 +8,8 @@ from itertools import groupby
 from ml.acoustic.tracks import LABELLED_TRACKS
 from ml.evaluation.drafts import Draft, Drafter
 from ml.evaluation.scores import fluent_scores, labelled_scores, planted_scores, word_error_rate
+from ml.evaluation.speakers import evaluate_speakers
+from ml.evaluation.taggers import evaluate_taggers
 from ml.fusion.weighing import Scale
 from ml.model_folder import ModelFolder
 from ml.training import corpora
@@ -38,6 +40,7 @@ class Evaluation:
             "conditions": self.conditions,
             "parts": self.parts,
             "taggers": self.taggers,
+            "speakers": self.speakers,
         }
 
     @cached_property
@@ -111,16 +114,18 @@ class Evaluation:
         unchecked = [self.drafter.unchecked(draft.example) for draft in self.labelled_drafts]
         return results | {"decoder_alone": {"word_error_rate": word_error_rate(unchecked)}}
 
-    def taggers(self) -> object:
-        from ml.evaluation.taggers import evaluate_taggers
+    def speakers(self) -> object:
+        return evaluate_speakers(self.data.folder, self.data.cache, self.data.seed)
 
+    def taggers(self) -> object:
         folder = self.data.folder / Corpus.STUTTERING
         rows = [row for row in corpora.stuttering_clips(self.data.folder) if row.fold in FOLDS]
         recognised = {
             row.path.relative_to(folder).as_posix(): [word.text for word in draft.analysis.words]
             for row, draft in zip(rows, self.labelled_drafts, strict=True)
         }
-        return evaluate_taggers(self.data.folder, recognised, self.data.seed)
+        cache = self.data.cache.folder / "compared-taggers"
+        return evaluate_taggers(self.data.folder, recognised, self.data.seed, cache)
 
     def _unstuttered(self, corpus: Corpus) -> list[Example]:
         return [e for e in self.data.open_examples if e.corpus is corpus and e.style is Style.PLAIN]

@@ -54,7 +54,7 @@ def _with_unwritten(
         token_confidence = candidate.event.confidence
         for token in candidate.unwritten:
             waiting[candidate.event.word].append(
-                (number, replace(token, confidence=token_confidence))
+                (number, replace(token, confidence=token_confidence, inferred=True))
             )
     words: list[Word] = []
     places, added = [], defaultdict(list)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from ml.training.dataset import Dataset
 
 USUAL_SUITES = ("clips", "joined", "fluent", "learners", "planted")
-SUITES = (*USUAL_SUITES, "passage", "conditions", "parts", "taggers")
+SUITES = (*USUAL_SUITES, "passage", "conditions", "parts", "taggers", "speakers")
 # A clinic's folder has labels of one sort, and no fluent readers.
 CLINIC_SUITES = ("clips", "conditions", "parts")
 
@@ -53,7 +53,7 @@ def _lines(name: str, result: object, indent: str = "") -> Iterator[str]:
         for key, value in result.items():
             yield from _lines(str(key), value, indent + "  ")
         return
-    figure = result if isinstance(result, dict) else {"value": result}
+    figure: dict = result if isinstance(result, dict) else {"value": result}
     value = "not measured" if figure["value"] is None else figure["value"]
     interval = " ({} to {})".format(*figure["interval"]) if figure.get("interval") else ""
     yield f"{label:<40} {value}{interval}"
