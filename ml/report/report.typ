@@ -43,6 +43,8 @@
 #show heading.where(level: 1): set text(size: 11.5pt, weight: "semibold", fill: accent)
 #show heading.where(level: 1): set block(above: 1.6em, below: 0.8em)
 #show heading.where(level: 2): set text(size: 9.5pt, weight: "semibold")
+#show heading.where(level: 2): set block(above: 1.5em, below: 0.9em)
+#show " %SS": sym.space.nobreak + "%SS"
 // A long address or file name must break, or it would run off the page.
 #show regex("[!-~]{40,}"): run => run.text.clusters().join(sym.zws)
 
@@ -62,9 +64,9 @@
   let headline = {
     block(below: 0.9em, text(weight: "semibold", of.title))
     if of.percent == none [Not measured] else [
-      #text(size: 21pt, weight: "semibold", of.percent) of syllables stuttered
+      #text(size: 21pt, weight: "semibold", of.percent) #box[of syllables stuttered]
     ]
-    block(above: 0.8em, hint(of.share))
+    block(above: 0.8em, hint[#of.share \ #of.worst])
   }
   let standing = {
     if of.scale != none { scale(of.scale) }
@@ -73,10 +75,9 @@
   if wide { grid(columns: (1fr, 1fr), gutter: 20pt, headline, standing) } else { headline + standing }
 }
 
-#let figures(name, columns, rows) = block(breakable: false, {
-  let headed = columns.len() > 1
+#let figures(name, columns, rows, headed) = block(breakable: false, {
   table(
-    columns: (1fr,) + columns.map(_ => if headed { calc.min(34mm, 115mm / columns.len()) } else { auto }),
+    columns: (1fr,) + columns.map(_ => if headed { calc.min(43mm, 90mm / columns.len()) } else { auto }),
     align: (x, _) => if x == 0 { left } else { right },
     stroke: (_, y) => (bottom: if y == 0 { 0.7pt + muted } else { 0.4pt + rule }),
     inset: (x: 0pt, y: 4pt),
@@ -125,19 +126,6 @@
   #image(bytes(report.chart), format: "svg", width: 100%, alt: "A chart of %SS over time")
 ]
 
-#for section in report.sections {
-  heading(if section.title == "Summary" { "In detail" } else { section.title + " in detail" })
-  let tables = (figures("Measures", section.columns, section.measures), figures("Events by kind", section.columns, section.kinds))
-  if section.columns.len() == 1 { grid(columns: (1fr, 1fr), gutter: 20pt, ..tables) } else { tables.join() }
-  if section.signs.len() > 0 {
-    figures("Yairi and Seery's signs in preschool children", section.columns, section.signs)
-  }
-}
-
-= Method
-#for paragraph in report.method { par(text(size: 8.5pt, paragraph)) }
-#if report.models != "" { par(text(size: 7.5pt, fill: muted, "Models: " + report.models)) }
-
 = Signature
 #for signature in report.signatures {
   block(breakable: false, width: 100%, inset: (left: 9pt, y: 2pt), stroke: (left: 2pt + if signature.name == none { rule } else { accent }))[
@@ -146,6 +134,23 @@
     #for detail in signature.details [\ #detail]
   ]
 }
+
+#for section in report.sections {
+  heading(section.detail_title)
+  let headed = section.columns.len() > 1
+  let tables = (
+    figures("Measures", section.columns, section.measures, headed),
+    figures("Events by kind", section.columns, section.kinds, headed),
+  )
+  if headed { tables.join() } else { grid(columns: (1fr, 1fr), gutter: 20pt, ..tables) }
+  if section.signs.len() > 0 {
+    figures("Yairi and Seery’s signs in preschool children", section.sign_columns, section.signs, headed)
+  }
+}
+
+= Method
+#for paragraph in report.method { par(text(size: 8.5pt, paragraph)) }
+#if report.models != "" { par(text(size: 7.5pt, fill: muted, "Models: " + report.models)) }
 
 #let letter((name, filled)) = sym.wj + box(
   inset: (x: 2.5pt), outset: (y: 2pt), radius: 2pt, stroke: 0.5pt + accent, fill: if filled { accent },

@@ -5,9 +5,9 @@ from typing import Any
 
 from ml.measures import Measures
 from ml.report import wording
-from ml.report.content import Figures, Section
+from ml.report.content import SUMMARY, Figures, Section
 from ml.report.wording import figure, seconds
-from ml.severity import SIGNS_THAT_SUGGEST_STUTTERING, THRESHOLD_PERCENT_SS, Sign
+from ml.severity import SIGNS_THAT_SUGGEST_STUTTERING, THRESHOLD_PERCENT_SS
 from ml.types import Kind
 
 _MEASURES: dict[str, Callable[[Measures], str]] = {
@@ -26,11 +26,14 @@ _SIGN_STATES = {True: "met", False: "not met", None: "not known"}
 
 def laid_out(section: Section) -> dict[str, Any]:
     every = section.figures
-    highest = max((each.measures.percent_ss_interval or (0, 0))[1] for each in every)
+    ranged = (each.measures.percent_ss_interval for each in every if each.severity.range)
+    highest = max((ends[1] for ends in ranged if ends), default=0)
+    with_signs = [each for each in every if each.severity.signs]
     # One scale for the whole section, so that its cards compare at a glance.
     scale_end = min(100, (int(highest) // 10 + 1) * 10)
     return {
         "title": section.title,
+        "detail_title": _detail_title(section),
         "change": wording.change(section) if section.is_comparison else "",
         "cards": [_card(each, scale_end) for each in every],
         "columns": [each.title for each in every],
@@ -44,7 +47,8 @@ def laid_out(section: Section) -> dict[str, Any]:
             ]
             for kind in Kind
         ],
-        "signs": _signs(every),
+        "sign_columns": [each.title for each in with_signs],
+        "signs": _signs(with_signs) if with_signs else [],
     }
 
 
@@ -61,27 +65,28 @@ def _card(figures: Figures, scale_end: int) -> dict[str, Any]:
         "title": figures.title + pooled,
         "percent": None if measures.percent_ss is None else f"{figure(measures.percent_ss)}%",
         "share": wording.share(measures),
+        "worst": f"Blocks: {wording.kind_count(measures, Kind.BLOCK)}. "
+        f"Longest stutter: {_MEASURES['Longest stutter'](measures)}.",
         "scale": scale if figures.severity.range else None,
         "place": place,
         "reason": f"{reason} {wording.rule(measures)}",
     }
 
 
-def _signs(every: tuple[Figures, ...]) -> list[list[str]]:
-    named = next((each.severity.signs for each in every if each.severity.signs), ())
-    if not named:
-        return []
+def _detail_title(section: Section) -> str:
+    if section.title == SUMMARY:
+        return "In detail"
+    alone = f": {section.figures[0].title}" if len(section.figures) == 1 else ""
+    return f"{section.title} in detail{alone}"
 
-    def cell(signs: tuple[Sign, ...], place: int) -> str:
-        sign = signs[place] if signs else None
-        return f"{figure(sign.value, 2)}, {_SIGN_STATES[sign.met]}" if sign else "not given"
 
+def _signs(every: list[Figures]) -> list[list[str]]:
     rows = [
-        [f"{sign.name} (from {sign.threshold:g})", *(cell(f.severity.signs, at) for f in every)]
-        for at, sign in enumerate(named)
+        [
+            f"{signs[0].name} (met at {signs[0].threshold:g})",
+            *(f"{figure(sign.value, 2)}, {_SIGN_STATES[sign.met]}" for sign in signs),
+        ]
+        for signs in zip(*(each.severity.signs for each in every), strict=True)
     ]
-    totals = (
-        f"{each.severity.signs_met} of {len(named)}" if each.severity.signs else "not given"
-        for each in every
-    )
-    return [*rows, [f"Signs met ({SIGNS_THAT_SUGGEST_STUTTERING} suggest stuttering)", *totals]]
+    name = f"Signs met ({SIGNS_THAT_SUGGEST_STUTTERING} or more suggest stuttering)"
+    return [*rows, [name, *(f"{each.severity.signs_met} of {len(rows)}" for each in every)]]

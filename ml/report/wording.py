@@ -5,8 +5,8 @@ from datetime import date
 
 from ml.measures import Measures
 from ml.report.content import Figures, Report, Section, Signature
-from ml.severity import THRESHOLD_PERCENT_SS, Range
-from ml.types import Kind
+from ml.severity import FEWEST_SYLLABLES, THRESHOLD_PERCENT_SS, Range, size_warning
+from ml.types import Kind, Notice
 
 NOT_MEASURED = "not measured"
 NO_DIAGNOSIS = "Hearken screens and measures. It does not diagnose."
@@ -110,17 +110,24 @@ def remarks(report: Report) -> Iterator[str]:
         (each.title if len(report.sections) == 1 else f"{section.title}, {each.title}", notice)
         for section in report.sections
         for each in section.figures
-        for notice in each.severity.cautions
+        for notice in _cautions(each)
     ] + [
         (sample.title, notice)
         for sample in report.samples
         for notice in sample.analysis.warnings
-        # A pool's size is judged as a whole, by the severity rules.
+        # A pool's size is judged as a whole.
         if notice.code != "short_sample"
     ]
     for about, notice in found:
         message = _QUOTING.get(notice.code, notice.message)
         yield message if len(report.samples) == 1 else f"{about}: {message}"
+
+
+def _cautions(figures: Figures) -> tuple[Notice, ...]:
+    """The severity rules caution only where they give a range."""
+    if figures.severity.range or figures.measures.syllables < FEWEST_SYLLABLES:
+        return figures.severity.cautions
+    return tuple(filter(None, [size_warning(figures.measures)]))
 
 
 def signed(signature: Signature) -> str:

@@ -10,6 +10,7 @@ import pytest
 from ml.formats.textgrid import read_textgrid
 from ml.measures import measure
 from tests import media
+from tests.reports import pages_of
 from tests.shared import needs_shared
 from webapp.cli import main
 
@@ -51,6 +52,23 @@ def test_a_transcript_is_counted_with_no_server_or_database():
     assert data["format"] == 1
     assert [event["kind"] for event in data["events"]] == ["word_repetition", "sound_repetition"]
     assert (data["measures"]["syllables"], data["measures"]["percent_ss"]) == (4, 50)
+
+
+def test_tables_and_a_draft_report_are_written_with_no_server_or_database():
+    done = in_own_process("visit.cha", "--format", "pdf,csv,measures")
+    assert done.stdout.split() == ["out/visit.csv", "out/visit.measures.csv", "out/visit.pdf"]
+    assert "visit,draft,sound_repetition" in Path("out/visit.csv").read_text("utf-8")
+    assert "visit,draft,4,4,2,0,2,50.0" in Path("out/visit.measures.csv").read_text("utf-8")
+    text = " ".join(pages_of(Path("out/visit.pdf").read_bytes()))
+    assert ("DRAFT" in text, "50.0%" in text, "ball" in text) == (True, True, False)
+    assert analyse("visit.cha", "--format", "pdf", "--pdf-transcript") == 0
+    assert "b- b- ball" in pages_of(Path("out/visit.pdf").read_bytes())[-1]
+
+
+def test_a_transcript_that_cannot_be_read_is_refused_before_the_recording_is_heard(capsys):
+    Path("bad.cha").write_text("*CHI:\t<I want .", "utf-8")
+    assert analyse("visit.wav", "--transcript", "bad.cha") == 2
+    assert "bad.cha: Line 1" in capsys.readouterr().err
 
 
 def test_another_speaker_can_be_taken_as_the_patient():
@@ -100,6 +118,8 @@ def test_a_transcript_gets_no_textgrid_but_keeps_its_other_results(capsys):
         (["--models", "best"], "full, open or a folder"),
         (["--models", "."], "holds no trained models"),
         (["--passage", "absent.txt"], "absent.txt"),
+        (["visit.measures.txt", "--format", "csv,measures"], "same stem"),
+        (["--transcript", "visit.cha"], "goes with one recording"),
     ],
 )
 def test_a_command_that_cannot_work_is_refused_before_anything_is_done(capsys, arguments, cause):
@@ -111,8 +131,8 @@ def test_a_command_that_cannot_work_is_refused_before_anything_is_done(capsys, a
 
 def test_an_unknown_format_is_refused_with_the_known_ones(capsys):
     with pytest.raises(SystemExit):
-        analyse("visit.cha", "--format", "json,pdf")
-    assert "'pdf' is not one of json, cha, textgrid" in capsys.readouterr().err
+        analyse("visit.cha", "--format", "json,docx")
+    assert "'docx' is not one of json, cha, csv, measures, pdf, textgrid" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("out", [".", "link"])
@@ -149,7 +169,7 @@ def test_without_the_models_recordings_fail_plainly_and_transcripts_go_on(tmp_pa
 @needs_shared
 def test_a_recording_is_written_in_every_format():
     media.write_media(Path("reading.wav"), media.fluent_speech()[0][:96_000])
-    assert analyse("reading.wav", "--format", "json,cha,textgrid") == 0
+    assert analyse("reading.wav", "--format", "json,cha,textgrid,csv,pdf") == 0
     data = result("reading")
     assert data["duration_ms"] == 6000
     assert "chapter" in [word["text"] for word in data["words"]]
