@@ -58,7 +58,11 @@ def _analyse(request: Analyse, progress: Progress) -> Done:
     from ml.audio.playback import peaks, write_playback
 
     analysis = _analyser(request.options).analyse(
-        request.path, passage=request.passage, patient=request.patient, progress=progress
+        request.path,
+        passage=request.passage,
+        patient=request.patient,
+        transcript=request.transcript,
+        progress=progress,
     )
     if request.playback is None:
         return Done(analysis)

@@ -114,5 +114,7 @@ form.elements.file.addEventListener("change", () => {
   repeat.hidden = true;
 });
 
+form.addEventListener("recorder", () => showProblem(""));
+
 // The Back button can restore the page as it was left, in mid-upload.
 window.addEventListener("pageshow", () => setBusy(false));

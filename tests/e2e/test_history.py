@@ -181,6 +181,7 @@ def test_a_clinician_records_listens_and_sends(page, urls, clinic):
     press(page, "Stop")
 
     expect(page.get_by_text("Not saved yet")).to_be_visible()
+    expect(page.get_by_text("Stop the recording first")).to_be_hidden()
     assert page.evaluate("stream.active") is False
     page.evaluate("document.querySelector('audio').play()")
     wait_for_audio(page, "audio.currentTime > 0.2")

@@ -73,7 +73,8 @@ def test_a_stale_attempt_can_write_nothing(sample, tmp_path):
 
     assert drafts.store(current, sample, speech(2))
     assert not drafts.store(current, sample, speech(3))
-    assert Job.objects.get().draft == Draft.objects.get(syllables=2) == Draft.objects.get()
+    assert Job.objects.get().draft == Draft.objects.get()
+    assert len(Draft.objects.get().analysis.words) == 2
 
 
 def test_a_job_fails_visibly_after_three_tries_and_a_retry_gives_three_more(sample):

@@ -66,7 +66,7 @@ class Pair:
     def rows(self) -> list[Row]:
         rows = []
         for label, field, unit, decimals in FIGURES:
-            values = (point and getattr(point, field) for point in self.points)
+            values = (getattr(point, field) if point else None for point in self.points)
             # Rounded first, so that the change is that between the figures as they are shown.
             first, last = (None if v is None else round(v / unit, decimals) for v in values)
             change = None if self.obstacle or first is None or last is None else last - first

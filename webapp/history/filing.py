@@ -88,7 +88,7 @@ def _details(patient: Patient) -> str:
         patient.consents_to_research and "agreed to research use",
         patient.consents_to_training and "agreed to training use",
     ]
-    return ", ".join(filter(None, details))
+    return ", ".join(str(detail) for detail in details if detail)
 
 
 def _record(sample: Sample, action: Action, reason: str, by: User) -> None:

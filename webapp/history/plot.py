@@ -3,6 +3,7 @@
 import math
 import textwrap
 import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -19,8 +20,8 @@ LETTER_WIDTH = 6.6
 LEFT, RIGHT, TOP, HEIGHT = 36, 10, 28, 190
 # The first and last marks stand this far inside the axis.
 INSET = 26
-# Lines are set this far apart, so that one day's marks do not hide each other.
-DODGE = 7
+# One day's marks are set this far apart, so that they do not hide each other.
+DODGE = 10
 KEY_LINE = 20
 TICK_SPACING = 84
 
@@ -37,7 +38,7 @@ class Fill(Enum):
     DOTTED = auto()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Mark:
     date: date
     value: float
@@ -111,11 +112,10 @@ def plot(
     )
     _axes(svg, frame, step)
     _flags(svg, frame, flags)
-    dodge = min(DODGE, INSET / len(lines))
-    shifts = [dodge * (place - (len(lines) - 1) / 2) for place in range(len(lines))]
+    places = _places(frame, marks)
     for draw in (_strokes, _marks):
-        for line, shift in zip(lines, shifts, strict=True):
-            draw(svg, frame, line, shift)
+        for line in lines:
+            draw(svg, frame, line, places)
     height = _legend(svg, width, keys, footnotes)
     svg.attrib |= {"width": str(width), "height": str(height), "viewBox": f"0 0 {width} {height}"}
     return tostring(svg, encoding="unicode")
@@ -174,11 +174,23 @@ def _flags(svg: Element, frame: Frame, flags: Sequence[date]) -> None:
         _add(svg, "text", str(number), x=label_x, y=14, text_anchor="middle", font_size=11)
 
 
-def _strokes(svg: Element, frame: Frame, line: Line, shift: float) -> None:
+def _places(frame: Frame, marks: Sequence[Mark]) -> dict[Mark, float]:
+    """How far along each mark lies."""
+    by_day = defaultdict(list)
+    for mark in marks:
+        by_day[mark.date].append(mark)
+    return {
+        mark: frame.x(day) + min(DODGE, 2 * INSET / len(same)) * (place - (len(same) - 1) / 2)
+        for day, same in by_day.items()
+        for place, mark in enumerate(same)
+    }
+
+
+def _strokes(svg: Element, frame: Frame, line: Line, places: dict[Mark, float]) -> None:
     group = _add(svg, "g", stroke=line.colour, fill="none")
     for mark in line.marks:
         if mark.interval:
-            x, (low, high) = frame.x(mark.date) + shift, map(frame.y, mark.interval)
+            x, (low, high) = places[mark], map(frame.y, mark.interval)
             path = f"M{x - 3:.1f} {low:.1f}h6m-3 0V{high:.1f}m-3 0h6"
             _add(group, "path", class_="interval", d=path, opacity="0.6")
     for a, b in pairwise(line.marks):
@@ -186,18 +198,18 @@ def _strokes(svg: Element, frame: Frame, line: Line, shift: float) -> None:
             group,
             "line",
             class_="join",
-            x1=frame.x(a.date) + shift,
+            x1=places[a],
             y1=frame.y(a.value),
-            x2=frame.x(b.date) + shift,
+            x2=places[b],
             y2=frame.y(b.value),
             stroke_width=1.5,
             stroke_dasharray="5 4" if Fill.HOLLOW in (a.fill, b.fill) else "none",
         )
 
 
-def _marks(svg: Element, frame: Frame, line: Line, shift: float) -> None:
+def _marks(svg: Element, frame: Frame, line: Line, places: dict[Mark, float]) -> None:
     for mark in line.marks:
-        x, y = frame.x(mark.date) + shift, frame.y(mark.value)
+        x, y = places[mark], frame.y(mark.value)
         if mark.url:
             # The keyboard reaches the same samples from the table, without a stop at each mark.
             holder = _add(svg, "a", class_="mark", href=mark.url, tabindex=-1)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.safestring import mark_safe
 
 from webapp.accounts.models import User
@@ -51,8 +51,12 @@ def progress_of(patient: Patient, viewer: User, task: str) -> Progress:
 
 def changes_to(patient: Patient) -> QuerySet[Change]:
     still_void = Sample.everything.filter(
-        pk=OuterRef("sample"), voided_at__isnull=False, session__deleted_at=None
+        changes=OuterRef("pk"),
+        changes__action=Action.VOIDED,
+        voided_at__isnull=False,
+        session__deleted_at=None,
+        session__patient=patient,
     )
     return patient.changes.select_related("by", "other_patient").annotate(
-        is_still_void=Q(action=Action.VOIDED) & Exists(still_void)
+        is_still_void=Exists(still_void)
     )

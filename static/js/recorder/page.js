@@ -46,8 +46,9 @@ function show(next) {
   status.textContent = STATUS[state];
   // Choosing a file would silently replace the recording.
   input.parentElement.hidden = state !== "idle";
-  if (state === "idle" || state === "recorded") delete form.dataset.notReady;
-  else form.dataset.notReady = "Stop the recording first.";
+  form.elements.text.parentElement.hidden = state !== "idle" && !form.elements.text.value;
+  form.dataset.notReady = ["idle", "recorded"].includes(state) ? "" : "Stop the recording first.";
+  form.dispatchEvent(new Event("recorder"));
   // The last button, so that pressing Pause twice resumes and does not stop.
   const control = [...panel.querySelectorAll("button:not([hidden])")].at(-1);
   if (hadFocus) (state === "recorded" ? audio : control)?.focus();

@@ -23,7 +23,7 @@ def delete(request: HttpRequest, kind: str, thing_id: UUID) -> HttpResponse:
         messages.success(
             request, f"Deleted. For {KEPT_FOR.days} days you can bring it back, from Patients."
         )
-        return redirect(next(iter(holders(thing)), "patients"))
+        return redirect("patients" if thing == patient else _page_of(holders(thing)[0]))
     context = {
         "kind": kind.replace("-", " "),
         "name": name_of(thing),

@@ -14,7 +14,7 @@ from webapp.history.models import ChartNote, Rater, SeverityRating, TapCount
 from webapp.recordings.access import session_to_add_to
 from webapp.recordings.models import Task
 
-NOT_YOURS = "This count was saved before, and has since been deleted. Press Start again."
+SPENT = "This count was saved before, and has since been moved or deleted. Press Start again."
 
 
 def tap_counter(request: HttpRequest, session_id: UUID) -> HttpResponse:
@@ -29,9 +29,8 @@ def tap_counter(request: HttpRequest, session_id: UUID) -> HttpResponse:
         return JsonResponse({"problem": problem}, status=422)
     count.pk = form.cleaned_data["count_id"]
     if not taps.save(count):
-        return JsonResponse({"problem": NOT_YOURS}, status=409)
-    messages.success(request, "The tap count is saved.")
-    return JsonResponse({"url": session.get_absolute_url()})
+        return JsonResponse({"problem": SPENT}, status=409)
+    return JsonResponse({"url": count.get_absolute_url()})
 
 
 def add_rating(request: HttpRequest, patient_id: UUID) -> HttpResponse:
