@@ -73,7 +73,8 @@ def conversation(
     gains_db = rng.uniform(-1, 1, len(speakers)) * VOICE_GAIN_DB
     tape, voice = _Tape(), int(rng.integers(len(speakers)))
     while (said < wanted).any():
-        waiting = [each for each in np.flatnonzero(said < wanted) if each != voice] or [voice]
+        unfinished = np.flatnonzero(said < wanted).tolist()
+        waiting = [each for each in unfinished if each != voice] or [voice]
         voice = int(rng.choice(waiting))
         # Whoever has less to say takes shorter turns.
         longest_ms = TURN_MS[1] * (wanted - said)[voice] / (wanted - said).max()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
@@ -29,10 +29,14 @@ STUTTER_WEIGHT = 0.3
 UNTRUSTED_WORDS_A_TURN = 1.5
 # The distance to a voice is halved if it has only this much trusted speech: some seconds, and a
 # share of the whole, since in a long recording one speaker's odd moments add up.
-DOUBT_SECONDS = 0.8
-DOUBT_SHARE = 0.025
-# Voices nearer than this (1 less their cosine, after doubt) are one.
-LEAST_DISTANCE = 0.48
+DOUBT_SECONDS = 2.0
+DOUBT_SHARE = 0.02
+# A wider gap between two voices' words, in standard deviations, makes them no surer.
+CLEAR_GAP = 6
+# The angle and the gap grow together, so their product is damped.
+DISTANCE_POWER = 2 / 3
+# Voices nearer than this are one. It leans high: a wrong split drops stutters from the count.
+LEAST_DISTANCE = 1.15
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -46,21 +50,32 @@ class _Words:
 
 
 def find_voices(
-    samples: np.ndarray, spans: Sequence[Span], together: Sequence[tuple[int, int]] = ()
+    samples: np.ndarray,
+    spans: Sequence[Span],
+    together: Sequence[tuple[int, int]] = (),
+    *,
+    at_least: int = 1,
 ) -> list[int]:
     """The voice of each word, numbered from 0 by how many words the voice says.
 
     `samples` are mono at 16 kHz, and `spans` are the words in order. `together` holds the first
     and last word of each disfluency, which stay with one voice. Give those of a single word too,
     such as prolongations and fillers, so that they are not taken for another person.
+
+    `at_least` is how many people are known to speak. That many voices are kept however alike they
+    are, so never guess it: it splits a lone speaker.
     """
     if not spans:
         return []
-    return separate(voiceprints(word_states(samples, spans)), spans, together)
+    return separate(voiceprints(word_states(samples, spans)), spans, together, at_least=at_least)
 
 
 def separate(
-    prints: np.ndarray, spans: Sequence[Span], together: Sequence[tuple[int, int]] = ()
+    prints: np.ndarray,
+    spans: Sequence[Span],
+    together: Sequence[tuple[int, int]] = (),
+    *,
+    at_least: int = 1,
 ) -> list[int]:
     seconds = np.clip([span.duration_ms for span in spans], 1, LONGEST_WORD_MS) / 1000
     weights = seconds.copy()
@@ -68,7 +83,7 @@ def separate(
         weights[first : last + 1] = STUTTER_WEIGHT * seconds[first : last + 1]
     words = _Words(prints, seconds, weights, _phrases(spans), change_costs(spans, together))
     voices = _reassigned(words, _first_guess(words))
-    while voices.any():
+    while voices.max() >= np.clip(at_least, 1, MOST_VOICES):
         distance, smaller, nearest = _least_distinct(words, voices)
         if distance >= LEAST_DISTANCE and voices.max() < MOST_VOICES:
             break
@@ -115,14 +130,26 @@ def _reassigned(words: _Words, voices: np.ndarray) -> np.ndarray:
 def _least_distinct(words: _Words, voices: np.ndarray) -> tuple[float, int, int]:
     """The least distance between two voices, the smaller of them, and the voice most like it."""
     trusted = words.weights * np.maximum(1 - UNTRUSTED_WORDS_A_TURN / turn_lengths(voices), 1e-3)
-    centres = _unit(_sums(words.prints, trusted, voices))
     seconds = np.bincount(voices, trusted)
+    means = _sums(words.prints, trusted, voices) / seconds[:, None]
+    apart = np.full((len(means), len(means)), np.inf)
+    for one, other in combinations(range(len(means)), 2):
+        apart[one, other] = apart[other, one] = _distance(words, voices, means, [one, other])
     belief = seconds / (seconds + DOUBT_SECONDS + DOUBT_SHARE * words.weights.sum())
-    apart = 1 - centres @ centres.T
-    np.fill_diagonal(apart, np.inf)
     distances = apart.min(1) * belief
     smaller = int(distances.argmin())
     return distances[smaller], smaller, int(apart[smaller].argmin())
+
+
+def _distance(words: _Words, voices: np.ndarray, means: np.ndarray, pair: list[int]) -> float:
+    """Two people's words differ on the whole, and few lie between; one person's shade over."""
+    one, other = _unit(means[pair])
+    line = means[pair[0]] - means[pair[1]]
+    theirs = np.isin(voices, pair)
+    offsets = (words.prints @ line - (means @ line)[voices])[theirs]
+    spread = np.sqrt(np.average(offsets**2, weights=words.weights[theirs]))
+    gap = min(line @ line / (spread + 1e-9), CLEAR_GAP)
+    return (max(1 - one @ other, 0) * gap) ** DISTANCE_POWER
 
 
 def _sums(vectors: np.ndarray, weights: np.ndarray, groups: np.ndarray) -> np.ndarray:
