@@ -67,8 +67,9 @@ class Report:
     remarks: tuple[str, ...] = ()
     # How many of the sessions' samples are not in it.
     left_out: int = 0
-    # An SVG of the patient's history.
+    # An SVG of the patient's history. Its notes stand apart, as text in an SVG has only one font.
     chart: str = ""
+    chart_notes: tuple[str, ...] = ()
     is_synthetic: bool = False
     with_transcript: bool = False
 

@@ -39,7 +39,7 @@ def printable(text: str, missing: set[str]) -> str:
         if letter in _SHAPELESS:
             written.append(letter)
         elif letter.isspace():
-            written.append(base := " ")
+            written.append(base := letter if letter == "\u00a0" else " ")
         elif category not in _DROPPED and "VARIATION SELECTOR" not in unicodedata.name(letter, ""):
             # A mark and the letter that bears it must come from one font.
             cluster = base + letter if category.startswith("M") else letter

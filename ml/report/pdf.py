@@ -69,7 +69,8 @@ def _data(report: Report) -> dict[str, Any]:
         "notices": list(_notices(report)),
         "sections": [tables.laid_out(section) for section in report.sections],
         "remarks": list(wording.remarks(report)),
-        "chart": report.chart.replace('font-family="', f'font-family="{fonts.FAMILY}, '),
+        "chart": report.chart.replace('font-family="', f'font-family="{fonts.FAMILY}, ', 1),
+        "chart_notes": report.chart_notes,
         "assessments": [
             _assessment(sample.title, signature)
             for sample in samples

@@ -124,6 +124,7 @@
 #if report.chart != "" [
   = Stuttered syllables over time
   #image(bytes(report.chart), format: "svg", width: 100%, alt: "A chart of %SS over time")
+  #hint(enum(..report.chart_notes))
 ]
 
 = Signature

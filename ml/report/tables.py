@@ -83,7 +83,7 @@ def _detail_title(section: Section) -> str:
 def _signs(every: list[Figures]) -> list[list[str]]:
     rows = [
         [
-            f"{signs[0].name} (met at {signs[0].threshold:g})",
+            f"{signs[0].name} (met\u00a0at\u00a0{signs[0].threshold:g})",
             *(f"{figure(sign.value, 2)}, {_SIGN_STATES[sign.met]}" for sign in signs),
         ]
         for signs in zip(*(each.severity.signs for each in every), strict=True)

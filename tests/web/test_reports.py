@@ -33,7 +33,7 @@ def test_a_signed_report_has_the_patient_figures_narrative_and_signature(as_clin
         earlier = make_session(team, patient, date=date(2024, month, 9))
         sign(make_draft(earlier, speech(320, repeated=repeated)))
     ChartNote.objects.create(
-        patient=patient, date=date(2024, 3, 1), text="Therapy began", added_by=team.clinician
+        patient=patient, date=date(2024, 3, 1), text="Therapy began علاج", added_by=team.clinician
     )
     sample = make_draft(make_session(team, patient), speech(300, repeated=12, blocks=3))
     scores = [{"name": "Test scale", "score": "2.4"}]

@@ -162,7 +162,8 @@ def _report(
         ),
         remarks=chosen.tap_counts,
         left_out=chosen.left_out,
-        chart=chart.draw(history, width=CHART_WIDTH),
+        chart=chart.draw(history, width=CHART_WIDTH, on_page=True),
+        chart_notes=tuple(f"{day(note.date)}: {note.text}" for note in history.notes),
         is_synthetic=patient.is_demo,
         with_transcript=request.with_transcript,
     )
