@@ -10,6 +10,7 @@ SUBCOMMANDS = {
     "analyse": "analyse recordings or transcripts, with no server",
     "train": "train the models from a data folder",
     "evaluate": "score the whole pipeline against labelled recordings",
+    "bench": "measure the review desk's speed",
     "worker": "run one more analysis worker for a server",
     "add-clinic": "print a link that sets up another clinic on this server",
     "reset-password": "print a link that sets a new password for an account",
