@@ -64,6 +64,14 @@ def urls(clinic, page):
     return urls
 
 
+def touch(page, name):
+    box = page.get_by_role("button", name=name, exact=True).bounding_box()
+    finger = {"x": box["x"] + 20, "y": box["y"] + 20}
+    screen = page.context.new_cdp_session(page)
+    for kind, points in (("touchStart", [finger]), ("touchEnd", [])):
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+
 def tally(page):
     return page.locator(".tally dd").all_inner_texts()[:3]
 
@@ -134,7 +142,7 @@ def test_a_tap_count_survives_a_reload_and_a_lost_answer_and_is_saved_once(page,
     page.wait_for_load_state()
     page.get_by_label("Reading").check()
     page.keyboard.type("ffsffFfssz")
-    press(page, "Stuttered")
+    touch(page, "Stuttered")
     press(page, "Not stuttered")
     page.keyboard.press("Space")
     assert tally(page) == ["3", "11", "27.3"]
@@ -156,6 +164,24 @@ def test_a_tap_count_survives_a_reload_and_a_lost_answer_and_is_saved_once(page,
     follow(page, "Tap counter")
     page.wait_for_load_state()
     assert tally(page) == ["0", "0", "–"]
+
+
+def test_a_file_sent_twice_is_stopped_until_the_clinician_insists(page, urls):
+    file = {"name": "talk.cha", "mimeType": "text/plain", "buffer": b"*CHI:\tthe ball .\n"}
+
+    def send():
+        page.goto(urls["session"] + "samples/new/")
+        page.get_by_label("Recording or transcript file").set_input_files(file)
+        press(page, "Analyse")
+
+    send()
+    page.wait_for_url(lambda url: "/sessions/" not in url)
+    send()
+    expect(page.get_by_text("This file is already in")).to_be_visible()
+    inspect(page, "repeat")
+    page.get_by_label("Add this file again").check()
+    press(page, "Analyse")
+    expect(page.get_by_text("The same file is also in")).to_be_visible()
 
 
 def test_a_clinician_records_listens_and_sends(page, urls, clinic):

@@ -1,13 +1,18 @@
 """A lane with its real model process."""
 
 import threading
+from contextlib import closing
 from pathlib import Path
 
 import pytest
+from django.core.files import File
 
 from ml.measures import measure
 from tests.clinic import make_sample, make_session
+from tests.media import synthetic_speech, write_media
 from webapp.analysis.models import Job
+from webapp.recordings.models import Sample
+from webapp.recordings.services import add_sample
 from workers import model_process
 from workers.lane import Lane
 
@@ -48,3 +53,24 @@ def test_a_model_process_that_hangs_is_killed_and_the_job_fails_visibly(team, la
     lane.analyse_waiting()
     job = job_of(sample)
     assert (job.status, job.attempt, job.failure) == ("failed", 3, model_process.STALLED)
+
+
+@pytest.mark.models
+def test_a_recording_that_comes_with_its_transcript_keeps_those_words(team, tmp_path):
+    """The transcript has "wont" where the voice says "want", which no recogniser would write."""
+    sound = write_media(tmp_path / "a.wav", synthetic_speech("I want the big yellow ball"))
+    sample = Sample(
+        session=make_session(team),
+        task="monologue",
+        source="recording",
+        transcript="I wont the big yellow ball",
+        added_by=team.clinician,
+    )
+    with sound.open("rb") as content:
+        add_sample(sample, File(content))
+    with closing(Lane("recording", "test", threading.Event())) as lane:
+        lane.analyse_waiting()
+    assert job_of(sample).failure == ""
+    words = job_of(sample).draft.analysis.words
+    assert [word.text.lower() for word in words] == sample.transcript.lower().split()
+    assert words[-1].span.start_ms > words[2].span.start_ms
