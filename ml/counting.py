@@ -16,6 +16,9 @@ _ALWAYS_STUTTER_LIKE = FRAGMENT_REPETITIONS | DYSRHYTHMIC
 # Fillers and repeats may make a phrase's last production this many times its length.
 _PHRASE_REACH = 3
 
+# The stutter-like events on each syllable, by word index and syllable number.
+Stutters = dict[tuple[int, int], list[Event]]
+
 
 class EventClass(StrEnum):
     STUTTER_LIKE = "stutter_like"
@@ -59,6 +62,8 @@ def last_productions(analysis: Analysis) -> dict[int, int]:
     for event in analysis.events:
         if event.word is None or event.kind not in REPETITIONS:
             continue
+        if words[event.word].speaker is not Speaker.PATIENT:
+            continue
         places = _last_phrase(analysis, event) if event.kind is Kind.PHRASE_REPETITION else {}
         for index in event.extra:
             if index < event.word:
@@ -86,16 +91,19 @@ def counted_events(analysis: Analysis) -> list[tuple[Event, int]]:
             continue
         index = later.get(event.word, event.word)
         word = analysis.words[index]
-        needs_syllable = event_class(analysis, event) is EventClass.STUTTER_LIKE
-        if word.speaker is Speaker.PATIENT and (is_whole(word) or not needs_syllable):
+        if word.speaker is Speaker.PATIENT and (
+            is_whole(word) or event_class(analysis, event) is not EventClass.STUTTER_LIKE
+        ):
             counted.append((event, index))
     return counted
 
 
-def stuttered_syllables(analysis: Analysis) -> dict[tuple[int, int], list[Event]]:
-    """The stutter-like events on each syllable, by word index and syllable number."""
+def stuttered_syllables(
+    analysis: Analysis, counted: list[tuple[Event, int]] | None = None
+) -> Stutters:
+    """`counted` is what `counted_events` gave, for a caller who already has it."""
     found = defaultdict(list)
-    for event, index in counted_events(analysis):
+    for event, index in counted_events(analysis) if counted is None else counted:
         if event_class(analysis, event) is EventClass.STUTTER_LIKE:
             syllable = min(event.syllable, syllables_of(analysis.words[index]) - 1)
             found[index, syllable].append(event)
@@ -107,14 +115,20 @@ def is_word_repetition_alone(on_syllable: list[Event]) -> bool:
     return all(event.kind is Kind.WORD_REPETITION and not event.judgement for event in on_syllable)
 
 
-def intended_words(analysis: Analysis) -> list[int]:
-    """The indexes of the words that are counted."""
-    extra = {index for event in analysis.events if event.word is not None for index in event.extra}
-    stuttered = {index for index, _ in stuttered_syllables(analysis)}
+def intended_words(analysis: Analysis, stutters: Stutters | None = None) -> list[int]:
+    """The indexes of the words that are counted. `stutters` spares finding those again."""
+    words, patient = analysis.words, Speaker.PATIENT
+    extra = {
+        index
+        for event in analysis.events
+        if event.word is not None and words[event.word].speaker is patient
+        for index in event.extra
+    }
+    stuttered = {at for at, _ in (stuttered_syllables(analysis) if stutters is None else stutters)}
     return [
         index
-        for index, word in enumerate(analysis.words)
-        if word.speaker is Speaker.PATIENT
+        for index, word in enumerate(words)
+        if word.speaker is patient
         and is_whole(word)
         and (index in stuttered or (index not in extra and word.text.lower() not in FILLERS))
     ]

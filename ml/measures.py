@@ -12,6 +12,7 @@ from ml.counting import (
     FRAGMENT_REPETITIONS,
     REPETITIONS,
     EventClass,
+    Stutters,
     counted_events,
     event_class,
     intended_words,
@@ -98,11 +99,12 @@ class Stutter:
 
 
 def measure(analysis: Analysis, *, count_word_repetitions: bool = True) -> Measures:
-    events = [event for event, _ in counted_events(analysis)]
+    counted = counted_events(analysis)
+    events, stutters = [event for event, _ in counted], stuttered_syllables(analysis, counted)
     return _derive(
-        _tally(analysis, events, count_word_repetitions),
+        _tally(analysis, events, stutters, count_word_repetitions),
         Counter(event.kind for event in events),
-        [stutter.span.duration_ms for stutter in longest_stutters(analysis)],
+        [stutter.span.duration_ms for stutter in _longest(stutters, _LONGEST)],
         analysis.measured_kinds,
         count_word_repetitions,
     )
@@ -149,9 +151,13 @@ def unpack(sums: Mapping[str, Any], *, count_word_repetitions: bool) -> Measures
 
 def longest_stutters(analysis: Analysis, limit: int = _LONGEST) -> list[Stutter]:
     """The longest stuttered syllables, longest first, of those that have times."""
+    return _longest(stuttered_syllables(analysis), limit)
+
+
+def _longest(stuttered: Stutters, limit: int) -> list[Stutter]:
     stutters = [
         Stutter(word, syllable, reduce(Span.cover, spans), tuple(events))
-        for (word, syllable), events in stuttered_syllables(analysis).items()
+        for (word, syllable), events in stuttered.items()
         if (spans := [event.span for event in events if event.span])
     ]
     return sorted(stutters, key=lambda stutter: (-stutter.span.duration_ms, stutter.word))[:limit]
@@ -168,14 +174,16 @@ def wilson_interval(count: int, total: int) -> tuple[float, float]:
     )
 
 
-def _tally(analysis: Analysis, events: list[Event], count_word_repetitions: bool) -> Tally:
-    syllables = {index: syllables_of(analysis.words[index]) for index in intended_words(analysis)}
+def _tally(
+    analysis: Analysis, events: list[Event], stuttered: Stutters, count_word_repetitions: bool
+) -> Tally:
+    message = intended_words(analysis, stuttered)
+    syllables = {index: syllables_of(analysis.words[index]) for index in message}
     classes = [(event, event_class(analysis, event)) for event in events]
     stutters = [event for event, found in classes if found is EventClass.STUTTER_LIKE]
     repetitions = [event for event in stutters if event.kind in REPETITIONS]
     speaking_ms, timed = speaking_time(analysis)
-    stuttered = stuttered_syllables(analysis).values()
-    by_rule_alone = sum(map(is_word_repetition_alone, stuttered))
+    by_rule_alone = sum(map(is_word_repetition_alone, stuttered.values()))
     return Tally(
         words=len(syllables),
         syllables=sum(syllables.values()),

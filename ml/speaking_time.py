@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import groupby
+from operator import attrgetter
 
 from ml.counting import EventClass, event_class
 from ml.types import Analysis, Kind, Span, Speaker
@@ -17,9 +18,9 @@ def speaking_time(analysis: Analysis) -> tuple[int, set[int]]:
     timed: set[int] = set()
     for turn in _timed_turns(analysis):
         spans = [span for _, span in turn if span]
-        spans += [span for index, _ in turn for span in stutters.get(index, ())]
+        spans += [span for index, _ in turn if index in stutters for span in stutters[index]]
         total += _length_without_long_pauses(spans)
-        timed.update(index for index, _ in turn)
+        timed.update(dict(turn))
     return total, timed
 
 
@@ -52,17 +53,19 @@ def _stutter_spans(analysis: Analysis) -> dict[int, list[Span]]:
             involved += [before] if before.speaker is Speaker.PATIENT else []
         spans = [span for span in (event.span, *(word.span for word in involved)) if span]
         if spans:
-            whole = Span(min(spans).start_ms, max(span.end_ms for span in spans))
+            whole = Span(min(span.start_ms for span in spans), max(span.end_ms for span in spans))
             found.setdefault(event.word, []).append(whole)
     return found
 
 
 def _length_without_long_pauses(spans: list[Span]) -> int:
     total = 0
-    reached = min(spans).start_ms
-    for span in sorted(spans):
+    spans = sorted(spans, key=attrgetter("start_ms"))
+    reached = spans[0].start_ms
+    for span in spans:
         if span.start_ms - reached > LONGEST_PAUSE_MS:
             reached = span.start_ms
-        total += max(0, span.end_ms - reached)
-        reached = max(reached, span.end_ms)
+        if span.end_ms > reached:
+            total += span.end_ms - reached
+            reached = span.end_ms
     return total

@@ -55,16 +55,16 @@ def tidied(analysis: Analysis) -> Analysis:
 
 def _spoken(sheet: Sheet, ids: list[str]) -> list[Word]:
     base, words = sheet.base, []
+    drafted, touched = base.words_with(sheet.patient), sheet.rewritten | sheet.assigned
     for id_ in ids:
+        if id_ not in touched:
+            words.append(drafted[id_])
+            continue
         word, voice = sheet.words[id_], sheet.voices[id_]
         is_out = id_ in sheet.left_out
         speaker = Speaker.PATIENT if voice == sheet.patient and not is_out else Speaker.OTHER
-        if is_out or word is not base.words.get(id_) or voice != base.voices[id_]:
-            known = None if word.voice is None else voice
-            word = replace(word, speaker=speaker, voice=known, left_out=is_out)
-        elif word.speaker is not speaker:
-            word = base.swapped[id_]
-        words.append(word)
+        known = None if word.voice is None else voice
+        words.append(replace(word, speaker=speaker, voice=known, left_out=is_out))
     return words
 
 

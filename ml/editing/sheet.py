@@ -6,7 +6,6 @@ edit that someone made while offline. static/js/review/sheet.js plays the same l
 """
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 from ml.editing.edits import Action, Edit, Verdict, check_form, undone
@@ -27,7 +26,7 @@ class Mark:
 
 
 class Base:
-    """A draft, with ids. It is costly to make for a long sample, and is never changed."""
+    """A draft, with ids. It is costly to make for a long sample, and no edit changes it."""
 
     def __init__(self, analysis: Analysis) -> None:
         self.analysis = analysis
@@ -41,6 +40,7 @@ class Base:
             id_: int(word.speaker is Speaker.OTHER) if word.voice is None else word.voice
             for id_, word in self.words.items()
         }
+        self._by_patient = {self.patient: self.words}
         self.marks = {}
         for prefix, verdict, events in (
             ("e", Verdict.OPEN, analysis.events),
@@ -50,11 +50,15 @@ class Base:
                 word = self.ids[place_of(analysis, event)]
                 self.marks[f"{prefix}{number}"] = Mark(verdict, word, word, event)
 
-    @cached_property
-    def swapped(self) -> dict[str, Word]:
-        """Each word with the other speaker, which spares every edit after a swap the copying."""
-        other = {Speaker.PATIENT: Speaker.OTHER, Speaker.OTHER: Speaker.PATIENT}
-        return {id_: replace(w, speaker=other[w.speaker]) for id_, w in self.words.items()}
+    def words_with(self, patient: int) -> dict[str, Word]:
+        """The words with this voice as the patient's, made once so that later edits are quick."""
+        if patient not in self._by_patient:
+            speakers = {True: Speaker.PATIENT, False: Speaker.OTHER}
+            self._by_patient[patient] = {
+                id_: replace(word, speaker=speakers[self.voices[id_] == patient])
+                for id_, word in self.words.items()
+            }
+        return self._by_patient[patient]
 
 
 class Sheet:
@@ -67,6 +71,7 @@ class Sheet:
         self.deleted: set[str] = set()
         self.left_out: set[str] = set()
         self.rewritten: set[str] = set()
+        self.assigned: set[str] = set()
         self.patient = base.patient
         self.is_confirmed = False
         self._played: set[str] = set()
@@ -153,6 +158,7 @@ class Sheet:
             self.left_out.add(id_)
 
     def _assign(self, stretch: list[str], voice: int | None) -> None:
+        self.assigned.update(stretch)
         if voice is None:
             self.left_out.update(stretch)
         else:

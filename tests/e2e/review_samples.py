@@ -17,7 +17,7 @@ if __name__ == "__main__":
     session = make_session(make_team("clinic.example"))
     for number, more_lines in enumerate([20, 0, 0, 0]):
         draft = conversation(more_lines)
-        sample = make_draft(session, draft, seconds=draft.duration_ms / 1000, text=str(number))
+        sample = make_draft(session, draft, seconds=draft.duration_ms // 1000 + 1, text=str(number))
         print(sample.get_absolute_url())
     with tempfile.TemporaryDirectory() as folder:
         film = write_format(Path(folder), "video.webm", babble(9))

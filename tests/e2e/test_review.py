@@ -20,7 +20,8 @@ def samples(tmp_path_factory):
     seed = [sys.executable, "-m", "tests.e2e.review_samples"]
     paths = subprocess.check_output(seed, cwd=CHECKOUT, env=environment, text=True).split()
     try:
-        yield [server.start().url + paths[0], *(server.url + path for path in paths[1:])]
+        server.start()
+        yield [server.url + path for path in paths]
     finally:
         server.close()
 

@@ -63,9 +63,9 @@ class Result:
         return sum(count.marked for count in self.voluntary)
 
 
-def result_of(
+def summary_of(
     analysis: Analysis, measures: Measures, session: PatientSession, *, voices_confirmed: bool
-) -> Result:
+) -> Summary:
     severity = assess(
         measures,
         age_months=session.age_months,
@@ -73,10 +73,17 @@ def result_of(
         voices_confirmed=voices_confirmed,
         other_language=any(warning.code == "other_language" for warning in analysis.warnings),
     )
+    return Summary(measures, severity)
+
+
+def result_of(
+    analysis: Analysis, measures: Measures, session: PatientSession, *, voices_confirmed: bool
+) -> Result:
+    summary = summary_of(analysis, measures, session, voices_confirmed=voices_confirmed)
     events = [event for event, _ in counted_events(analysis)]
     counts = _counts(analysis, events)
     return Result(
-        summary=Summary(measures, severity),
+        summary=summary,
         stutter_like=counts[EventClass.STUTTER_LIKE],
         typical=counts[EventClass.TYPICAL],
         voluntary=counts[EventClass.VOLUNTARY],
@@ -92,7 +99,7 @@ def result_of(
         uncounted=sum(e.word is None and is_patients(analysis, e) for e in analysis.events),
         noted=_noted(events),
         miscues=dict(Counter(miscue.kind.value for miscue in analysis.miscues)),
-        warnings=_warnings(analysis, measures, severity),
+        warnings=_warnings(analysis, measures, summary.severity),
     )
 
 

@@ -8,7 +8,7 @@ from ml.counting import syllables_of
 from ml.editing.sheet import Base
 from ml.types import Span
 from ml.voices import needs_confirming
-from webapp.analysis.results import result_of
+from webapp.analysis.results import summary_of
 from webapp.analysis.transcript import shown_events
 from webapp.review.editing import Revision
 from webapp.review.models import Review
@@ -57,7 +57,7 @@ def news_of(revision: Revision, after: int) -> Json:
     """The log past its first `after` edits, and all that only Python works out."""
     review, sheet, resolved = revision.review, revision.sheet, revision.resolved
     analysis, ids = resolved.analysis, resolved.word_ids
-    result = result_of(
+    summary = summary_of(
         analysis,
         revision.measures,
         review.sample.session,
@@ -77,7 +77,7 @@ def news_of(revision: Revision, after: int) -> Json:
         },
         "dropped": sorted(resolved.dropped),
         "syllables": {id_: syllables_of(sheet.words[id_]) for id_ in sheet.rewritten},
-        "totals": render_to_string("review/parts/totals.html", {"result": result}),
+        "totals": render_to_string("review/parts/totals.html", {"summary": summary}),
         "isSetAside": review.rater_id is None and review.edit_count > 0 and not review.is_working,
     }
 

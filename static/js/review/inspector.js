@@ -18,7 +18,11 @@ export const backToTranscript = () => byId("transcript").focus({ preventScroll: 
 export function connectFields(desk, player) {
   function commit(id, change) {
     const field = byId(id);
-    field?.addEventListener("change", () => field.reportValidity() && change(field.value));
+    // A colleague can delete the word that is being typed over, which moves the selection on.
+    const subject = () => `${desk.word?.id} ${desk.event?.id}`;
+    let meant;
+    field?.addEventListener("focus", () => (meant = subject()));
+    field?.addEventListener("change", () => meant === subject() && field.reportValidity() && change(field.value));
     field?.addEventListener("keydown", ({ key }) => key === "Enter" && field.reportValidity() && backToTranscript());
     field?.addEventListener("blur", () => show(desk, player));
   }

@@ -9,6 +9,7 @@ from ml.editing.sheet import Base, Sheet
 from ml.formats.analysis_json import from_dict, to_dict
 from ml.measures import measure, pack, unpack
 from ml.types import Analysis, Event, InputError, Judgement, Kind, Span
+from ml.voices import patient_only
 from tests.ml.text.strategies import TOKENS, analyses
 from tests.review import conversation, edit, heard, reject
 
@@ -119,6 +120,8 @@ def test_a_swap_counts_the_other_voice_and_answers_the_warning():
 def test_a_stretch_is_reassigned_or_left_out_with_its_events_and_time():
     given_back = edited(conversation(), edit("assign", first="w0", last="w5", voice=0))
     assert counts(given_back) == (4, 17)
+    half_a_repeat = edited(conversation(), edit("assign", first="w2", last="w2", voice=0))
+    assert counts(half_a_repeat) == (3, 13)
     left_out = edited(conversation(), edit("assign", first="w6", last="w15", voice=None))
     assert (counts(left_out), measure(left_out).tally.speaking_ms) == ((0, 5), 2400)
 
@@ -192,7 +195,7 @@ def test_any_log_gives_an_analysis_that_is_stored_whole_and_measures_the_same(re
     analysis = edited(review[0], *review[1])
     tidy = tidied(analysis)
     assert from_dict(to_dict(tidy)) == tidy
-    assert measure(tidy) == measure(analysis)
+    assert measure(tidy) == measure(analysis) == measure(patient_only(analysis))
     assert measure(tidy).stuttered_syllables <= measure(tidy).syllables
 
 
