@@ -4,7 +4,7 @@ import json
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Final
 
 import typst
 
@@ -14,7 +14,7 @@ from ml.severity import THRESHOLD_PERCENT_SS
 
 _LAYOUT = Path(__file__).with_name("report.typ")
 # The archival standard embeds the fonts, and fails rather than print an empty box.
-_STANDARD = "a-2b"
+_STANDARD: Final = "a-2b"
 
 _TERMS = (
     "%SS is the percentage of syllables that were stuttered. Repeated sounds, syllables and short "
