@@ -12,7 +12,7 @@ from ml.alignment.listening import listen
 from ml.asr.whisper import REPOSITORY
 from ml.audio.quality import quality_warnings
 from ml.audio.windows import SAMPLES_PER_MS, levelled
-from ml.engine import Engine
+from ml.engine import LEAST_ENGLISH, OTHER_LANGUAGE, Engine
 from ml.types import Analysis, Progress
 
 __all__ = ["align_transcript"]
@@ -36,7 +36,7 @@ def align_transcript(
     sound = levelled(samples)
     for stretch in stretches(analysis, anchors):
         placings |= force(analysis.words, stretch, phones, sound)
-    if not fits(analysis.words, placings, anchors):
+    if not (hearing.speech and fits(analysis, placings, anchors)):
         return replace(analysis, utterance_spans={}, warnings=(MISFIT, *transcript.warnings))
 
     words = tuple(
@@ -45,6 +45,7 @@ def align_transcript(
     )
     warnings = (
         *analysis.warnings,
+        *([OTHER_LANGUAGE] if hearing.english < LEAST_ENGLISH else []),
         *fit_warnings(words, placings, hearing.words),
         *quality_warnings(samples, hearing.speech),
     )

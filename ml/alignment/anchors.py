@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from itertools import groupby
+
+from rapidfuzz.distance import LCSseq
 
 from ml.asr.recogniser import HeardWord
 from ml.counting import is_whole
@@ -37,10 +38,11 @@ def find_anchors(words: Sequence[Word], heard: Sequence[HeardWord]) -> dict[int,
     """The words that the recogniser also heard, in runs, by their index."""
     ours = [at for at, w in enumerate(words) if is_whole(w) and w.text.lower() not in FILLERS]
     theirs = [at for at, word in enumerate(heard) if word.text not in FILLERS]
-    matcher = SequenceMatcher(
-        None, _runs([words[at].text for at in ours]), _runs([heard[at].text for at in theirs])
+    # The best match as a whole, so that a passage read five times is matched reading by reading.
+    matches = LCSseq.editops(
+        _runs([words[at].text for at in ours]), _runs([heard[at].text for at in theirs])
     )
-    blocks = matcher.get_matching_blocks()[:-1]
+    blocks = matches.as_matching_blocks()[:-1]
     pairs: dict[int, int] = {}
     last = (-1, -1)
     for number, (a, b, size) in enumerate(blocks):
@@ -57,10 +59,10 @@ def find_anchors(words: Sequence[Word], heard: Sequence[HeardWord]) -> dict[int,
     }
 
 
-def _runs(texts: Sequence[str]) -> list[tuple[tuple[str, ...], ...]]:
+def _runs(texts: Sequence[str]) -> list[str]:
     """By sound, so that "there" matches "their"."""
-    sounds = [pronounce(text) for text in texts]
-    return list(zip(*(sounds[at:] for at in range(SHORTEST_RUN)), strict=False))
+    sounds = [" ".join(pronounce(text)) for text in texts]
+    return ["|".join(sounds[at : at + SHORTEST_RUN]) for at in range(len(texts) - SHORTEST_RUN + 1)]
 
 
 def bullets_agree(analysis: Analysis, anchors: Mapping[int, Anchor]) -> bool:

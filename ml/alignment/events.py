@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import reduce
 from itertools import groupby
 
-from ml.alignment.fit import unwritten
+from ml.alignment.fit import doubtful_words, unwritten
 from ml.alignment.forcing import Placing
 from ml.asr.recogniser import HeardWord
 from ml.counting import is_whole
@@ -82,11 +82,12 @@ def _heard_events(
     for is_outside, run in groupby(zip(outside, hearing.words, strict=True), lambda pair: pair[0]):
         if is_outside and len(talk := [(None, word) for _, word in run]) >= TALK_WORDS:
             said += talk
+    doubtful = doubtful_words(len(analysis.words), placings)
     said.sort(key=lambda pair: pair[1].span.end_ms)
     for candidate in propose(replace(hearing, words=tuple(w for _, w in said)), engine.tagger):
         event = candidate.event
         index = None if event.word is None else said[event.word][0]
-        if event.kind not in HEARD_KINDS or index is None:
+        if event.kind not in HEARD_KINDS or index is None or index in doubtful:
             continue
         scale, word = engine.fusion[candidate.track], analysis.words[index]
         probability = scale.probability(candidate)

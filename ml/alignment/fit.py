@@ -1,18 +1,20 @@
 """Whether a transcript is of this recording, and where it departs from it."""
 
 from bisect import bisect_right
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 
 from ml.alignment.forcing import Placing
 from ml.asr.recogniser import HeardWord
 from ml.counting import is_whole
-from ml.types import Notice, Span, Word
+from ml.types import Analysis, Notice, Span, Word
 
 # The support from which a word counts as found.
 FOUND = 0.5
 # With fewer of its words found, the transcript is taken to be another recording's.
 LEAST_FOUND = 0.35
+# With no anchor or bullet to hold them, short words find a likeness somewhere by chance.
+LEAST_FOUND_ADRIFT = 0.6
 # This many words in a row, with so little support on average, are a doubtful passage.
 PASSAGE_WORDS = 8
 DOUBTFUL = 0.25
@@ -28,29 +30,35 @@ WRONG_BULLETS = Notice(
 )
 
 
-def fits(words: Sequence[Word], placings: Mapping[int, Placing], anchored: Container[int]) -> bool:
+def fits(analysis: Analysis, placings: Mapping[int, Placing], anchored: Collection[int]) -> bool:
     found = [
         index in anchored or (index in placings and placings[index].support >= FOUND)
-        for index, word in enumerate(words)
+        for index, word in enumerate(analysis.words)
         if is_whole(word)
     ]
-    return sum(found) >= LEAST_FOUND * len(found)
+    least = LEAST_FOUND if anchored or analysis.utterance_spans else LEAST_FOUND_ADRIFT
+    return sum(found) >= least * len(found)
+
+
+def doubtful_words(count: int, placings: Mapping[int, Placing]) -> set[int]:
+    """Judged by the passage, since a stuttered word alone often has little support."""
+    support = [placings[at].support if at in placings else 0.0 for at in range(count)]
+    doubtful = set(range(count)) - placings.keys()
+    for first in range(count - PASSAGE_WORDS + 1):
+        if sum(support[first : first + PASSAGE_WORDS]) < DOUBTFUL * PASSAGE_WORDS:
+            doubtful.update(at for at in range(first, first + PASSAGE_WORDS) if support[at] < FOUND)
+    return doubtful
 
 
 def fit_warnings(
     words: Sequence[Word], placings: Mapping[int, Placing], heard: Sequence[HeardWord]
 ) -> Iterator[Notice]:
-    support = [placings[at].support if at in placings else 0.0 for at in range(len(words))]
-    doubtful = {at for at, word in enumerate(words) if word.span is None}
-    for first in range(len(words) - PASSAGE_WORDS + 1):
-        if sum(support[first : first + PASSAGE_WORDS]) < DOUBTFUL * PASSAGE_WORDS:
-            doubtful.update(range(first, first + PASSAGE_WORDS))
-    if doubtful:
+    if doubtful := doubtful_words(len(words), placings):
         yield Notice(
             "transcript_partly_fits",
             f"The recording does not bear out {len(doubtful)} of the transcript's {len(words)} "
             f"words, from word {min(doubtful) + 1}. They are counted, but their times are "
-            "missing or unsure.",
+            "missing or unsure, and no block or prolongation was listened for on them.",
         )
     if 2 * sum(unwritten(heard, (placing.span for placing in placings.values()))) > len(heard):
         yield Notice(

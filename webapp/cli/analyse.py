@@ -189,7 +189,7 @@ def _analyse_all(
                 passage=passage,
                 patient=args.patient,
                 progress=progress,
-                **({"transcript": transcript} if transcript else {}),
+                transcript=transcript,
             )
             _save(analysis, path, args)
         except Exception as error:  # no one file may end a night's batch

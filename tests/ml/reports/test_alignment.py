@@ -50,6 +50,13 @@ def test_anchors_stay_together_across_talk_that_nobody_wrote_down():
     assert [anchor.heard.span.start_ms // 1000 for anchor in anchors.values()] == [*range(16, 28)]
 
 
+def test_a_passage_read_several_times_is_matched_reading_by_reading():
+    readings = [STORY.replace("down", "town"), STORY.replace("swam", "slam"), STORY]
+    anchors = find_anchors(written(" ".join([STORY] * 3)), heard(" ".join(readings)))
+    assert len(anchors) > 30
+    assert all(anchor.heard.span.start_ms == 1000 * at for at, anchor in anchors.items())
+
+
 def test_a_chance_phrase_is_no_anchor():
     assert not find_anchors(written(STORY), heard(f"{OTHER_TALK} down to the {OTHER_TALK}"))
 

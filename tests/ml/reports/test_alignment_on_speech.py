@@ -1,0 +1,83 @@
+"""Real readers, joined end to end, so that where each sentence lies is known."""
+
+import numpy as np
+import pytest
+
+from ml.alignment import align_transcript
+from ml.audio.decode import SAMPLE_RATE
+from ml.audio.windows import SAMPLES_PER_MS
+from ml.measures import measure
+from ml.options import Options
+from ml.pipeline import Analyser
+from ml.tagging.transcripts import analyse_transcript
+from ml.types import Kind, Span
+from tests.media import corpus_rows, corpus_samples
+from tests.shared import needs_shared
+
+pytestmark = [pytest.mark.models, needs_shared]
+
+
+@pytest.fixture(scope="module")
+def engine():
+    return Analyser(Options()).prepare()
+
+
+@pytest.fixture(scope="module")
+def talk():
+    """The sound, and the words and span of each of its three sentences. A fourth is not in it."""
+    rows = [row for row in corpus_rows("fluent") if 10 <= len(row["text"].split()) <= 18][:4]
+    pause, parts, spans = np.zeros(SAMPLE_RATE // 2, np.float32), [], []
+    for row in rows[:3]:
+        start = sum(map(len, parts)) // SAMPLES_PER_MS
+        parts += [sound := corpus_samples("fluent", row), pause]
+        spans.append(Span(start, start + len(sound) // SAMPLES_PER_MS))
+    return np.concatenate(parts), [row["text"].lower() for row in rows], spans
+
+
+def aligned(text, samples, engine):
+    transcript = analyse_transcript(text, engine.tagger)
+    result = align_transcript(transcript, samples, engine)
+    said = [[(word.text, word.speaker) for word in each.words] for each in (transcript, result)]
+    assert said[0] == said[1]
+    return result, {warning.code for warning in result.warnings}
+
+
+def lie_within(words, span):
+    starts = [word.span.start_ms for word in words]
+    return starts == sorted(starts) and all(word.span.overlap_ms(span) for word in words)
+
+
+def test_a_typed_transcript_is_timed_across_talk_that_it_leaves_out(engine, talk):
+    samples, texts, spans = talk
+    result, codes = aligned(f"Child: {texts[0]}.\nMother: {texts[2]}.", samples, engine)
+    first = len(texts[0].split())
+    assert lie_within(result.words[:first], spans[0])
+    assert lie_within(result.words[first:], spans[2])
+    assert not codes & {"transcript_mismatch", "transcript_partly_fits"}
+    assert 100 < measure(result).syllables_per_minute < 400
+    assert Kind.BLOCK in result.measured_kinds
+
+
+def test_chat_keeps_its_own_events_and_is_timed_despite_wrong_bullets(engine, talk):
+    samples, texts, spans = talk
+    marked = texts[1].replace(" ", " ≠", 1)
+    result, codes = aligned(f"*CHI:\t{marked} . \x150_900\x15", samples, engine)
+    assert lie_within(result.words, spans[1])
+    [event] = result.events
+    assert (event.kind, event.word) == (Kind.BLOCK, 1)
+    assert event.span.overlap_ms(result.words[1].span)
+    assert "bullets_ignored" in codes
+
+
+def test_another_recordings_transcript_gets_a_warning_and_no_times(engine, talk):
+    samples, texts, _ = talk
+    result, codes = aligned(texts[3], samples, engine)
+    assert "transcript_mismatch" in codes
+    assert not any(word.span for word in result.words)
+    assert measure(result).counts[Kind.BLOCK] is None
+
+
+@pytest.mark.parametrize("text", ["hello there", "xxx", "*CHI:\tyes . \x159000_9500\x15"])
+def test_silence_fits_no_transcript(engine, text):
+    _, codes = aligned(text, np.zeros(SAMPLE_RATE, np.float32), engine)
+    assert "transcript_mismatch" in codes
