@@ -58,6 +58,8 @@ def test_a_model_process_that_hangs_is_killed_and_the_job_fails_visibly(team, la
 @pytest.mark.models
 def test_a_recording_that_comes_with_its_transcript_keeps_those_words(team, tmp_path):
     """The transcript has "wont" where the voice says "want", which no recogniser would write."""
+    team.clinic.model_set = "full"
+    team.clinic.save()
     sound = write_media(tmp_path / "a.wav", synthetic_speech("I want the big yellow ball"))
     sample = Sample(
         session=make_session(team),
