@@ -4,12 +4,13 @@ import threading
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import pytest
 from django.core.files import File
 
 from ml.measures import measure
 from tests.clinic import make_sample, make_session
-from tests.media import synthetic_speech, write_media
+from tests.media import silence, synthetic_speech, write_media
 from webapp.analysis.models import Job
 from webapp.recordings.models import Sample
 from webapp.recordings.services import add_sample
@@ -60,7 +61,8 @@ def test_a_recording_that_comes_with_its_transcript_keeps_those_words(team, tmp_
     """The transcript has "wont" where the voice says "want", which no recogniser would write."""
     team.clinic.model_set = "full"
     team.clinic.save()
-    sound = write_media(tmp_path / "a.wav", synthetic_speech("I want the big yellow ball"))
+    said = [silence(0.5), synthetic_speech("I want the big yellow ball"), silence(0.5)]
+    sound = write_media(tmp_path / "a.wav", np.concatenate(said))
     sample = Sample(
         session=make_session(team),
         task="monologue",
