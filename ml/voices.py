@@ -48,7 +48,7 @@ def with_voices(analysis: Analysis, voices: Sequence[int], patient: int = 0) -> 
 def in_turns(analysis: Analysis) -> Analysis:
     """The analysis with a new utterance at each change of speaker, numbered from 0."""
     words: list[Word] = []
-    spans = {}
+    spans: dict[int, Span] = {}
     turns = groupby(analysis.words, lambda w: (w.utterance, w.voice, w.speaker, w.left_out))
     previous = None
     for number, ((utterance, *_), turn) in enumerate(turns):

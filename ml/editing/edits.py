@@ -32,6 +32,10 @@ class Action(StrEnum):
     REDO = "redo"
 
 
+# These change what earlier edits did, so a log that gains one is played again from its start.
+STEPS = frozenset({Action.UNDO, Action.REDO})
+
+
 class Verdict(StrEnum):
     """Where an event stands. A suggestion is counted only once it is accepted."""
 
@@ -146,5 +150,4 @@ def undone(log: Iterable[Edit]) -> set[str]:
 
 def in_force(log: list[Edit]) -> set[str]:
     """The ids of the edits that make a difference. Logs with the same ones give one result."""
-    steps = (Action.UNDO, Action.REDO)
-    return {edit["id"] for edit in log if edit["action"] not in steps} - undone(log)
+    return {edit["id"] for edit in log if edit["action"] not in STEPS} - undone(log)

@@ -80,7 +80,7 @@ class Sheet:
             self._play(edit, is_undone=edit["id"] in skipped)
 
     def admit(self, edit: Edit) -> None:
-        """Raises InputError for an edit that may not join the log. Later ones may refer to it."""
+        """Play one more edit, or raise InputError. Undo and redo act only in a new sheet."""
         check_form(edit)
         known = {"event": self.marks, "edit": self._played}
         for name in edit.keys() & {"event", "edit", "word", "first", "last"}:

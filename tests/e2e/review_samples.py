@@ -10,6 +10,7 @@ from django.core.management import call_command
 if __name__ == "__main__":
     django.setup()
     call_command("migrate", verbosity=0)
+    from ml.types import Analysis, Word
     from tests.clinic import make_draft, make_session, make_team
     from tests.media import babble, write_format
     from tests.review import conversation
@@ -24,3 +25,5 @@ if __name__ == "__main__":
         with film.open("rb") as content:
             sample.original.save("film", File(content))
     sample.drafts.update(video_type="video/webm")
+    typed = Analysis(tuple(map(Word, ["we", "we", "we", "go", "home"])))
+    print(make_draft(session, typed).get_absolute_url())

@@ -216,3 +216,18 @@ def test_a_clinician_swaps_voices_loops_an_event_and_drags_its_edge(page, sample
     wait_for_audio(page, f"audio.paused && {video}.videoWidth && {in_step}")
     keys(page, "?")
     inspect(page, "desk-video")
+
+
+def test_a_typed_transcript_is_reviewed_without_a_player(page, samples):
+    sign_in(page, f"{samples[4]}review/")
+    keys(page, "ArrowRight 3 r Space .")
+    expect_totals(page, "1 of 3 syllables")
+    expect(page.locator(".highlight")).to_have_text("we we weW×2 ✓")
+    keys(page, "n")
+    expect_totals(page, "0 of 3 syllables")
+    keys(page, "h Delete")
+    expect_totals(page, "not measured")
+    keys(page, "i")
+    page.keyboard.type("banana")
+    keys(page, "Enter y 2 Enter")
+    expect_totals(page, "0 of 2 syllables")

@@ -48,8 +48,10 @@ def results_page(
 def _other_drafts(sample: Sample, current: Current) -> dict[str, object]:
     working = None if current.status == ReviewStatus.DRAFT else working_review(sample)
     in_use = working.draft_id if working else sample.job.draft_id
-    others = sample.reviews.filter(rater=None, has_changes=True).exclude(draft_id=in_use)
+    edited = sample.reviews.filter(rater=None, has_changes=True)
     return {
         "has_newer_draft": in_use != sample.job.draft_id,
-        "set_aside": others.exclude(draft_id=sample.job.draft_id),
+        "set_aside": [
+            each for each in edited if each.draft_id not in (in_use, sample.job.draft_id)
+        ],
     }

@@ -29,7 +29,7 @@ def review_in_hand(request: HttpRequest, sample_id: UUID) -> Review:
 
 def review_of_draft(request: HttpRequest, sample_id: UUID, draft_id: UUID) -> Review:
     sample = unblinded_sample(request, sample_id)
-    get_object_or_404(sample.drafts.values("pk"), pk=draft_id)
+    get_object_or_404(sample.drafts.only("pk", "sample"), pk=draft_id)
     return editing.shared_review(sample, draft_id)
 
 

@@ -6,7 +6,7 @@ from uuid import UUID, uuid4
 
 from django.db import transaction
 
-from ml.editing.edits import Action, Edit, in_force
+from ml.editing.edits import STEPS, Action, Edit, in_force
 from ml.editing.resolve import Resolved, resolve
 from ml.editing.sheet import Sheet
 from ml.measures import Measures, measure, pack
@@ -48,9 +48,8 @@ def shared_review(sample: Sample, draft_id: UUID) -> Review:
     return found
 
 
-def revision_of(review: Review, log: list[Edit] | None = None) -> Revision:
-    log = sheets.log_of(review) if log is None else log
-    sheet = Sheet(sheets.base_of(review.draft_id), log)
+def revision_of(review: Review, sheet: Sheet | None = None) -> Revision:
+    sheet = sheet or sheets.sheet_of(review)
     resolved = resolve(sheet)
     rule = review.sample.session.patient.clinic.count_word_repetitions
     return Revision(
@@ -79,7 +78,9 @@ def save_edits(review: Review, edits: Sequence[Edit], *, by: User) -> Revision:
         else:
             log.append(edit)
             known.add(edit["id"])
-    revision = revision_of(review, log)
+    if any(edit["action"] in STEPS for edit in log[review.edit_count :]):
+        sheet = Sheet(sheet.base, log)
+    revision = revision_of(review, sheet)
     revision.refused.update(refused)
     if len(log) > review.edit_count:
         _record(revision, log, by)

@@ -6,6 +6,7 @@ from django import forms
 
 from ml.editing.edits import Edit
 from ml.types import Kind
+from webapp.accounts.models import User
 from webapp.analysis.kinds import KINDS
 from webapp.recordings.models import Sample
 from webapp.review import ratings
@@ -107,7 +108,7 @@ def impact_scores(data: Any, earlier: list[dict[str, str]]) -> Any:
 
 
 class RaterForm(forms.Form):
-    rater = forms.ModelChoiceField(None, label="Second clinician", empty_label=None)
+    rater = forms.ModelChoiceField(User.objects.none(), label="Second clinician", empty_label=None)
 
     def __init__(self, *args: Any, sample: Sample, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

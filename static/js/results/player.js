@@ -6,6 +6,7 @@ import { followWithVideo } from "./video.js";
 // An event is easier to judge with the words that lead into it and out of it.
 const CONTEXT_MS = 600;
 const ARROW_KEY_MS = 2000;
+const SEEK_STEPS = 1000;
 
 export class Player extends EventTarget {
   #audio;
@@ -46,7 +47,9 @@ export class Player extends EventTarget {
     followWithVideo(audio);
 
     this.addEventListener("move", () => {
-      seek.value = this.position;
+      // Setting it lays the page out again, so while playing it waits for a move that can be seen.
+      const hasMoved = Math.abs(seek.value - this.position) > this.duration / SEEK_STEPS;
+      if (hasMoved || audio.paused) seek.value = this.position;
       const text = clock(this.position);
       if (position.textContent === text) return;
       position.textContent = text;

@@ -20,8 +20,10 @@ export class Waveform {
   #outline;
   #lettered;
   #colours = new Map();
-  #theme = getComputedStyle(document.body);
+  #font;
+  #ink;
   #last;
+  #size = { width: 0, height: 0 };
 
   /** `outline` is {peaks, perSecond, max}, and each event {start, end, kind, group, label}. */
   constructor(canvas, outline, events, { lettered = false } = {}) {
@@ -29,7 +31,15 @@ export class Waveform {
     this.#outline = outline;
     this.events = events;
     this.#lettered = lettered;
-    new ResizeObserver(() => this.#last && this.draw(...this.#last)).observe(canvas);
+    const { fontFamily, color } = getComputedStyle(document.body);
+    [this.#font, this.#ink] = [`650 11px ${fontFamily}`, color];
+    // Sizes are read only here, since reading one at each frame would lay the page out again.
+    new ResizeObserver(([{ contentRect }]) => {
+      this.#size = contentRect;
+      canvas.width = Math.round(contentRect.width * devicePixelRatio);
+      canvas.height = Math.round(contentRect.height * devicePixelRatio);
+      if (this.#last) this.draw(...this.#last);
+    }).observe(canvas);
   }
 
   /** The time under a pointer event. */
@@ -41,12 +51,12 @@ export class Waveform {
 
   draw(view, playhead) {
     this.#last = [view, playhead];
-    const { clientWidth: width, clientHeight: height } = this.#canvas;
+    const { width, height } = this.#size;
     if (!width) return;
-    this.#canvas.width = Math.round(width * devicePixelRatio);
-    this.#canvas.height = Math.round(height * devicePixelRatio);
     const pen = this.#canvas.getContext("2d");
-    pen.scale(devicePixelRatio, devicePixelRatio);
+    const scale = this.#canvas.width / width;
+    pen.setTransform(scale, 0, 0, scale, 0, 0);
+    pen.clearRect(0, 0, width, height);
     const x = (ms) => ((ms - view.start) / (view.end - view.start)) * width;
     const bands = this.events
       .filter(({ start, end }) => end >= view.start && start <= view.end)
@@ -64,7 +74,7 @@ export class Waveform {
     this.#drawBars(pen, view, width, this.#lettered ? LETTER_PX : 0, height - 4);
     for (const band of bands) this.#drawMark(pen, band, height);
     if (playhead !== undefined) {
-      pen.fillStyle = this.#theme.color;
+      pen.fillStyle = this.#ink;
       pen.fillRect(x(playhead) - 1, 0, 2, height);
     }
   }
@@ -87,7 +97,7 @@ export class Waveform {
     pen.fillStyle = ink;
     if (event.group === "stutter-like") pen.fillRect(left, height - 3, across, 3);
     if (!this.#lettered) return;
-    pen.font = `650 11px ${this.#theme.fontFamily}`;
+    pen.font = this.#font;
     pen.fillText(event.label, Math.max(left, 0) + 2, LETTER_PX - 4);
   }
 

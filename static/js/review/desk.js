@@ -18,7 +18,8 @@ export class Desk extends EventTarget {
     this.#data = data;
     this.#base = baseOf(data.draft);
     this.link = link;
-    link.addEventListener("news", () => this.refresh());
+    // The totals are what the clinician waits for, so they are painted first.
+    link.addEventListener("news", () => requestAnimationFrame(() => setTimeout(() => this.refresh())));
   }
 
   get event() {

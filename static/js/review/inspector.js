@@ -4,7 +4,9 @@ import { withEdge } from "./scope.js";
 import { describe, isUndecided } from "./view.js";
 
 const byId = (id) => document.getElementById(id);
-const all = (selector) => [...document.querySelectorAll(selector)];
+// The controls never change, and a search of a long transcript's page is slow.
+const found = {};
+const all = (selector) => (found[selector] ??= [...document.querySelectorAll(selector)]);
 
 /** Typed words, without the punctuation around them. A fragment keeps its hyphen. */
 function wordsIn(text) {
@@ -41,7 +43,7 @@ export function connectFields(desk, player) {
     desk.insert(more);
   });
   byId("behaviours").addEventListener("change", () =>
-    desk.changeEvent({ behaviours: all("#behaviours :checked").map(({ value }) => value) }),
+    desk.changeEvent({ behaviours: all("#behaviours input").filter(({ checked }) => checked).map(({ value }) => value) }),
   );
   byId("insert").addEventListener("submit", (submit) => {
     submit.preventDefault();
@@ -84,8 +86,8 @@ export function show(desk, player) {
   for (const control of all("[data-needs]")) control.disabled = !desk[control.dataset.needs];
   const role = word && view.roleOf(word);
   for (const button of all("[data-do=kind]")) button.disabled = role !== "patient";
-  document.querySelector("[data-do=undo]").disabled = !steps.done.length;
-  document.querySelector("[data-do=redo]").disabled = !steps.undone.length;
+  all("[data-do=undo]")[0].disabled = !steps.done.length;
+  all("[data-do=redo]")[0].disabled = !steps.undone.length;
 
   const pressed = {
     kind: event?.kind,

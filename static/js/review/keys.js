@@ -19,6 +19,7 @@ function isTaken({ target, key }) {
 }
 
 export function connectKeys(others) {
+  const controls = [...document.querySelectorAll("[aria-keyshortcuts]")];
   const switchedOn = document.getElementById("single-keys");
   try {
     switchedOn.checked = localStorage.getItem(SETTING) !== "off";
@@ -31,7 +32,7 @@ export function connectKeys(others) {
     if (!event.key || event.altKey || event.isComposing || isTaken(event)) return;
     const name = nameOf(event);
     if (!switchedOn.checked && event.key.length === 1 && !name.startsWith("Control")) return;
-    const control = document.querySelector(`[aria-keyshortcuts~="${CSS.escape(name)}"]`);
+    const control = controls.find((each) => each.getAttribute("aria-keyshortcuts").split(" ").includes(name));
     const act = control ? () => control.click() : others[name];
     if (!act) return;
     event.preventDefault();

@@ -5,8 +5,10 @@ import { clock, lastStartedBy } from "../results/time.js";
 import { describe } from "./view.js";
 
 const ROLE_NAMES = { other: "Other speaker", out: "Left out" };
-// Past this many lines, those off screen are not laid out.
-const LONG = 100;
+const NO_WORDS = "There are no words. Type any that you hear under “Missed words”.";
+// A long transcript is laid out only where it is seen. The browser checks each block at each frame.
+const BLOCK_UTTERANCES = 20;
+const FEW_BLOCKS = 5;
 
 function make(tag, className, text = "", data = {}) {
   const element = document.createElement(tag);
@@ -16,10 +18,22 @@ function make(tag, className, text = "", data = {}) {
   return element;
 }
 
+/** Give a parent just these children, without touching those that are already in place. */
+function arrange(parent, children) {
+  const wanted = new Set(children);
+  for (const child of [...parent.children]) if (!wanted.has(child)) child.remove();
+  let next = parent.firstChild;
+  for (const child of children) {
+    if (child === next) next = next.nextSibling;
+    else parent.insertBefore(child, next);
+  }
+}
+
 export class Lines {
   #root;
   #starts;
   #drawn = new Map();
+  #blocks = new Map();
   #elements = new Map();
   #selected = [];
   #timed = [];
@@ -38,15 +52,14 @@ export class Lines {
       const kept = this.#drawn.get(id);
       drawn.set(id, kept?.key === line.key ? kept : { key: line.key, element: this.#build(line) });
     }
-    for (const [id, old] of this.#drawn) if (drawn.get(id) !== old) old.element.remove();
-    this.#root.querySelector(":scope > .empty")?.remove();
-    let next = this.#root.firstChild;
-    for (const { element } of drawn.values()) {
-      if (element === next) next = next.nextSibling;
-      else this.#root.insertBefore(element, next);
+    const blocks = Map.groupBy(lines, ({ utterance }) => Math.floor(utterance / BLOCK_UTTERANCES));
+    for (const [number, members] of blocks) {
+      if (!this.#blocks.has(number)) this.#blocks.set(number, make("div", "lines"));
+      arrange(this.#blocks.get(number), members.map(({ words }) => drawn.get(words[0].id).element));
     }
-    if (!lines.length) this.#root.append(make("p", "empty", "There are no words. Type any that you hear under “Missed words”."));
-    this.#root.classList.toggle("long", lines.length > LONG);
+    const shown = [...blocks.keys()].map((number) => this.#blocks.get(number));
+    arrange(this.#root, shown.length ? shown : [make("p", "empty", NO_WORDS)]);
+    this.#root.classList.toggle("in-blocks", blocks.size > FEW_BLOCKS);
     this.#drawn = drawn;
     this.#timed = view.words.filter(({ start }) => start !== undefined);
   }

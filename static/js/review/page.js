@@ -18,6 +18,7 @@ const data = JSON.parse(byId("desk-data").textContent);
 const desk = new Desk(data, new Link(byId("desk").dataset.exchange, data.user, data.news));
 const lines = new Lines(byId("transcript"), data.draft.lineStarts);
 const player = byId("player") && new Player(byId("player"));
+const outline = player && loadOutline(byId("player"));
 const stage = { player, scope: undefined, replay };
 let [drawn, revealed] = [];
 
@@ -77,7 +78,7 @@ backToTranscript();
 if (player) {
   player.addEventListener("move", () => lines.follow(player.position));
   byId("seek").addEventListener("input", () => lines.reveal(lines.wordAt(player.position)?.id));
-  loadOutline(byId("player"))
-    .then((outline) => (stage.scope = new Scope(desk, player, outline, { onPick: pickTime })))
+  outline
+    .then((peaks) => (stage.scope = new Scope(desk, player, peaks, { onPick: pickTime })))
     .catch(() => (byId("player-problem").hidden = false));
 }

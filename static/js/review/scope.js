@@ -6,6 +6,8 @@ import { Waveform } from "../results/waveform.js";
 const [LEAST_MS, USUAL_MS, MOST_MS] = [500, 8000, 64000];
 // One peak of the outline, and the step of the keys that move an edge.
 export const STEP_MS = 20;
+// An hour's outline is slow to draw, and need not hold up the edit that changed it.
+const WHOLE_DELAY_MS = 300;
 
 /** The edit for moving one edge, which cannot pass the other or leave the recording. */
 export function withEdge({ start, end }, edge, ms, duration) {
@@ -25,6 +27,7 @@ export class Scope {
   #length = USUAL_MS;
   #dragged;
   #view;
+  #timer;
 
   constructor(desk, player, outline, { onPick }) {
     [this.#desk, this.#player] = [desk, player];
@@ -39,6 +42,7 @@ export class Scope {
     desk.addEventListener("visit", () => this.centre());
     player.addEventListener("move", () => this.#follow());
     this.centre();
+    this.#whole.draw({ start: 0, end: player.duration });
   }
 
   zoom(factor) {
@@ -94,7 +98,8 @@ export class Scope {
     if (this.#view !== this.#desk.view) {
       this.#view = this.#desk.view;
       this.#whole.events = this.#closeUp.events = this.#view.events.filter(({ isCounted }) => isCounted);
-      this.#whole.draw({ start: 0, end: duration });
+      clearTimeout(this.#timer);
+      this.#timer = setTimeout(() => this.#whole.draw({ start: 0, end: duration }), WHOLE_DELAY_MS);
     }
     this.#start = Math.max(0, Math.min(this.#start, duration - this.#length));
     this.#closeUp.draw({ start: this.#start, end: this.#start + this.#length }, position);

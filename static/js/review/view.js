@@ -73,7 +73,7 @@ export class View {
     const { letter, name, hasUnits } = kinds[event.kind];
     const repeats = hasUnits && event.units > 1 ? `×${event.units}` : "";
     const noted = event.tension || event.behaviours.length ? "+" : "";
-    const verdict = { accepted: " ✓", rejected: " ✕", suggested: "?" }[mark.verdict] ?? "";
+    const verdict = { accepted: " ✓", rejected: " rejected", suggested: "?" }[mark.verdict] ?? "";
     const place = this.places.get(words.at(-1));
     return Object.assign(event, { name, hasUnits, place, label: letter + repeats + noted + verdict });
   }

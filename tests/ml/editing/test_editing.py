@@ -211,6 +211,16 @@ def test_undoing_everything_gives_the_draft_and_redoing_gives_the_review(review)
 
 
 @quick
+@given(reviews())
+def test_adding_edits_one_by_one_is_the_same_as_playing_the_log(review):
+    draft, log = review[0], [each for each in review[1] if each["action"] != "undo"]
+    sheet = Sheet(Base(draft), [])
+    for each in log:
+        sheet.admit(each)
+    assert resolve(sheet).analysis == edited(draft, *log)
+
+
+@quick
 @given(st.permutations(range(5)))
 def test_edits_to_different_things_give_one_result_in_any_order(order):
     log = [

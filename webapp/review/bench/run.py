@@ -8,7 +8,7 @@ from django.core.wsgi import get_wsgi_application
 from django.test import Client
 from django.urls import reverse
 from playwright.sync_api import sync_playwright
-from waitress import create_server
+from waitress.server import create_server
 
 from ml.editing.edits import Action
 from webapp.review.bench import samples, script

@@ -1,6 +1,7 @@
 """The scripted clinician. Times are the browser's own, and end at a painted frame."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from playwright.sync_api import Page, expect
 
@@ -18,7 +19,7 @@ _WATCH_OPENING = f"""window.usableAt = new Promise((done) => {{
 _WATCH_EDIT = f"""() => {{
   const changed = (id) => new Promise((done) =>
     new MutationObserver((_, watcher) => {{ watcher.disconnect(); done(({_PAINTED})()); }})
-      .observe(document.getElementById(id), {{ childList: true }}));
+      .observe(document.getElementById(id), {{ childList: true, subtree: true }}));
   const pressed = new Promise((done) =>
     addEventListener("keydown", (key) => done(key.timeStamp), {{ once: true, capture: true }}));
   window.editTimes = Promise.all([pressed, changed("transcript"), changed("totals")]);
@@ -52,7 +53,7 @@ def opening_times_ms(page: Page, address: str, runs: int) -> list[float]:
         page.goto("about:blank")
         sheets.base_of.cache_clear()
         page.goto(address)
-        times.append(page.evaluate("window.usableAt"))
+        times.append(_awaited(page, "usableAt"))
     return times
 
 
@@ -62,6 +63,11 @@ def edit_times(page: Page, runs: int) -> list[EditTime]:
     for _ in range(runs):
         page.evaluate(_WATCH_EDIT)
         page.keyboard.press("x")
-        pressed, transcript, totals = page.evaluate("window.editTimes")
+        pressed, transcript, totals = _awaited(page, "editTimes")
         times.append(EditTime(transcript - pressed, totals - pressed))
     return times
+
+
+def _awaited(page: Page, promise: str) -> Any:
+    timeout = f"new Promise((_, fail) => setTimeout(fail, {_PATIENCE_MS}, 'The page stalled.'))"
+    return page.evaluate(f"Promise.race([window.{promise}, {timeout}])")

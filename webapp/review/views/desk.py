@@ -21,7 +21,7 @@ from webapp.review.voices import question_of
 
 def desk(request: HttpRequest, sample_id: UUID) -> HttpResponse:
     review = access.review_in_hand(request, sample_id)
-    context = {
+    context: dict[str, object] = {
         "exchange_url": reverse("review_edits", args=[sample_id, review.draft_id]),
         "sign_off": review.sample.sign_offs.defer("document").first(),
     }
