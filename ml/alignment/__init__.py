@@ -36,7 +36,7 @@ def align_transcript(
     sound = levelled(samples)
     for stretch in stretches(analysis, anchors):
         placings |= force(analysis.words, stretch, phones, sound)
-    if not (hearing.speech and fits(analysis, placings, anchors)):
+    if not (hearing.speech and fits(analysis, placings, anchors, len(hearing.words))):
         return replace(analysis, utterance_spans={}, warnings=(MISFIT, *transcript.warnings))
 
     words = tuple(

@@ -11,10 +11,10 @@ from ml.types import Analysis, Notice, Span, Word
 
 # The support from which a word counts as found.
 FOUND = 0.5
-# With fewer of its words found, the transcript is taken to be another recording's.
-LEAST_FOUND = 0.35
-# With no anchor or bullet to hold them, short words find a likeness somewhere by chance.
-LEAST_FOUND_ADRIFT = 0.6
+# With less support on average, the transcript is taken to be another recording's.
+LEAST_SUPPORT = 0.35
+# A few words with no anchor or bullet, in much other talk, find a likeness somewhere by chance.
+LEAST_SUPPORT_ADRIFT = 0.6
 # This many words in a row, with so little support on average, are a doubtful passage.
 PASSAGE_WORDS = 8
 DOUBTFUL = 0.25
@@ -30,14 +30,16 @@ WRONG_BULLETS = Notice(
 )
 
 
-def fits(analysis: Analysis, placings: Mapping[int, Placing], anchored: Collection[int]) -> bool:
-    found = [
-        index in anchored or (index in placings and placings[index].support >= FOUND)
+def fits(
+    analysis: Analysis, placings: Mapping[int, Placing], anchored: Collection[int], heard_count: int
+) -> bool:
+    support = [
+        1.0 if index in anchored else placings[index].support if index in placings else 0.0
         for index, word in enumerate(analysis.words)
         if is_whole(word)
     ]
-    least = LEAST_FOUND if anchored or analysis.utterance_spans else LEAST_FOUND_ADRIFT
-    return sum(found) >= least * len(found)
+    is_adrift = not (anchored or analysis.utterance_spans) and 2 * len(support) < heard_count
+    return sum(support) >= (LEAST_SUPPORT_ADRIFT if is_adrift else LEAST_SUPPORT) * len(support)
 
 
 def doubtful_words(count: int, placings: Mapping[int, Placing]) -> set[int]:

@@ -11,7 +11,7 @@ from ml.options import Options
 from ml.pipeline import Analyser
 from ml.tagging.transcripts import analyse_transcript
 from ml.types import Kind, Span
-from tests.media import corpus_rows, corpus_samples
+from tests.media import corpus_rows, corpus_samples, synthetic_speech
 from tests.shared import needs_shared
 
 pytestmark = [pytest.mark.models, needs_shared]
@@ -81,3 +81,9 @@ def test_another_recordings_transcript_gets_a_warning_and_no_times(engine, talk)
 def test_silence_fits_no_transcript(engine, text):
     _, codes = aligned(text, np.zeros(SAMPLE_RATE, np.float32), engine)
     assert "transcript_mismatch" in codes
+
+
+def test_a_short_clip_that_is_partly_misheard_is_still_timed(engine):
+    text = "I want the big yellow ball"
+    result, _ = aligned(text, synthetic_speech(text), engine)
+    assert all(word.span for word in result.words)

@@ -18,7 +18,7 @@ from ml.formats.textgrid import read_textgrid
 from ml.formats.training_pair import audible
 from ml.measures import measure
 from ml.types import Analysis, Event, Judgement, Kind, Span, Speaker, Word
-from ml.voices import patient_only, with_voices
+from ml.voices import with_voices
 
 TALK = read_chat(
     "*CHI:\twhat [/] what did you &-um see .\n"
@@ -77,7 +77,7 @@ def edited(edits):
 
 
 def counts(analysis):
-    found = measure(patient_only(analysis))
+    found = measure(analysis)
     return found.counts, replace(found.tally, speaking_ms=0, timed_syllables=0)
 
 
