@@ -1,3 +1,4 @@
+import socket
 import threading
 from collections.abc import Sequence
 from statistics import median
@@ -30,9 +31,10 @@ def bench_review(chromium: str) -> bool:
     long = samples.make_sample(session, hour, reviewed_share=0.5)
     client = Client()
     client.force_login(session.clinician)
-    server = create_server(get_wsgi_application(), host="127.0.0.1", port=0)
+    listener = socket.create_server(("127.0.0.1", 0))
+    server = create_server(get_wsgi_application(), sockets=[listener])
     threading.Thread(target=server.run, daemon=True).start()
-    site = f"http://127.0.0.1:{server.effective_port}"
+    site = f"http://127.0.0.1:{listener.getsockname()[1]}"
 
     with sync_playwright() as playwright:
         context = playwright.chromium.launch(executable_path=chromium).new_context(
