@@ -48,7 +48,7 @@ def hear(
     english: list[float] = []
     word_counts: list[int] = []
     for first in range(0, len(spans), WINDOWS_AT_ONCE):
-        windows = []
+        windows: list[Window] = []
         for span in spans[first : first + WINDOWS_AT_ONCE]:
             if progress:
                 progress(Stage.TRANSCRIBING, (first + 0.7 * len(windows)) / len(spans))
@@ -58,9 +58,10 @@ def hear(
         if vosk is None:
             transcriptions = recogniser.transcribe([window.states for window in windows])
             for window, transcription in zip(windows, transcriptions, strict=True):
-                words += recogniser.check(window, transcription.guesses, passage)
+                guesses = recogniser.choose(window.states, transcription)
+                words += recogniser.check(window, guesses, passage)
                 english.append(transcription.english)
-                word_counts.append(len(transcription.guesses) + 1)
+                word_counts.append(len(guesses) + 1)
     if vosk and speech:
         words = _vosk_words(vosk, samples, passage)
     share = float(np.average(english, weights=word_counts)) if english else 1.0

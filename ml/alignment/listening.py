@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-import torch
 
 from ml.asr.encoder import FRAME_MS, FRAME_SAMPLES
 from ml.asr.graph import BLANK
-from ml.asr.phones import SYMBOLS, PhoneModel
+from ml.asr.phones import SYMBOLS
 from ml.asr.recogniser import HeardWord, Recogniser, Window
 from ml.asr.transcription import Guess
 from ml.engine import Engine
@@ -32,11 +31,10 @@ class _Keeper(Recogniser):
         self.log_probs = np.full((frames, len(SYMBOLS)), SILENT, np.float32)
         self.log_probs[:, BLANK] = 0
 
-    @torch.no_grad()
     def check(
         self, window: Window, guesses: Sequence[Guess], passage: Sequence[str] | None
     ) -> list[HeardWord]:
-        scores = self.phones(PhoneModel.inputs(window.states)[None])[0].numpy()
+        scores = self.phone_scores(window.states)
         first = window.span.start_ms // FRAME_MS
         self.log_probs[first : first + len(scores)] = scores
         return super().check(window, guesses, passage)

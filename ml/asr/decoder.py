@@ -25,10 +25,13 @@ class Memory:
     text: dict[int, KeysAndValues] = field(default_factory=dict)
     length: int = 0
 
-    def keep(self, rows: Tensor) -> None:
+    def keep_windows(self, rows: Tensor) -> None:
         self.audio = [(keys[rows], values[rows]) for keys, values in self.audio]
-        self.text = {n: (keys[rows], values[rows]) for n, (keys, values) in self.text.items()}
         self.audio_mask = self.audio_mask[rows]
+
+    def keep_texts(self, rows: Tensor) -> None:
+        """Each window must be left with the same number of texts, side by side."""
+        self.text = {n: (keys[rows], values[rows]) for n, (keys, values) in self.text.items()}
 
 
 class DecoderLayer:
@@ -62,8 +65,10 @@ class DecoderLayer:
             key, value = torch.cat([keys, key], 2), torch.cat([values, value], 2)
         memory.text[self.number] = key, value
         x = x + linear("merge", attend(query, key, value, causal=not memory.length))
-        query = split_heads(linear("ask", self.audio_norm(x)))
-        x = x + linear("answer", attend(query, *memory.audio[self.number], memory.audio_mask))
+        # A window's beams ask together, so that its audio is read from memory once.
+        asked = linear("ask", self.audio_norm(x)).view(len(memory.audio_mask), -1, x.shape[-1])
+        answer = attend(split_heads(asked), *memory.audio[self.number], memory.audio_mask)
+        x = x + linear("answer", answer.reshape(x.shape))
         return x + linear("narrow", F.gelu(linear("widen", self.feed_norm(x))))
 
 

@@ -28,6 +28,14 @@ class Visit(Generic[Token]):
     support: float
 
 
+def _final_scores(scores: np.ndarray, ends: Sequence[tuple[Node, float]]) -> dict[int, float]:
+    return {
+        state: float(scores[-1, state]) - cost
+        for node, cost in ends
+        for state in (node.last, max(0, node.last - 1))
+    }
+
+
 class Graph(Generic[Token]):
     """Costs are in nats, and are taken off a path's log probability."""
 
@@ -63,11 +71,7 @@ class Graph(Generic[Token]):
         """Empty if no path fits in so few frames."""
         emitted = log_probs[:, self._symbols]
         scores = self._forward(emitted)
-        finals = {
-            state: scores[-1, state] - cost
-            for node, cost in ends
-            for state in (node.last, max(0, node.last - 1))
-        }
+        finals = _final_scores(scores, ends)
         state = max(finals, key=finals.__getitem__)
         if not np.isfinite(finals[state]):
             return []
@@ -77,6 +81,9 @@ class Graph(Generic[Token]):
             sources = self._sources[state]
             state = max(sources, key=lambda source: before[source] - sources[source])
         return self._visits(states[::-1], emitted)
+
+    def best_score(self, log_probs: np.ndarray, ends: Sequence[tuple[Node, float]]) -> float:
+        return max(_final_scores(self._forward(log_probs[:, self._symbols]), ends).values())
 
     def _forward(self, emitted: np.ndarray) -> np.ndarray:
         sources = np.array([source for each in self._sources for source in each])

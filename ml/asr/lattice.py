@@ -4,6 +4,7 @@ Any word may be begun and broken off, said again, or preceded by a filler; any s
 be said again; and any word may be left out. The phone model's scores choose the path.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -11,18 +12,24 @@ import numpy as np
 
 from ml.asr.graph import Graph, Node, Visit
 from ml.asr.phones import fragment_symbols, symbols_of
-from ml.asr.transcription import Guess
+from ml.asr.transcription import Guess, Hypothesis
 from ml.lexicon import onset_fragment
 
+# The phone model is far weaker than the decoder, but errs differently.
+PHONE_WEIGHT = 0.2
 # Costs in nats: how much better the phones must fit for the decoder to be overruled.
 FRAGMENT_COST = 1.0
 FILLER_COST = 7.0
 REPEAT_COST = 6.0
 PHRASE_REPEAT_COST = 8.0
-# A phone that is not there costs about 10 nats, and one that is merely unclear about 4.
-SKIP_COST_PER_PHONE = 8.0
+# With these, words written over silence go, and words that are merely unclear stay.
+SKIP_COST = 8.0
+SKIP_COST_PER_PHONE = 3.0
+# A word that the decoder doubted is cheaper to leave out.
+CONFIDENCE_WEIGHT = 4.0
+LEAST_CONFIDENCE = 0.02
 # The decoder hears that a word is repeated better than it counts how often.
-RECOUNT_COST = 2.0
+RECOUNT_COST = 1.0
 MOST_COPIES = 4
 LONGEST_PHRASE = 4
 MOST_SKIPPED = 3
@@ -51,12 +58,17 @@ class Slot:
 def slots_for(guesses: Sequence[Guess]) -> list[Slot]:
     slots: list[Slot] = []
     for guess in _without_loops(guesses):
-        slot = Slot((Choice(guess),), SKIP_COST_PER_PHONE * len(symbols_of(guess.text)))
+        slot = Slot((Choice(guess),), _skip_cost(guess))
         texts = [*(each.text for each in slots[-2:]), guess.text]
         if texts == [guess.text] * 3:
             slot = replace(slot, skip_cost=RECOUNT_COST, repeat_cost=RECOUNT_COST)
         slots.append(slot)
     return slots
+
+
+def _skip_cost(guess: Guess) -> float:
+    belief = CONFIDENCE_WEIGHT * math.log(max(guess.confidence, LEAST_CONFIDENCE))
+    return max(0.0, SKIP_COST + SKIP_COST_PER_PHONE * len(symbols_of(guess.text)) + belief)
 
 
 def _without_loops(guesses: Sequence[Guess]) -> list[Guess]:
@@ -70,6 +82,21 @@ def _without_loops(guesses: Sequence[Guess]) -> list[Guess]:
                 del kept[-length:]
                 break
     return kept
+
+
+def likeliest(hypotheses: Sequence[Hypothesis], log_probs: np.ndarray) -> tuple[Guess, ...]:
+    """The text that the decoder and the phones together believe most."""
+
+    def belief(hypothesis: Hypothesis) -> float:
+        graph: Graph[Guess] = Graph()
+        last = graph.start
+        for guess in hypothesis.guesses:
+            last = _add_word(graph, guess, [(last, 0.0)])
+        return hypothesis.log_probability + PHONE_WEIGHT * graph.best_score(
+            log_probs, [(last, 0.0)]
+        )
+
+    return max(hypotheses, key=belief).guesses
 
 
 def best_reading(slots: Sequence[Slot], log_probs: np.ndarray) -> list[Visit[Guess]]:
@@ -101,17 +128,24 @@ def _add_slot(graph: Graph[Guess], slot: Slot, sources: list[tuple[Node, float]]
     sources = sources + _add_fillers(graph, sources)
     words = []
     for choice in slot.choices:
-        text = choice.guess.text
-        word = graph.add(choice.guess, symbols_of(text))
-        fragment = graph.add(Guess(onset_fragment(text), 0.0), fragment_symbols(text))
-        for source, cost in sources:
-            graph.link(source, word, cost + choice.cost)
-            graph.link(source, fragment, cost + choice.cost + FRAGMENT_COST)
-        graph.link(fragment, fragment, FRAGMENT_COST)
-        graph.link(fragment, word)
+        word = _add_word(
+            graph, choice.guess, [(node, cost + choice.cost) for node, cost in sources]
+        )
         graph.link(word, word, slot.repeat_cost)
         words.append(word)
     return words
+
+
+def _add_word(graph: Graph[Guess], guess: Guess, sources: list[tuple[Node, float]]) -> Node:
+    """The word, after any number of attempts at it."""
+    word = graph.add(guess, symbols_of(guess.text))
+    fragment = graph.add(Guess(onset_fragment(guess.text), 0.0), fragment_symbols(guess.text))
+    for source, cost in sources:
+        graph.link(source, word, cost)
+        graph.link(source, fragment, cost + FRAGMENT_COST)
+    graph.link(fragment, fragment, FRAGMENT_COST)
+    graph.link(fragment, word)
+    return word
 
 
 def _add_fillers(

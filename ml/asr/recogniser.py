@@ -1,7 +1,7 @@
 """Verbatim recognition: Whisper proposes the words, and the phone model checks and times them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,19 +12,23 @@ from ml.asr.adapter import Adapter
 from ml.asr.decoder import Decoder
 from ml.asr.encoder import FRAME_MS, Encoder
 from ml.asr.graph import BLANK, Visit
-from ml.asr.lattice import best_reading, slots_for
+from ml.asr.lattice import best_reading, likeliest, slots_for
 from ml.asr.passage import against_passage
 from ml.asr.phones import PhoneModel
 from ml.asr.timing import word_spans
 from ml.asr.transcription import Guess, Transcription, transcribe
 from ml.asr.whisper import Weights
 from ml.layers import load_network
+from ml.lexicon import pronounce
 from ml.model_folder import ModelFolder
 from ml.types import Span
 
 # A stretch with no words but this many phones is speech that the decoder passed over.
 MISSED_PHONES = 10
 MISSED_MARGIN_FRAMES = 4
+# An attempt at a word this short is the word itself, if it lasts this share of the word's time.
+MOST_PHONES_MISTAKEN = 3
+WHOLE_ATTEMPT = 1.05
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -70,10 +74,17 @@ class Recogniser:
         return transcribe(self.decoder, windows)
 
     @torch.no_grad()
+    def phone_scores(self, states: Tensor) -> np.ndarray:
+        """Log probabilities by frame and symbol."""
+        return self.phones(PhoneModel.inputs(states)[None])[0].numpy()
+
+    def choose(self, states: Tensor, transcription: Transcription) -> tuple[Guess, ...]:
+        return likeliest(transcription.hypotheses, self.phone_scores(states))
+
     def check(
         self, window: Window, guesses: Sequence[Guess], passage: Sequence[str] | None
     ) -> list[HeardWord]:
-        log_probs = self.phones(PhoneModel.inputs(window.states)[None])[0].numpy()
+        log_probs = self.phone_scores(window.states)
 
         def read(guesses: Sequence[Guess]) -> list[Visit[Guess]]:
             slots = slots_for(guesses)
@@ -85,7 +96,7 @@ class Recogniser:
             kept = [[] if visit.token.text.endswith("-") else [visit.token] for visit in visits]
             kept.append([])
             for place, transcription in zip(missed, found, strict=True):
-                kept[place][:0] = transcription.guesses
+                kept[place][:0] = likeliest(transcription.hypotheses, log_probs[missed[place]])
             visits = read([guess for group in kept for guess in group])
         return _heard_words(visits, window)
 
@@ -102,13 +113,28 @@ def _missed_speech(visits: Sequence[Visit[Guess]], log_probs: np.ndarray) -> dic
 
 def _heard_words(visits: Sequence[Visit[Guess]], window: Window) -> list[HeardWord]:
     cores = [Span(visit.onsets[0] * FRAME_MS, visit.end * FRAME_MS) for visit in visits]
-    words, attempts = [], []
+    words: list[HeardWord] = []
+    attempts: list[Span] = []
     for visit, within in zip(visits, word_spans(window.samples, cores), strict=True):
         span = Span(window.span.start_ms + within.start_ms, window.span.start_ms + within.end_ms)
         if visit.token.text.endswith("-"):
             attempts.append(span)
             continue
         confidence = visit.token.confidence or visit.support
-        words.append(HeardWord(visit.token.text, span, confidence, visit.support, tuple(attempts)))
+        word = HeardWord(visit.token.text, span, confidence, visit.support, tuple(attempts))
+        is_in_a_run = bool(words) and words[-1].text == word.text
+        words += _as_whole_words(word) if _are_whole(word, is_in_a_run) else [word]
         attempts = []
     return words
+
+
+def _are_whole(word: HeardWord, is_in_a_run: bool) -> bool:
+    """The phone model takes a quick "the the" for attempts, but they last as long as the word."""
+    if not word.attempts or len(pronounce(word.text)) > MOST_PHONES_MISTAKEN:
+        return False
+    usual = np.median([attempt.duration_ms for attempt in word.attempts])
+    return is_in_a_run or bool(usual >= WHOLE_ATTEMPT * word.span.duration_ms)
+
+
+def _as_whole_words(word: HeardWord) -> list[HeardWord]:
+    return [replace(word, span=span, attempts=()) for span in (*word.attempts, word.span)]

@@ -1,4 +1,4 @@
-"""Greedy decoding of a batch of windows into words with confidences."""
+"""Beam search over a batch of windows, giving each its likeliest texts."""
 
 import math
 from collections.abc import Sequence
@@ -13,6 +13,10 @@ from ml.asr.vocabulary import WORD_START, Vocabulary
 
 # Nobody speaks faster, so more than this is the decoder looping.
 MOST_TOKENS_PER_SECOND = 8
+BEAMS = 4
+MOST_HYPOTHESES = 8
+# In nats: how far behind a whole text the beams must fall for the search to stop.
+MARGIN = 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,44 +28,101 @@ class Guess:
 
 
 @dataclass(frozen=True, slots=True)
-class Transcription:
+class Hypothesis:
     guesses: tuple[Guess, ...]
+    log_probability: float
+
+
+@dataclass(frozen=True, slots=True)
+class Transcription:
+    # The likeliest first.
+    hypotheses: tuple[Hypothesis, ...]
     english: float
+
+    @property
+    def guesses(self) -> tuple[Guess, ...]:
+        return self.hypotheses[0].guesses
+
+
+@dataclass(frozen=True, slots=True)
+class _Beam:
+    # Tokens with their probabilities.
+    written: tuple[tuple[int, float], ...] = ()
+    score: float = 0.0
+
+
+class _Search:
+    """The beams of one window."""
+
+    def __init__(self, frames: int, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        self.steps_left = 4 + frames * FRAME_MS * MOST_TOKENS_PER_SECOND // 1000
+        self.beams, self.sources = [_Beam()], [0]
+        self.ended: list[_Beam] = []
+        # The first text whose end was the likeliest step. A text that stops halfway has a better
+        # score than a whole one, so the search may not stop before there is such a text.
+        self.whole: _Beam | None = None
+        self.is_over = False
+
+    def step(self, log_probs: Tensor) -> None:
+        totals = log_probs + torch.tensor([beam.score for beam in self.beams])[:, None]
+        scores, places = totals.flatten().topk(2 * BEAMS)
+        going: list[tuple[int, _Beam]] = []
+        for rank, (score, place) in enumerate(zip(scores.tolist(), places.tolist(), strict=True)):
+            source, output = divmod(place, totals.shape[1])
+            beam, token = self.beams[source], int(self.vocabulary.outputs[output])
+            if token != self.vocabulary.end:
+                written = (*beam.written, (token, math.exp(score - beam.score)))
+                going.append((source, _Beam(written, score)))
+                continue
+            self.ended.append(_Beam(beam.written, score))
+            if rank == 0 and self.whole is None:
+                self.whole = self.ended[-1]
+        self.sources = [source for source, _ in going[:BEAMS]]
+        self.beams = [beam for _, beam in going[:BEAMS]]
+        self.steps_left -= 1
+        is_beaten = self.whole is not None and self.beams[0].score < self.whole.score - MARGIN
+        self.is_over = is_beaten or not self.steps_left
+
+    def hypotheses(self) -> tuple[Hypothesis, ...]:
+        best = sorted(self.ended, key=lambda beam: -beam.score)[:MOST_HYPOTHESES]
+        kept = dict.fromkeys([*best, self.whole or self.beams[0]])
+        return tuple(Hypothesis(_guesses(b.written, self.vocabulary), b.score) for b in kept)
 
 
 @torch.no_grad()
 def transcribe(decoder: Decoder, windows: Sequence[Tensor]) -> list[Transcription]:
-    vocabulary = decoder.vocabulary
     memory = decoder.listen(windows)
-    hidden = decoder(torch.tensor([vocabulary.prefix] * len(windows)), memory)
+    hidden = decoder(torch.tensor([decoder.vocabulary.prefix] * len(windows)), memory)
     english = decoder.language_scores(hidden[:, 0]).softmax(-1)[:, 0].tolist()
-    limits = [4 + len(states) * FRAME_MS * MOST_TOKENS_PER_SECOND // 1000 for states in windows]
-    written: list[list[tuple[int, float]]] = [[] for _ in windows]
-    rows, finished = list(range(len(windows))), set()
+    searches = batch = [_Search(len(states), decoder.vocabulary) for states in windows]
     while True:
-        probabilities, choices = decoder.token_scores(hidden[:, -1]).softmax(-1).max(-1)
-        tokens = vocabulary.outputs[choices]
-        for row, token, probability in zip(
-            rows, tokens.tolist(), probabilities.tolist(), strict=True
-        ):
-            if token == vocabulary.end or len(written[row]) == limits[row]:
-                finished.add(row)
-            if row not in finished:
-                written[row].append((token, probability))
-        going = [place for place, row in enumerate(rows) if row not in finished]
-        if not going:
+        log_probs = (
+            decoder.token_scores(hidden[:, -1]).log_softmax(-1).unflatten(0, (len(batch), -1))
+        )
+        for search, rows in zip(batch, log_probs, strict=True):
+            if not search.is_over:
+                search.step(rows)
+        places = [place for place, search in enumerate(batch) if not search.is_over]
+        if not places:
             break
-        if len(going) <= len(rows) // 2:  # dropping rows copies the audio's memory, so do it seldom
-            memory.keep(torch.tensor(going))
-            rows, tokens = [rows[place] for place in going], tokens[going]
-        hidden = decoder(tokens[:, None], memory)
+        if 4 * len(places) <= 3 * len(
+            batch
+        ):  # dropping windows copies their audio, so do it seldom
+            memory.keep_windows(torch.tensor(places))
+        else:
+            places = list(range(len(batch)))
+        rows = torch.tensor([n * log_probs.shape[1] + s for n in places for s in batch[n].sources])
+        memory.keep_texts(rows)
+        batch = [batch[place] for place in places]
+        tokens = [[beam.written[-1][0]] for search in batch for beam in search.beams]
+        hidden = decoder(torch.tensor(tokens), memory)
     return [
-        Transcription(_guesses(pieces, vocabulary), share)
-        for pieces, share in zip(written, english, strict=True)
+        Transcription(s.hypotheses(), share) for s, share in zip(searches, english, strict=True)
     ]
 
 
-def _guesses(written: list[tuple[int, float]], vocabulary: Vocabulary) -> tuple[Guess, ...]:
+def _guesses(written: Sequence[tuple[int, float]], vocabulary: Vocabulary) -> tuple[Guess, ...]:
     words: list[list[tuple[str, float]]] = []
     for token, probability in written:
         piece = vocabulary.pieces[token]

@@ -20,8 +20,8 @@ from ml.training.example import Example, Style
 from ml.training.examples import CHILD_BELOW_YEARS, clip_example, join, seeded
 
 PART_SCALES = {
-    "words_alone": Scale({"bias": -10, "written": 20}, threshold=0.5),
-    "head_alone": Scale({"head": 1}, threshold=0.5),
+    "words_alone": Scale({"bias": -10, "written_bias": 10}, threshold=0.5),
+    "head_alone": Scale({"head": 1, "written_head": 1}, threshold=0.5),
 }
 
 
@@ -89,12 +89,12 @@ class Evaluation:
         }
 
     def conditions(self) -> object:
-        results = {}
+        """On every other clip, since each must be encoded again."""
+        chosen = self.labelled[::2]
+        results = {"clean": labelled_scores(self.drafter.drafts(chosen))}
         for name, condition in SCORED_CONDITIONS.items():
             rng = seeded(self.data.seed, name)
-            changed = [
-                replace(each, samples=condition(each.samples, rng)) for each in self.labelled
-            ]
+            changed = [replace(each, samples=condition(each.samples, rng)) for each in chosen]
             results[name] = labelled_scores(self.drafter.drafts(changed))
         return results
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ml.counting import REPETITIONS
 from ml.fusion.candidate import TRACK_OF_KIND, Candidate
 from ml.fusion.weighing import Fusion
 from ml.tagging.events import with_labels
@@ -26,6 +27,7 @@ def assemble(heard: Sequence[Word], candidates: Sequence[Candidate], fusion: Fus
             kept.append(replace(candidate, event=event))
         elif probability >= SUGGESTION_PROBABILITY and event.word is not None:
             missed.append(event)
+    kept = _without_rivals(kept)
     words, places, added = _with_unwritten(heard, kept)
 
     def moved(event: Event, more: Sequence[int] = ()) -> Event:
@@ -39,6 +41,17 @@ def assemble(heard: Sequence[Word], candidates: Sequence[Candidate], fusion: Fus
         suggestions=tuple(sorted(map(moved, missed), key=_start)),
         measured_kinds=MEASURED_KINDS,
     )
+
+
+def _without_rivals(kept: Sequence[Candidate]) -> list[Candidate]:
+    """A word's earlier productions are whole or broken off. What was not written is not both."""
+    best: dict[int | None, float] = defaultdict(float)
+    for candidate in kept:
+        event = candidate.event
+        if event.kind in REPETITIONS:
+            for index in (event.word, *event.extra):
+                best[index] = max(best[index], event.confidence or 0)
+    return [c for c in kept if not c.unwritten or (c.event.confidence or 0) >= best[c.event.word]]
 
 
 def _start(event: Event) -> int:
@@ -90,7 +103,7 @@ def _in_order(tokens: list[Word], earliest_ms: int) -> list[Word]:
 
 
 def _in_utterances(words: Sequence[Word], events: Sequence[Event]) -> list[Word]:
-    joined = set()
+    joined: set[int] = set()
     for event in events:
         if event.word is not None:
             is_block = event.kind is Kind.BLOCK

@@ -19,6 +19,7 @@ USUAL_PHONE_MS = 85
 USUAL_PAUSE_MS = 250
 PRIOR_WORDS = 8
 SHORTEST_PAUSE_MS = 100
+SURE_WORD = 0.5
 
 
 def log_odds(probability: float) -> float:
@@ -59,7 +60,7 @@ class Witness:
             "word_confidence": word.confidence - 0.8,
             "word_support": word.support - 0.6,
             "phone_attempts": math.log1p(len(word.attempts)),
-            "head_attempts": math.log(event.units),
+            "units": math.log(event.units),
             "on_filler": float(word.text in FILLERS),
             "after_filler": float(before is not None and before.text in FILLERS),
             "after_itself": float(before is not None and before.text == word.text),
@@ -68,12 +69,14 @@ class Witness:
     def written(self, event: Event, span: Span) -> dict[str, float]:
         """For an event that the tagger found."""
         extra: Sequence[HeardWord] = [self.words[index] for index in event.extra]
-        return self._head(TRACK_OF_KIND[event.kind], span) | {
-            "written": 1.0,
-            "tagger": log_odds(event.confidence or 0.5) / 4,
+        # Under names of their own, since the head counts for less once the words agree.
+        heard = self._head(TRACK_OF_KIND[event.kind], span)
+        return {f"written_{name}": value for name, value in heard.items()} | {
+            "tagger": log_odds(event.confidence or 0.5) / 4 - 1,
             "extra_confidence": min((word.confidence for word in extra), default=1.0) - 0.7,
             "extra_support": min((word.support for word in extra), default=1.0) - 0.5,
-            "units": math.log(event.units),
+            "written_units": math.log(event.units),
+            "sure_copies": float(all(word.confidence > SURE_WORD for word in extra)),
             "phrase": float(event.kind is Kind.PHRASE_REPETITION),
             "filler": float(all(word.text in FILLERS for word in extra)),
         }

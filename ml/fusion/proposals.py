@@ -18,6 +18,7 @@ from ml.types import Event, Kind, Span, Word
 
 # Words further apart than this are not one repetition, and a stutter is not on the next word.
 LONGEST_GAP_MS = 2000
+HELD_LEAD_MS = 60
 WRITTEN_KINDS = (Kind.WORD_REPETITION, Kind.PHRASE_REPETITION, Kind.INTERJECTION)
 # Words that are interjections only where they sound like one.
 MAYBE_FILLERS = (("you", "know"), ("i", "mean"), ("like",), ("well",))
@@ -76,11 +77,20 @@ class _Finder:
 
     def _word_at(self, track: Track, region: Span) -> int | None:
         # A block or a run of attempts ends as its word begins; a held sound is part of its word.
-        share = 0.5 if track is Track.PROLONGATION or track is Track.INTERJECTION else 0.65
-        index = bisect_right(self.ends, region.start_ms + share * region.duration_ms)
+        is_held = track is Track.PROLONGATION or track is Track.INTERJECTION
+        index = bisect_right(
+            self.ends, region.start_ms + (0.5 if is_held else 0.65) * region.duration_ms
+        )
+        if is_held and index and not self._covers(index, region):
+            # A short word is timed where its held sound begins, and seems over too soon.
+            index -= self.words[index - 1].span.start_ms >= region.start_ms - HELD_LEAD_MS
         if index == len(self.words):
             return None
         return index if self.words[index].span.start_ms - region.end_ms <= LONGEST_GAP_MS else None
+
+    def _covers(self, index: int, region: Span) -> bool:
+        overlap = self.words[index].span.overlap_ms(region) if index < len(self.words) else 0
+        return 2 * overlap >= region.duration_ms
 
     def _is_explained(self, track: Track, region: Span) -> bool:
         first, last = (bisect_right(self.ends, ms) for ms in (region.start_ms, region.end_ms))
@@ -99,6 +109,11 @@ class _Finder:
         if index is None:
             return self._candidate(Event(Kind.SOUND_REPETITION, None, len(starts)), region)
         text = self.words[index].text
+        # The phone model hears each attempt's edges, and counts better where it hears any.
+        heard = [
+            each.start_ms for each in self.words[index].attempts if each.start_ms < region.end_ms
+        ]
+        starts = heard or starts
         whole_syllable = self.tracks[frames_of(region), Track.WHOLE_SYLLABLE].mean() > 0
         if whole_syllable and syllable_count(text) > 1:
             kind, fragment = Kind.PART_WORD_REPETITION, syllable_fragment(text)

@@ -9,7 +9,7 @@ from torch import Tensor
 from tqdm import tqdm
 
 from ml.asr.recogniser import Recogniser
-from ml.asr.transcription import Guess, Transcription
+from ml.asr.transcription import Guess, Hypothesis, Transcription
 from ml.asr.whisper import Weights
 from ml.audio.speech import find_speech
 from ml.audio.windows import cut, find_windows, levelled
@@ -23,7 +23,7 @@ class CachedRecogniser(Recogniser):
     def __init__(self, models: ModelFolder, cache: Cache) -> None:
         super().__init__(Weights.fetch(), models)
         self.cache = cache
-        self.topic = f"words-{cache.digest([models.adapter.read_bytes()])}"
+        self.topic = f"texts-{cache.digest([models.adapter.read_bytes()])}"
 
     def encode(self, samples: np.ndarray) -> Tensor:
         return self.cache.encode(samples)
@@ -34,13 +34,14 @@ class CachedRecogniser(Recogniser):
                 self.cache.save(self.topic, _key(states), np.array(json.dumps(astuple(result))))
         stored = (json.loads(str(self.cache.load(self.topic, _key(states)))) for states in windows)
         return [
-            Transcription(tuple(Guess(*g) for g in guesses), share) for guesses, share in stored
+            Transcription(tuple(_hypothesis(*each) for each in hypotheses), english)
+            for hypotheses, english in stored
         ]
 
     def prepare(self, recordings: Iterable[np.ndarray]) -> None:
         """Transcribes many short recordings together, which is far quicker than one by one."""
         waiting: list[Tensor] = []
-        for samples in tqdm(list(recordings), desc="transcribing", mininterval=5):
+        for samples in tqdm(sorted(recordings, key=len), desc="transcribing", mininterval=5):
             sound = levelled(samples)
             for span in find_windows(sound, find_speech(sound)):
                 if not self._knows(states := self.encode(cut(sound, span))):
@@ -56,3 +57,7 @@ class CachedRecogniser(Recogniser):
 
 def _key(states: Tensor) -> list[bytes]:
     return [states[:, -1].numpy().tobytes()]
+
+
+def _hypothesis(guesses: list[tuple[str, float]], log_probability: float) -> Hypothesis:
+    return Hypothesis(tuple(Guess(*guess) for guess in guesses), log_probability)

@@ -19,7 +19,9 @@ from ml.tagging import Tagger
 from ml.training.example import Example
 
 # Where a track has few examples it stays near this: trust the head, and what was written.
-UNTRAINED = Scale({"head": 0.7, "written": 2.0, "filler": 2.0}, threshold=0.5)
+UNTRAINED = Scale(
+    {"head": 0.7, "written_bias": 2.0, "written_head": 0.2, "tagger": 1.0}, threshold=0.5
+)
 PULL_TO_START = 3.0
 # Planted stutters are easier than real ones, so they have less of a say.
 PLANTED_WEIGHT = 0.5

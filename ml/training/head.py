@@ -11,17 +11,23 @@ from torch import Tensor
 from ml.acoustic.head import STATE_INPUTS, Head, head_inputs
 from ml.acoustic.tracks import LABELLED_TRACKS, Track
 from ml.audio.windows import cut, levelled
+from ml.counting import FRAGMENT_REPETITIONS
 from ml.fusion.regions import TOP_FRAMES, frames_of
+from ml.lexicon import syllable_count
 from ml.training.cache import Cache
 from ml.training.corpora import Corpus
 from ml.training.example import Example
 from ml.training.fitting import batches, draw, fit, padded, speaker_weights
+from ml.types import Span
 
 BATCH_FRAMES = 1500
 WEIGHT_DECAY = 0.1
 # Frames this near to a mark's edge are neither right nor wrong.
 EDGE_FRAMES = 2
 FRAME_LOSS_WEIGHT = 3.0
+# The last two tracks have no bags, and few frames to learn from.
+DETAIL_WEIGHT = 4.0
+PLANTED_BAG_WEIGHT = 0.5
 # An exactly labelled example is cut into bags of a clip's length, to punish its worst frames.
 BAG_FRAMES = 75
 # How often an example is drawn in an epoch, besides its speaker's weight.
@@ -53,8 +59,13 @@ def make_lesson(example: Example, cache: Cache) -> Lesson:
             known[frames_of(mark.span, EDGE_FRAMES), mark.track] = 0
     for mark in example.marks:
         wanted[frames_of(mark.span), mark.track] = known[frames_of(mark.span), mark.track] = 1
-        if mark.track is Track.SOUND_REPETITION:
-            known[frames_of(mark.span), Track.WHOLE_SYLLABLE] = 1
+    for event in example.events:
+        # Only in a longer word is there a choice between a sound and a whole syllable.
+        word = None if event.word is None else example.words[event.word]
+        if event.kind in FRAGMENT_REPETITIONS and event.span and word and word.span:
+            attempts = Span(event.span.start_ms, word.span.start_ms)
+            known[frames_of(attempts), Track.WHOLE_SYLLABLE] = syllable_count(word.text) > 1
+    known[:, Track.WHOLE_SYLLABLE :] *= DETAIL_WEIGHT
     return Lesson(example, inputs, wanted, known)
 
 
@@ -110,4 +121,10 @@ def _bag_loss(scores: Tensor, lesson: Lesson) -> Tensor:
         return F.binary_cross_entropy_with_logits(best, present.float(), reduction="sum")
     is_fluent = (lesson.known[:, :tracks] > 0) & (lesson.wanted[:, :tracks] == 0)
     fluent = scores.masked_fill(~is_fluent, -20)
-    return F.softplus(torch.stack([bag_scores(part) for part in fluent.split(BAG_FRAMES)])).sum()
+    wrong = F.softplus(torch.stack([bag_scores(part) for part in fluent.split(BAG_FRAMES)])).sum()
+    missed = sum(
+        F.softplus(-bag_scores(scores[frames_of(mark.span), mark.track]))
+        for mark in lesson.example.marks
+        if mark.track in LABELLED_TRACKS
+    )
+    return wrong + PLANTED_BAG_WEIGHT * missed

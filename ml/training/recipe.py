@@ -36,7 +36,7 @@ REHEARSED_SHARE = 0.4
 PHONE_EPOCHS, FURTHER_PHONE_EPOCHS = 10, 5
 # Heads learn first from the speakers of no fold, then each from all folds but its own.
 SHARED_EPOCHS, SHARED_RATE = 4, 2e-3
-FOLD_EPOCHS, FOLD_RATE = 2.5, 1.2e-3
+FOLD_EPOCHS, FOLD_RATE = 3, 1.2e-3
 CLINIC_EPOCHS, CLINIC_RATE = 4, 2e-4
 
 
