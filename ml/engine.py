@@ -53,8 +53,10 @@ class Engine:
         passage: str | None = None,
         progress: Progress | None = None,
         patient: int = 0,
+        people: int | None = None,
     ) -> Analysis:
-        """`patient` numbers a voice, from 0 for the one that talks most."""
+        """`patient` numbers a voice, from 0 for the one that talks most; `people`, if it is known,
+        is how many speak."""
         expected = spoken_words(passage) if passage else None
         hearing = hear(samples, self.recogniser, self.heads, expected, self.vosk, progress)
         if progress:
@@ -67,7 +69,8 @@ class Engine:
         models = {"encoder": REPOSITORY, "recogniser": recogniser, "tagger": self.tagger.version}
         analysis = replace(analysis, duration_ms=duration_ms, warnings=warnings, models=models)
         spans = [word.span for word in analysis.words if word.span]
-        voices = find_voices(samples, spans, _one_voice_ranges(analysis.events, spans))
+        together = _one_voice_ranges(analysis.events, spans)
+        voices = find_voices(samples, spans, together, people=people)
         return with_voices(analysis, voices, patient)
 
 

@@ -45,13 +45,15 @@ class Analyser:
         *,
         passage: str | None = None,
         patient: str | None = None,
+        people: int | None = None,
         transcript: str | None = None,
         progress: Progress | None = None,
     ) -> Analysis:
         """Raises InputError for a file that cannot be analysed.
 
         `patient` is a speaker's code or name in a transcript, or in a recording a voice's number,
-        from "1" for the one that talks most. A recording is aligned with its `transcript`.
+        from "1" for the one that talks most. `people` is how many speak in it, if that is known.
+        A recording is aligned with its `transcript`.
         """
         progress = progress or _silent
         if passage:
@@ -63,18 +65,23 @@ class Analyser:
             written = analyse_transcript(transcript, self._tagger, patient)
             analysis = self._align(path, written, progress)
         else:
-            analysis = self._analyse_recording(path, passage, patient, progress)
+            analysis = self._analyse_recording(path, passage, patient, people, progress)
         if passage and analysis.words:
             miscues = find_miscues(analysis.words, analysis.events, passage)
             analysis = replace(analysis, miscues=miscues)
         return replace(analysis, models={**analysis.models, "trained set": self._version})
 
     def _analyse_recording(
-        self, path: Path, passage: str | None, patient: str | None, progress: Progress
+        self,
+        path: Path,
+        passage: str | None,
+        patient: str | None,
+        people: int | None,
+        progress: Progress,
     ) -> Analysis:
         voice = _voice_number(patient)
         engine, recording = self._open(path, progress)
-        draft = engine.draft(recording.samples, passage, progress, voice)
+        draft = engine.draft(recording.samples, passage, progress, voice, people)
         short = size_warning(measure(draft)) if draft.words else None
         warnings = (*recording.warnings, *draft.warnings, *([short] if short else []))
         return replace(draft, warnings=warnings)

@@ -61,6 +61,7 @@ def _analyse(request: Analyse, progress: Progress) -> Done:
         request.path,
         passage=request.passage,
         patient=request.patient,
+        people=request.people,
         transcript=request.transcript,
         progress=progress,
     )

@@ -97,6 +97,7 @@ class Lane:
             path=Path(sample.original.path),
             passage=sample.passage_text or None,
             patient=sample.patient_code or None,
+            people=sample.people,
             transcript=sample.transcript or None,
             playback=scratch / f"playback{PLAYBACK_SUFFIX}" if sample.is_recording else None,
         )

@@ -22,6 +22,7 @@ class Analyse:
     playback: Path | None
     # The text that came with a recording.
     transcript: str | None = None
+    people: int | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -108,7 +108,7 @@ def _sharing(outcomes: list[Outcome], above: float, most: float) -> list[Outcome
 def _outcome(person: Person, made: Speech) -> Outcome:
     prints = voiceprints(word_states(made.samples, made.spans))
     found = separate(prints, made.spans, made.together)
-    told = separate(prints, made.spans, made.together, at_least=max(made.voices) + 1)
+    told = separate(prints, made.spans, made.together, people=max(made.voices) + 1)
     stutters = [first for first, _ in made.together]
     return Outcome(person.name, np.array(made.voices), np.array(found), np.array(told), stutters)
 

@@ -54,7 +54,7 @@ def find_voices(
     spans: Sequence[Span],
     together: Sequence[tuple[int, int]] = (),
     *,
-    at_least: int = 1,
+    people: int | None = None,
 ) -> list[int]:
     """The voice of each word, numbered from 0 by how many words the voice says.
 
@@ -62,12 +62,12 @@ def find_voices(
     and last word of each disfluency, which stay with one voice. Give those of a single word too,
     such as prolongations and fillers, so that they are not taken for another person.
 
-    `at_least` is how many people are known to speak. That many voices are kept however alike they
-    are, so never guess it: it splits a lone speaker.
+    `people` is how many are known to speak. That many voices are kept however alike they are, so
+    never guess it: 2 splits a lone speaker.
     """
     if not spans:
         return []
-    return separate(voiceprints(word_states(samples, spans)), spans, together, at_least=at_least)
+    return separate(voiceprints(word_states(samples, spans)), spans, together, people=people)
 
 
 def separate(
@@ -75,7 +75,7 @@ def separate(
     spans: Sequence[Span],
     together: Sequence[tuple[int, int]] = (),
     *,
-    at_least: int = 1,
+    people: int | None = None,
 ) -> list[int]:
     seconds = np.clip([span.duration_ms for span in spans], 1, LONGEST_WORD_MS) / 1000
     weights = seconds.copy()
@@ -83,9 +83,9 @@ def separate(
         weights[first : last + 1] = STUTTER_WEIGHT * seconds[first : last + 1]
     words = _Words(prints, seconds, weights, _phrases(spans), change_costs(spans, together))
     voices = _reassigned(words, _first_guess(words))
-    while voices.max() >= np.clip(at_least, 1, MOST_VOICES):
+    while voices.max() >= min(people or 1, MOST_VOICES):
         distance, smaller, nearest = _least_distinct(words, voices)
-        if distance >= LEAST_DISTANCE and voices.max() < MOST_VOICES:
+        if not people and distance >= LEAST_DISTANCE and voices.max() < MOST_VOICES:
             break
         voices = _reassigned(words, np.where(voices == smaller, nearest, voices))
     most_words_first = np.argsort(-np.bincount(voices), kind="stable")

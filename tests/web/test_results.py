@@ -27,6 +27,13 @@ def read(session, as_clinician):
     return page
 
 
+@pytest.mark.parametrize(
+    ("fields", "is_said"), [({}, True), ({"people": 1}, False), ({"task": "reading"}, False)]
+)
+def test_a_conversation_in_one_voice_says_that_every_word_was_counted(read, fields, is_said):
+    assert ("Only one voice was found" in read(speech(10), seconds=1, **fields)) == is_said
+
+
 def test_a_clinician_reads_the_whole_summary(read):
     page = read(speech(300, repeated=7, blocks=2, models={"tagger": "test 1"}), seconds=1)
     for expected in [

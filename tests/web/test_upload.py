@@ -34,6 +34,12 @@ def wav(tmp_path):
     return write_media(tmp_path / "sound.wav", babble(1)).read_bytes()
 
 
+@pytest.mark.parametrize(("given", "kept"), [("", None), ("2", 2)])
+def test_a_clinician_may_say_how_many_people_speak(upload, wav, given, kept):
+    upload("talk.wav", wav, people=given)
+    assert Sample.objects.get().people == kept
+
+
 @pytest.mark.parametrize("name", ["Test Child.wav", "Test Child.MP3", "a.txt", "Test Child 子ども"])
 def test_a_recording_is_kept_unchanged_under_a_name_that_says_nothing(upload, wav, name):
     answer = upload(name, wav)

@@ -4,9 +4,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from ml.audio.playback import PEAK_MAX, PEAKS_PER_SECOND
+from ml.types import Analysis, Speaker
 from webapp.analysis.results import result_of
 from webapp.analysis.transcript import lines_of
-from webapp.recordings.models import Sample
+from webapp.recordings.models import Sample, Task
 from webapp.review.current import Current
 from webapp.review.forms import RaterForm
 from webapp.review.standing import ReviewStatus, working_review
@@ -36,6 +37,7 @@ def results_page(
         "is_superseded": is_superseded,
         "result": result_of(analysis, current.measures, sample.session, voices_confirmed=confirmed),
         "lines": lines_of(analysis),
+        "may_hide_a_voice": _may_hide_a_voice(sample, analysis),
         "question": None if confirmed else question_of(analysis),
         "versions": sample.sign_offs.defer("document"),
         "second_ratings": sample.reviews.exclude(rater=None).select_related("rater", "rates"),
@@ -55,3 +57,10 @@ def _other_drafts(sample: Sample, current: Current) -> dict[str, object]:
             each for each in edited if each.draft_id not in (in_use, sample.job.draft_id)
         ],
     }
+
+
+def _may_hide_a_voice(sample: Sample, analysis: Analysis) -> bool:
+    """A conversation in which nobody but the patient was heard."""
+    is_conversation = sample.is_recording and sample.task == Task.CONVERSATION
+    speakers = {word.speaker for word in analysis.words}
+    return is_conversation and sample.people != 1 and speakers == {Speaker.PATIENT}

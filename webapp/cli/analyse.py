@@ -51,6 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the patient's code or name in a transcript; in a recording, 2 for the voice that "
         "talks second most",
     )
+    add("--people", type=int, choices=range(1, 5), help="how many speak, if you know")
     add(
         "--format",
         dest="formats",
@@ -188,6 +189,7 @@ def _analyse_all(
                 path,
                 passage=passage,
                 patient=args.patient,
+                people=args.people,
                 progress=progress,
                 transcript=transcript,
             )

@@ -42,6 +42,14 @@ class SampleForm(forms.Form):
         widget=forms.RadioSelect,
         initial=Task.CONVERSATION,
     )
+    people = forms.TypedChoiceField(
+        label="How many people speak in the recording?",
+        required=False,
+        choices=[("", "Not sure"), (1, "Only the patient"), (2, "Two"), (3, "Three"), (4, "Four")],
+        coerce=int,
+        empty_value=None,
+        help_text="If you say, Hearken is less likely to miss someone who says little.",
+    )
     passage = forms.ChoiceField(
         required=False,
         choices=[
@@ -123,6 +131,7 @@ class SampleForm(forms.Form):
         data = self.cleaned_data
         sample.task, sample.source = data["task"], self._source
         sample.original_name = data["file"].name if data["file"] else ""
+        sample.people = data["people"]
         sample.sha256, sample.transcript = self._checksum, self._companion
         if sample.transcript or not sample.is_recording:
             sample.patient_code = data["patient_code"]

@@ -33,6 +33,8 @@ class Sample(Deletable):
     passage_text = models.TextField(blank=True)
     # The patient's code in a CHAT transcript, where the file does not make it plain.
     patient_code = models.CharField(max_length=32, blank=True)
+    # How many people speak in a recording, if whoever added it said so.
+    people = models.PositiveSmallIntegerField(null=True, blank=True)
     # CHAT or plain text that came with a recording. It is aligned, in place of transcribing.
     transcript = models.TextField(blank=True)
     # A voided sample is kept for the record, and counts nowhere.

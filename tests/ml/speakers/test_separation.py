@@ -29,6 +29,13 @@ def prints_of(voices, seed=0):
     return prints / np.linalg.norm(prints, axis=1, keepdims=True)
 
 
+@pytest.mark.parametrize("people", [1, 2])
+def test_no_more_voices_are_found_than_people_are_known_to_speak(people):
+    voices = ([0] * 20 + [1] * 20 + [2] * 20) * 4
+    found = separate(prints_of(voices), evenly_timed(len(voices)), people=people)
+    assert len(set(found)) == people
+
+
 def test_a_recording_with_no_words_has_no_voices():
     assert find_voices(np.zeros(SAMPLE_RATE, np.float32), []) == []
 
@@ -69,7 +76,7 @@ def test_one_who_says_very_little_is_found_if_known_to_be_there():
     voices = [0] * 40 + [1] * 2 + [0] * 40 + [1] * 2 + [0] * 40 + [1] * 2
     prints, spans = prints_of(voices), evenly_timed(len(voices))
     assert set(separate(prints, spans)) == {0}
-    assert separate(prints, spans, at_least=2) == voices
+    assert separate(prints, spans, people=2) == voices
 
 
 def test_a_crowd_is_given_no_more_than_the_most_voices():
