@@ -1,4 +1,4 @@
-"""Synthetic speech from piper's public-domain voices."""
+"""Synthetic speech from piper's voices."""
 
 import gzip
 from functools import cache
