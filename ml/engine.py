@@ -12,6 +12,7 @@ from ml.asr.vosk import VoskRecogniser
 from ml.asr.whisper import REPOSITORY, Weights
 from ml.audio.quality import quality_warnings
 from ml.audio.windows import SAMPLES_PER_MS
+from ml.counting import DYSRHYTHMIC, FRAGMENT_REPETITIONS
 from ml.fusion.assembly import assemble
 from ml.fusion.proposals import plain_words, propose
 from ml.fusion.weighing import Fusion, load_fusion
@@ -70,7 +71,10 @@ class Engine:
         analysis = replace(analysis, duration_ms=duration_ms, warnings=warnings, models=models)
         spans = [word.span for word in analysis.words if word.span]
         together = _one_voice_ranges(analysis.events, spans)
-        voices = find_voices(samples, spans, together, people=people)
+        # Not repeated words, which people who do not stutter say too.
+        telling = (e for e in analysis.events if e.kind in FRAGMENT_REPETITIONS | DYSRHYTHMIC)
+        stuttered = [event.word for event in telling if event.word is not None]
+        voices = find_voices(samples, spans, together, people=people, stuttered=stuttered)
         return with_voices(analysis, voices, patient)
 
 

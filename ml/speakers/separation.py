@@ -37,6 +37,11 @@ CLEAR_GAP = 6
 DISTANCE_POWER = 2 / 3
 # Voices nearer than this are one. It leans high: a wrong split drops stutters from the count.
 LEAST_DISTANCE = 1.15
+# Two voices that both stutter are far more often one person than two, so they seem this much
+# nearer. A voice stutters if it does so this many times, and on this share of its words.
+BOTH_STUTTER = 0.5
+FEWEST_STUTTERS = 2
+LEAST_STUTTERED_SHARE = 0.02
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -45,6 +50,7 @@ class _Words:
     seconds: np.ndarray
     # How much each counts towards the sound of its voice.
     weights: np.ndarray
+    is_stuttered: np.ndarray
     phrases: np.ndarray
     costs: np.ndarray
 
@@ -55,6 +61,7 @@ def find_voices(
     together: Sequence[tuple[int, int]] = (),
     *,
     people: int | None = None,
+    stuttered: Sequence[int] = (),
 ) -> list[int]:
     """The voice of each word, numbered from 0 by how many words the voice says.
 
@@ -62,12 +69,20 @@ def find_voices(
     and last word of each disfluency, which stay with one voice. Give those of a single word too,
     such as prolongations and fillers, so that they are not taken for another person.
 
+    `stuttered` lists the words with a block, a held sound or a repeated sound.
+
     `people` is how many are known to speak. That many voices are kept however alike they are, so
     never guess it: 2 splits a lone speaker.
     """
     if not spans:
         return []
-    return separate(voiceprints(word_states(samples, spans)), spans, together, people=people)
+    return separate(
+        voiceprints(word_states(samples, spans)),
+        spans,
+        together,
+        people=people,
+        stuttered=stuttered,
+    )
 
 
 def separate(
@@ -76,12 +91,16 @@ def separate(
     together: Sequence[tuple[int, int]] = (),
     *,
     people: int | None = None,
+    stuttered: Sequence[int] = (),
 ) -> list[int]:
     seconds = np.clip([span.duration_ms for span in spans], 1, LONGEST_WORD_MS) / 1000
     weights = seconds.copy()
     for first, last in together:
         weights[first : last + 1] = STUTTER_WEIGHT * seconds[first : last + 1]
-    words = _Words(prints, seconds, weights, _phrases(spans), change_costs(spans, together))
+    is_stuttered = np.isin(np.arange(len(spans)), stuttered)
+    words = _Words(
+        prints, seconds, weights, is_stuttered, _phrases(spans), change_costs(spans, together)
+    )
     voices = _reassigned(words, _first_guess(words))
     while voices.max() >= min(people or 1, MOST_VOICES):
         distance, smaller, nearest = _least_distinct(words, voices)
@@ -135,6 +154,9 @@ def _least_distinct(words: _Words, voices: np.ndarray) -> tuple[float, int, int]
     apart = np.full((len(means), len(means)), np.inf)
     for one, other in combinations(range(len(means)), 2):
         apart[one, other] = apart[other, one] = _distance(words, voices, means, [one, other])
+    enough = np.maximum(FEWEST_STUTTERS, LEAST_STUTTERED_SHARE * np.bincount(voices))
+    stutters = np.bincount(voices, words.is_stuttered) >= enough
+    apart[np.ix_(stutters, stutters)] *= BOTH_STUTTER
     belief = seconds / (seconds + DOUBT_SECONDS + DOUBT_SHARE * words.weights.sum())
     distances = apart.min(1) * belief
     smaller = int(distances.argmin())

@@ -36,6 +36,20 @@ def test_no_more_voices_are_found_than_people_are_known_to_speak(people):
     assert len(set(found)) == people
 
 
+def test_two_voices_that_both_stutter_are_joined_sooner_than_others():
+    voices = ([0] * 20 + [1] * 20) * 4
+    spans, stuttered = evenly_timed(len(voices)), range(0, len(voices), 10)
+    first, second = prints_of(voices), prints_of([0] * len(voices))
+    joined_only_if_both_stutter = False
+    for share in np.linspace(0.3, 1, 8):
+        prints = share * first + (1 - share) * second
+        prints /= np.linalg.norm(prints, axis=1, keepdims=True)
+        one, both = ([n for n in stuttered if voices[n] <= most] for most in (0, 1))
+        found = [max(separate(prints, spans, stuttered=each)) for each in (one, both)]
+        joined_only_if_both_stutter |= found == [1, 0]
+    assert joined_only_if_both_stutter
+
+
 def test_a_recording_with_no_words_has_no_voices():
     assert find_voices(np.zeros(SAMPLE_RATE, np.float32), []) == []
 
