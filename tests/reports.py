@@ -29,6 +29,7 @@ def sign(sample, **fields):
 def pages_of(pdf, name=None):
     """Each page's text. SCREENSHOTS names a folder to keep the named PDFs in."""
     if name and (folder := os.environ.get("SCREENSHOTS")):
+        Path(folder).mkdir(parents=True, exist_ok=True)
         Path(folder, f"{name}.pdf").write_bytes(pdf)
     pages = (page.extract_text() for page in PdfReader(io.BytesIO(pdf)).pages)
     unseen = dict.fromkeys(map(ord, "\u200b\u2060\u2068\u2069"))

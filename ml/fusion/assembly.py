@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ml.counting import REPETITIONS
+from ml.counting import DYSRHYTHMIC, REPETITIONS
 from ml.fusion.candidate import TRACK_OF_KIND, Candidate
 from ml.fusion.weighing import Fusion
 from ml.tagging.events import with_labels
@@ -106,9 +106,9 @@ def _in_utterances(words: Sequence[Word], events: Sequence[Event]) -> list[Word]
     joined: set[int] = set()
     for event in events:
         if event.word is not None:
-            is_block = event.kind is Kind.BLOCK
+            leads_in = event.kind in DYSRHYTHMIC
             first = min((event.word, *event.extra))
-            joined.update(range(first + (not is_block), max((event.word, *event.extra)) + 1))
+            joined.update(range(first + (not leads_in), max((event.word, *event.extra)) + 1))
     numbered: list[Word] = []
     for index, word in enumerate(words):
         number = 0
