@@ -30,7 +30,9 @@ def run(args: argparse.Namespace) -> int:
     from filelock import FileLock, Timeout
 
     server_setup.start_django(args)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # SIGINT too, since a shell starts its background jobs with that one ignored.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
     try:
         with FileLock(settings.DATA_DIR / "serve.lock", blocking=False):
             _serve(args.host, args.port)

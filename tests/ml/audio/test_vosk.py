@@ -48,7 +48,7 @@ def test_a_passage_holds_the_recogniser_to_its_words_and_their_fragments(recogni
         {word.text.rstrip("-") for word in recogniser.recognise(SOUND, passage)}
         for passage in (KOREAN_PASSAGE, None)
     )
-    assert held & set(KOREAN_PASSAGE)
+    assert held - {UNINTELLIGIBLE}  # which ones varies, since Vosk adds random noise
     assert held <= allowed
     assert free - allowed
 
