@@ -8,6 +8,7 @@ import numpy as np
 
 from ml.acoustic.head import Head, head_inputs
 from ml.acoustic.reader import TrackReader
+from ml.asr.lattice import likeliest
 from ml.asr.recogniser import HeardWord, Recogniser, Window
 from ml.audio.speech import find_speech
 from ml.audio.windows import SAMPLES_PER_MS, cut, find_windows, levelled
@@ -58,8 +59,9 @@ def hear(
         if vosk is None:
             transcriptions = recogniser.transcribe([window.states for window in windows])
             for window, transcription in zip(windows, transcriptions, strict=True):
-                guesses = recogniser.choose(window.states, transcription)
-                words += recogniser.check(window, guesses, passage)
+                log_probs = recogniser.phone_scores(window.states)
+                guesses = likeliest(transcription.hypotheses, log_probs)
+                words += recogniser.check(window, guesses, log_probs, passage)
                 english.append(transcription.english)
                 word_counts.append(len(guesses) + 1)
     if vosk and speech:

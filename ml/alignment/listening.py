@@ -32,9 +32,12 @@ class _Keeper(Recogniser):
         self.log_probs[:, BLANK] = 0
 
     def check(
-        self, window: Window, guesses: Sequence[Guess], passage: Sequence[str] | None
+        self,
+        window: Window,
+        guesses: Sequence[Guess],
+        log_probs: np.ndarray,
+        passage: Sequence[str] | None,
     ) -> list[HeardWord]:
-        scores = self.phone_scores(window.states)
         first = window.span.start_ms // FRAME_MS
-        self.log_probs[first : first + len(scores)] = scores
-        return super().check(window, guesses, passage)
+        self.log_probs[first : first + len(log_probs)] = log_probs
+        return super().check(window, guesses, log_probs, passage)

@@ -78,13 +78,14 @@ class Recogniser:
         """Log probabilities by frame and symbol."""
         return self.phones(PhoneModel.inputs(states)[None])[0].numpy()
 
-    def choose(self, states: Tensor, transcription: Transcription) -> tuple[Guess, ...]:
-        return likeliest(transcription.hypotheses, self.phone_scores(states))
-
     def check(
-        self, window: Window, guesses: Sequence[Guess], passage: Sequence[str] | None
+        self,
+        window: Window,
+        guesses: Sequence[Guess],
+        log_probs: np.ndarray,
+        passage: Sequence[str] | None,
     ) -> list[HeardWord]:
-        log_probs = self.phone_scores(window.states)
+        """`log_probs` are the window's `phone_scores`."""
 
         def read(guesses: Sequence[Guess]) -> list[Visit[Guess]]:
             slots = slots_for(guesses)
