@@ -17,7 +17,7 @@ from ml.training.conditions import SCORED_CONDITIONS
 from ml.training.corpora import FOLDS, Corpus
 from ml.training.dataset import Dataset
 from ml.training.example import Example, Style
-from ml.training.examples import CHILD_BELOW_YEARS, clip_example, join, seeded
+from ml.training.examples import clip_example, join, seeded
 
 PART_SCALES = {
     "words_alone": Scale({"bias": -10, "written_bias": 10}, threshold=0.5),
@@ -68,7 +68,7 @@ class Evaluation:
 
     def learners(self) -> object:
         rows = corpora.fluent_learners(self.data.folder)
-        children = {row.speaker for row in rows if row.age and row.age < CHILD_BELOW_YEARS}
+        children = {row.speaker for row in rows if row.is_child}
         drafts = self.drafter.drafts(self._unstuttered(Corpus.LEARNERS))
         return {
             "children": fluent_scores([d for d in drafts if d.example.speaker in children]),

@@ -20,7 +20,6 @@ from ml.formats.textgrid_events import EventLabels, normalise
 from ml.types import Analysis, Event, InputError, Kind, Span, Speaker, Word
 from ml.voices import patient_only
 
-SUFFIX = ".TextGrid"
 # Three hours of words take about 6 MB, and twice that as UTF-16.
 MAX_BYTES = 64 * 1024**2
 

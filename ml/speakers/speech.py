@@ -15,7 +15,6 @@ from ml.audio.windows import cut, frame_levels, levelled
 from ml.training import corpora
 from ml.training.cache import Cache
 from ml.training.corpora import ALWAYS_TRAINED, Corpus, Row
-from ml.training.examples import CHILD_BELOW_YEARS
 from ml.training.forced_alignment import align
 from ml.training.synthesiser import choose_stutters, plant
 from ml.types import Span
@@ -136,8 +135,7 @@ def fluent_learners(data: Path, cache: Cache) -> list[Person]:
     """With only the sentences that training aligns, in which stutters can be planted."""
     people = []
     for rows in corpora.by_speaker(corpora.fluent_learners(data)):
-        is_child = (rows[0].age or CHILD_BELOW_YEARS) < CHILD_BELOW_YEARS
-        group = Group.CHILD if is_child else Group.ADULT
+        group = Group.CHILD if rows[0].is_child else Group.ADULT
         people.append(Person(rows[0].speaker, group, rows[::2], cache))
     return people
 

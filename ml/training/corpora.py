@@ -17,6 +17,7 @@ FOLDS = ("1", "2", "3", "4", "5")
 ALWAYS_TRAINED = "train"
 CLIP_LABELS = ("block", "prolongation", "sound_repetition", "word_repetition", "interjection")
 
+CHILD_BELOW_YEARS = 13
 # The experts' marks, of 10, from which a learner's reading counts as fluent and as its text.
 LEARNER_FLUENCY = 8
 LEARNER_ACCURACY = 7
@@ -94,6 +95,10 @@ class Row:
     words: tuple[str, ...]
     labels: frozenset[str] = frozenset()
     age: int | None = None
+
+    @property
+    def is_child(self) -> bool:
+        return (self.age or CHILD_BELOW_YEARS) < CHILD_BELOW_YEARS
 
     @property
     def samples(self) -> np.ndarray:

@@ -18,7 +18,6 @@ from ml.training.forced_alignment import AlignedWord, align
 from ml.training.synthesiser import choose_stutters, plant
 from ml.types import Span, Word
 
-CHILD_BELOW_YEARS = 13
 CLIPS_JOINED = (3, 4, 5, 5)
 # One host has half of all clips; joining every one of them would cost much and teach little.
 MOST_JOINED_CLIPS = 520
@@ -68,7 +67,6 @@ def fluent_examples(data: Path, cache: Cache, seed: int) -> Iterator[Example]:
 
 
 def _learner_examples(rows: list[Row], cache: Cache, rng: np.random.Generator) -> Iterator[Example]:
-    is_child = (rows[0].age or CHILD_BELOW_YEARS) < CHILD_BELOW_YEARS
     plain = [
         Example(row.corpus, Style.PLAIN, row.speaker, row.fold, row.samples, _words(row))
         for row in rows
@@ -81,7 +79,7 @@ def _learner_examples(rows: list[Row], cache: Cache, rng: np.random.Generator) -
         yield replace(join(plain[first : first + 3]), style=Style.PLAIN)
     for first in range(0, len(planted), 2):
         example = replace(join(planted[first : first + 2]), style=Style.PLANTED)
-        yield _degraded(example, rng, is_child) if rng.random() < 0.3 else example
+        yield _degraded(example, rng, rows[0].is_child) if rng.random() < 0.3 else example
 
 
 def voice_examples(data: Path, cache: Cache, seed: int) -> Iterator[Example]:

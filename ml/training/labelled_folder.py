@@ -8,9 +8,8 @@ from pathlib import Path
 from ml.audio.probe import probe
 from ml.formats.textgrid import read_textgrid
 from ml.formats.transcript import parse, read_text
+from ml.training.corpora import FOLDS
 from ml.types import Analysis, InputError, Speaker
-
-FOLDS = 5
 
 _LABEL_SUFFIXES = (".cha", ".textgrid")
 _RECORDING_SUFFIXES = frozenset((
@@ -48,7 +47,7 @@ def read_labelled_folder(folder: Path | str) -> list[LabelledRecording]:
         except _Problem as problem:
             problems.append(f"{problem.path.relative_to(folder)}: {problem}")
             continue
-        fold = folds.setdefault(speaker, str(len(folds) % FOLDS + 1))
+        fold = folds.setdefault(speaker, FOLDS[len(folds) % len(FOLDS)])
         found.append(LabelledRecording(recording, speaker, fold, analysis))
     if problems:
         raise InputError("\n".join([f"{folder} cannot be used until these are fixed:", *problems]))
