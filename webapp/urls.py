@@ -9,4 +9,11 @@ urlpatterns = [
     path("", include("webapp.history.urls")),
     path("", include("webapp.reports.urls")),
     path("", include("webapp.imports.urls")),
+    path("", include("webapp.portal.urls")),
+    path("", include("webapp.triage.urls")),
+    path("", include("webapp.learners.urls")),
+    path("", include("webapp.audit.urls")),
+    path("", include("webapp.privacy.urls")),
+    path("", include("webapp.api.urls")),
+    path("", include("webapp.operations.urls")),
 ]

@@ -8,10 +8,14 @@ from importlib import import_module
 SUBCOMMANDS = {
     "serve": "start the web app and its analysis worker",
     "analyse": "analyse recordings or transcripts, with no server",
+    "grade": "grade learners' spoken English, with no server",
     "train": "train the models from a data folder",
     "evaluate": "score the whole pipeline against labelled recordings",
     "bench": "measure the review desk's speed",
     "worker": "run one more analysis worker for a server",
+    "backup": "copy a server's records and files, while it runs",
+    "restore": "fill an empty server from a backup",
+    "doctor": "check a server's database, broker, worker, models, disk and files",
     "add-clinic": "print a link that sets up another clinic on this server",
     "reset-password": "print a link that sets a new password for an account",
 }

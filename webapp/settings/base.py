@@ -1,0 +1,83 @@
+"""The apps, their templates and the data folder."""
+
+from pathlib import Path
+
+import environ
+
+from ml.options import Engine
+from webapp.core import data_folder
+
+env = environ.Env()
+
+# A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
+_package = Path(__file__).resolve().parents[1]
+ASSETS_DIR = _package if (_package / "templates").is_dir() else _package.parent
+
+DATA_DIR = data_folder.create(data_folder.locate())
+SCRATCH_DIR = data_folder.create(DATA_DIR / "hearken-scratch")
+DEBUG = env.bool("HEARKEN_DEBUG", False)
+
+# The address that people type, where that is not this machine's loopback.
+HEARKEN_URL = env.str("HEARKEN_URL", "").rstrip("/")
+HEARKEN_MODELS = env.str("HEARKEN_MODELS", "")
+HEARKEN_ENGINE = Engine(env.str("HEARKEN_ENGINE", Engine.WHISPER))
+HEARKEN_VOSK_MODEL = env.str("HEARKEN_VOSK_MODEL", "")
+HEARKEN_PRELOAD_MODELS = env.bool("HEARKEN_PRELOAD_MODELS", True)
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "axes",
+    "django_otp",
+    "django_otp.plugins.otp_totp",
+    "django_otp.plugins.otp_static",
+    "ninja",
+    "webapp.core",
+    "webapp.accounts",
+    "webapp.patients",
+    "webapp.recordings",
+    "webapp.analysis",
+    "webapp.review",
+    "webapp.history",
+    "webapp.reports",
+    "webapp.imports",
+    "webapp.portal",
+    "webapp.triage",
+    "webapp.learners",
+    "webapp.audit",
+    "webapp.privacy",
+    "webapp.api",
+    "webapp.operations",
+]
+ROOT_URLCONF = "webapp.urls"
+WSGI_APPLICATION = "webapp.wsgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+            "builtins": ["django.templatetags.static", "webapp.core.formatting"],
+        },
+    }
+]
+FORM_RENDERER = "webapp.core.forms.Renderer"
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+LANGUAGE_CODE = "en-gb"
+TIME_ZONE = "UTC"
+
+STATIC_URL = "static/"
+STATICFILES_DIRS = [ASSETS_DIR / "static"]
+WHITENOISE_USE_FINDERS = True
