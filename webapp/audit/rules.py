@@ -1,0 +1,83 @@
+"""What the audit trail says of each URL. Every app declares its own, in a module `audited`.
+
+That module has `URLS`, from a URL's name to its rule. It may also have `RECORDS`, from a URL
+argument's name to the model whose id it holds, by which the trail finds whom a request is about.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from types import ModuleType
+
+from django.apps import apps
+from django.db import models
+from django.http import HttpRequest
+from django.utils.module_loading import module_has_submodule
+
+
+class Action(models.TextChoices):
+    VIEWED = "viewed"
+    PLAYED = "played"
+    CHANGED = "changed"
+    EXPORTED = "exported"
+    ERASED = "erased"
+    ENTERED = "entered", "Signed in"
+    REFUSED = "refused", "Was refused"
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    # Follows the action, as in "Played a recording". It never holds anything that a user typed.
+    what: str
+    on_get: Action | None
+    on_post: Action | None
+
+
+def page(what: str) -> Rule:
+    """Opening it is a view, and a post that it accepts is a change."""
+    return Rule(what, Action.VIEWED, Action.CHANGED)
+
+
+def change(what: str) -> Rule:
+    """Only a post that it accepts is noted: its page shows nothing about anybody."""
+    return Rule(what, None, Action.CHANGED)
+
+
+def media(what: str) -> Rule:
+    return Rule(what, Action.PLAYED, None)
+
+
+def download(what: str) -> Rule:
+    return Rule(what, Action.EXPORTED, Action.EXPORTED)
+
+
+# It shows nothing about anybody, and changes nothing that an admin would ask about.
+UNRECORDED = Rule("", None, None)
+
+
+def about(request: HttpRequest, *records: models.Model) -> None:
+    """Name whom a request is about where its URL does not: a new record, or a link's owner."""
+    request.__dict__.setdefault("audited_records", []).extend(records)
+
+
+def named_records(request: HttpRequest) -> list[models.Model]:
+    return request.__dict__.get("audited_records", [])
+
+
+@cache
+def by_url_name() -> dict[str, Rule]:
+    return {name: rule for module in _declarations() for name, rule in module.URLS.items()}
+
+
+@cache
+def models_by_argument() -> dict[str, type[models.Model]]:
+    declared = [getattr(module, "RECORDS", {}) for module in _declarations()]
+    return {name: model for records in declared for name, model in records.items()}
+
+
+def _declarations() -> list[ModuleType]:
+    return [
+        import_module(f"{app.name}.audited")
+        for app in apps.get_app_configs()
+        if app.module and module_has_submodule(app.module, "audited")
+    ]
