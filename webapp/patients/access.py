@@ -11,7 +11,12 @@ from webapp.patients.models import Patient, PatientSession
 
 
 def patients(request: HttpRequest) -> QuerySet[Patient]:
-    return Patient.objects.filter(clinic=member(request).clinic)
+    return Patient.objects.filter(clinic=member(request).clinic, is_provisional=False)
+
+
+def patient_or_referred(request: HttpRequest, patient_id: UUID) -> Patient:
+    """Also someone whose referral has not been accepted."""
+    return get_object_or_404(Patient.objects, clinic=member(request).clinic, pk=patient_id)
 
 
 def patient(request: HttpRequest, patient_id: UUID) -> Patient:
@@ -33,4 +38,5 @@ def session(request: HttpRequest, session_id: UUID) -> PatientSession:
 
 
 def session_to_change(request: HttpRequest, session_id: UUID) -> PatientSession:
-    return get_object_or_404(sessions(request), pk=session_id, patient__is_demo=False)
+    real = sessions(request).filter(patient__is_demo=False, patient__is_provisional=False)
+    return get_object_or_404(real, pk=session_id)

@@ -24,6 +24,8 @@ class Patient(Deletable):
     languages = models.JSONField(default=list, blank=True)
     # The made-up patient who holds the synthetic demo sample, and nothing else.
     is_demo = models.BooleanField(default=False)
+    # Holds a referral's samples. Until it is accepted it is in no list, search or export.
+    is_provisional = models.BooleanField(default=False, db_default=False, editable=False)
     # What the patient, or a parent, has agreed to.
     consents_to_research = models.BooleanField(default=False)
     consents_to_training = models.BooleanField(default=False)
@@ -62,7 +64,8 @@ class PatientSession(Deletable):
 
     patient = models.ForeignKey(Patient, models.PROTECT, related_name="sessions")
     date = models.DateField(db_index=True)
-    clinician = models.ForeignKey(User, models.PROTECT, related_name="patient_sessions")
+    # Nobody, for what came with a referral that is not yet accepted.
+    clinician = models.ForeignKey(User, models.PROTECT, null=True, related_name="patient_sessions")
     notes = models.TextField(blank=True)
 
     class Meta:
@@ -74,3 +77,7 @@ class PatientSession(Deletable):
     @property
     def age_months(self) -> int | None:
         return self.patient.age_months_on(self.date)
+
+    @property
+    def clinician_name(self) -> str:
+        return self.clinician.name if self.clinician else "no clinician yet"

@@ -43,5 +43,7 @@ def likely_duplicates(patient: Patient) -> QuerySet[Patient]:
         alike &= Q(birth_date=patient.birth_date) | Q(birth_date=None)
     if patient.record_number:
         alike |= Q(record_number__iexact=patient.record_number)
-    others = Patient.objects.filter(alike, clinic=patient.clinic_id, is_demo=False)
+    others = Patient.objects.filter(
+        alike, clinic=patient.clinic_id, is_demo=False, is_provisional=False
+    )
     return others.none() if patient.is_demo else others.exclude(pk=patient.pk)

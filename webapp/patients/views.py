@@ -16,7 +16,8 @@ from webapp.recordings.models import Sample
 
 
 def history(request: HttpRequest) -> HttpResponse:
-    return render(request, "patients/history.html", _history(request, access.sessions(request)))
+    sessions = access.sessions(request).filter(patient__is_provisional=False)
+    return render(request, "patients/history.html", _history(request, sessions))
 
 
 def patient_list(request: HttpRequest) -> HttpResponse:

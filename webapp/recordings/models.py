@@ -39,7 +39,8 @@ class Sample(Deletable):
     transcript = models.TextField(blank=True)
     # A voided sample is kept for the record, and counts nowhere.
     voided_at = models.DateTimeField(null=True, blank=True)
-    added_by = models.ForeignKey(User, models.PROTECT, related_name="samples")
+    # Nobody, for what a family sent from home.
+    added_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="samples")
 
     class Meta:
         ordering = ["created_at"]

@@ -1,7 +1,7 @@
 // The recorder on the add-sample page. What it records becomes the form's file.
 
 import { Stopwatch } from "../stopwatch.js";
-import { canRecord, record } from "./microphone.js";
+import { SILENCE_DB, SILENCE_MS, canRecord, openMicrophone } from "./microphone.js";
 
 const form = document.getElementById("upload");
 const input = form.elements.file;
@@ -14,9 +14,6 @@ const [clock, level, status, problem, copy] = ["clock", "level", "status", "prob
 const TICK_MS = 100;
 // A minute short, since a hidden tab's timers can run that late.
 const LONGEST_MS = (Number(panel.dataset.maxHours) * 60 - 1) * 60_000;
-// A room's own noise is louder than this, so the microphone must be muted.
-const SILENCE_DB = -70;
-const SILENCE_MS = 5000;
 
 const UNAVAILABLE =
   "This browser cannot record here. It needs an https address, or the computer that Hearken runs on.";
@@ -35,7 +32,7 @@ const STATUS = {
   recorded: "Not saved yet. Listen if you wish, then press Analyse.",
 };
 
-let state, take, watch, ticker, wakeLock, heardAtMs, stopWasAsked;
+let state, microphone, take, watch, ticker, wakeLock, heardAtMs, stopWasAsked;
 
 function show(next) {
   const hadFocus = panel.contains(document.activeElement) || state === "opening";
@@ -60,7 +57,7 @@ function say(message) {
 }
 
 function tick() {
-  const peak = take.peakDb();
+  const peak = microphone.peakDb();
   level.value = peak;
   clock.textContent = watch;
   if (peak > SILENCE_DB) heardAtMs = watch.elapsedMs;
@@ -97,7 +94,8 @@ const actions = {
     say("");
     show("opening");
     try {
-      take = await record(keep);
+      microphone = await openMicrophone();
+      take = microphone.record(keep);
     } catch (error) {
       show("idle");
       return say(REFUSALS[error.name] ?? IN_USE);

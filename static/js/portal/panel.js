@@ -1,0 +1,64 @@
+// A card whose parts show by state, with one line of status and one for a problem.
+
+import { canRecord, openMicrophone } from "../recorder/microphone.js";
+
+const UNAVAILABLE = "This browser cannot record here. Open the link in Safari, Chrome or Firefox.";
+const REFUSALS = {
+  NotAllowedError:
+    "The microphone is blocked. Allow it in the settings beside the web address, then try again.",
+  NotFoundError: "No microphone was found. Plug one in or use a phone, then try again.",
+};
+const IN_USE = "The microphone is busy. End any call or other recording, then try again.";
+
+export const TICK_MS = 100;
+export const SILENT = "We cannot hear anything. Check that the microphone is not muted or covered.";
+
+export class Panel {
+  #root;
+  #hadFocus = false;
+  state = "";
+
+  constructor(root, actions) {
+    this.#root = root;
+    root.addEventListener("click", ({ target }) => actions[target.dataset.do]?.());
+  }
+
+  show(state, status = "") {
+    this.#hadFocus ||= this.#root.contains(document.activeElement);
+    this.state = this.#root.dataset.state = state;
+    for (const part of document.querySelectorAll("[data-when], [data-capture-when]")) {
+      part.hidden = !(part.dataset.when ?? part.dataset.captureWhen).split(" ").includes(state);
+    }
+    this.tell(status);
+    // The button that was pressed has gone. While there is none, the focus is owed to the next.
+    const control = this.#root.querySelector(":is(audio, .button):not([hidden])");
+    if (this.#hadFocus && control) {
+      control.focus({ preventScroll: state === "recording" });
+      this.#hadFocus = false;
+    }
+  }
+
+  tell(status) {
+    const line = this.#root.querySelector(".status");
+    if (line.textContent !== status) line.textContent = status;
+  }
+
+  warn(problem) {
+    const line = this.#root.querySelector(".problem");
+    if (line.textContent !== problem) line.textContent = problem;
+    line.hidden = !problem;
+  }
+
+  // The microphone, or nothing once the reason has been shown.
+  async microphone() {
+    if (!canRecord) return this.warn(UNAVAILABLE);
+    this.warn("");
+    this.show("opening", "Waiting for the microphone");
+    try {
+      return await openMicrophone();
+    } catch (error) {
+      this.show("idle");
+      return this.warn(REFUSALS[error.name] ?? IN_USE);
+    }
+  }
+}

@@ -1,0 +1,81 @@
+from django.db import models
+from django.db.models import Sum
+from django.utils import timezone
+
+from ml.audio.container import MAX_BYTES
+from webapp.accounts.models import Clinic, User
+from webapp.core.models import Record
+
+
+class Link(Record):
+    """Lets in a person who has no account. Only its token's hash is kept.
+
+    Each purpose is a subclass that points to whom the link is for. So a token opens nothing of
+    another purpose, and erasing the person erases their links and uploads.
+    """
+
+    # The largest file, and all that one link may send: five of those, or months of home videos.
+    FILE_BYTES = MAX_BYTES
+    TOTAL_BYTES = 5 * MAX_BYTES
+
+    clinic = models.ForeignKey(Clinic, models.CASCADE, related_name="+")
+    token_hash = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+    revoked_at = models.DateTimeField(null=True, blank=True)
+    issued_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
+
+    # Known only in the request that issued the link, or that came by it.
+    token = ""
+
+    @property
+    def is_live(self) -> bool:
+        return self.revoked_at is None and self.expires_at > timezone.now()
+
+    @property
+    def file_bytes(self) -> int:
+        return self.FILE_BYTES
+
+    def room_bytes(self) -> int:
+        return self.TOTAL_BYTES - bytes_of(self.uploads.all())
+
+
+class Upload(Record):
+    """A file that arrives in parts. The row outlives them, so that a repeat is known as one."""
+
+    link = models.ForeignKey(Link, models.CASCADE, related_name="uploads")
+    # The browser's name for the file.
+    key = models.CharField(max_length=100)
+    size = models.PositiveBigIntegerField()
+    touched_at = models.DateTimeField(default=timezone.now)
+    # Set while one request joins the parts, so that another waits.
+    joining_until = models.DateTimeField(null=True)
+    is_accepted = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["link", "key"], name="one_upload_a_key")]
+
+
+class Part(Record):
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="parts")
+    number = models.PositiveIntegerField()
+    file = models.FileField(max_length=200)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["upload", "number"], name="each_part_once")]
+
+
+class Tally(models.Model):
+    """How often something was done in one window of time. The key is a keyed hash."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    count = models.PositiveIntegerField(default=0)
+    ends_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.key
+
+
+def bytes_of(uploads: models.QuerySet[Upload]) -> int:
+    """What they take up, or will once they have arrived."""
+    return uploads.aggregate(total=Sum("size", default=0))["total"]

@@ -1,0 +1,128 @@
+"""A recording that arrives in parts, so that a dropped connection costs at most one of them."""
+
+import shutil
+from collections.abc import Callable
+from datetime import timedelta
+from math import ceil
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+from django.conf import settings
+from django.core.files.base import ContentFile
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from ml.audio.probe import probe
+from ml.types import InputError
+from webapp.accounts.models import Clinic
+from webapp.portal.models import Link, Part, Upload, bytes_of
+from webapp.portal.rates import Rate
+
+# About ten seconds on a poor mobile connection.
+PART_BYTES = 2**20
+# A test of twenty questions, sat three times over.
+NEW_UPLOADS = Rate("uploads", 60, timedelta(hours=1))
+# What all of a clinic's unfinished uploads may come to: ten of the largest files at once.
+UNFINISHED_BYTES = 10 * Link.FILE_BYTES
+# Long enough to wait for Wi-Fi over a weekend.
+STALE_AFTER = timedelta(days=3)
+# Ample for joining the largest file. It is waited out only if a web server dies while joining.
+JOINING_BASE = timedelta(seconds=30)
+JOINING_PER_PART = timedelta(seconds=0.5)
+
+NO_ROOM = "There is no room for this recording. Please send a shorter one, or contact the clinic."
+TOO_OFTEN = "That is a lot of recordings in a short time. Please try again in an hour."
+
+# Stores the joined file. It may be called again after a crash, so it keys on the upload's id.
+Accept = Callable[[Upload, Path], None]
+
+
+class NotNow(InputError):
+    """The file is fine, and may be taken later."""
+
+
+def begin(link: Link, key: str, size: int) -> Upload:
+    """The upload with this key, begun now if it is new."""
+    if known := link.uploads.filter(key=key, size=size).first():
+        return known
+    if size > link.file_bytes:
+        raise InputError(
+            f"This file is larger than the limit of {link.file_bytes // 2**20:,} MB. "
+            "Please send a shorter one."
+        )
+    if not NEW_UPLOADS.allows(link.pk):
+        raise NotNow(TOO_OFTEN)
+    with transaction.atomic():
+        # One at a time, or two uploads could both take the last of the room.
+        Clinic.objects.select_for_update(no_key=True).get(pk=link.clinic_id)
+        if known := link.uploads.filter(key=key).first():
+            if known.size != size:
+                raise InputError("The file changed while it was being sent. Choose it again.")
+            return known
+        unfinished = Upload.objects.filter(link__clinic=link.clinic_id, is_accepted=False)
+        if size > min(link.room_bytes(), UNFINISHED_BYTES - bytes_of(unfinished)):
+            raise NotNow(NO_ROOM)
+        return Upload.objects.create(link=link, key=key, size=size)
+
+
+def received(upload: Upload) -> int:
+    return min(upload.size, upload.parts.count() * PART_BYTES)
+
+
+def add_part(upload: Upload, offset: int, content: bytes) -> None:
+    """Anything but the whole of the next part is dropped. The sender then asks where to go on."""
+    if offset != received(upload) or len(content) != min(PART_BYTES, upload.size - offset):
+        return
+    part = Part(upload=upload, number=offset // PART_BYTES)
+    part.file.name = f"uploads/{upload.pk}-{part.pk}"
+    try:
+        part.file.save(part.file.name, ContentFile(content), save=False)
+        Part.objects.bulk_create([part], ignore_conflicts=True)
+        Upload.objects.filter(pk=upload.pk).update(touched_at=timezone.now())
+    finally:
+        if not Part.objects.filter(pk=part.pk).exists():
+            part.file.delete(save=False)
+
+
+def finish(upload: Upload, accept: Accept) -> bool:
+    """Join the parts and hand the file over. False while another request is doing that."""
+    now, row = timezone.now(), Upload.objects.filter(pk=upload.pk)
+    lease = JOINING_BASE + JOINING_PER_PART * ceil(upload.size / PART_BYTES)
+    free = row.filter(Q(joining_until=None) | Q(joining_until__lt=now), is_accepted=False)
+    if not free.update(joining_until=now + lease, touched_at=now):
+        return False
+    try:
+        with NamedTemporaryFile(dir=settings.SCRATCH_DIR) as joined:
+            for part in upload.parts.all():
+                with part.file.open("rb") as content:
+                    shutil.copyfileobj(content, joined)
+            joined.flush()
+            probe(joined.name)
+            accept(upload, Path(joined.name))
+        row.update(is_accepted=True)
+    except InputError:
+        discard(row)
+        raise
+    finally:
+        row.update(joining_until=None)
+    _delete(upload.parts.all())
+    return True
+
+
+def discard(uploads: QuerySet[Upload]) -> None:
+    _delete(Part.objects.filter(upload__in=uploads))
+    uploads.delete()
+
+
+def purge_stale() -> None:
+    stale = Q(touched_at__lt=timezone.now() - STALE_AFTER) | Q(link__revoked_at__isnull=False)
+    discard(Upload.objects.filter(stale, is_accepted=False))
+    _delete(Part.objects.filter(upload__is_accepted=True))
+
+
+def _delete(parts: QuerySet[Part]) -> None:
+    """Files go before their rows, so that what is cut short is finished by the next purge."""
+    for part in parts:
+        part.file.delete(save=False)
+    parts.delete()
