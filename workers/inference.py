@@ -1,20 +1,24 @@
 """The model process. It knows nothing of Django, and keeps its models loaded between requests."""
 
+import errno
 import signal
+import threading
 from functools import lru_cache
 from multiprocessing.connection import Connection
 from typing import TYPE_CHECKING
 
 from ml.options import Options
-from ml.types import InputError, Progress
+from ml.types import InputError, Progress, Stage
 from webapp.core.logs import trace_without_text
-from workers.messages import Analyse, Crashed, Done, Outcome, Prepare, Refused, Request, Step
+from workers.messages import Crashed, Done, Outcome, Pause, Refused, Request, Step
+from workers.pace import Pace
 from workers.parent import die_with_parent
 
 if TYPE_CHECKING:
     from ml.pipeline import Analyser
 
 UNEXPECTED = "Hearken met an error of its own. The server's log shows where it arose."
+DISK_FULL = "The server's disk is full. Try again when some space has been freed."
 
 
 def serve_requests(pipe: Connection) -> None:
@@ -26,22 +30,39 @@ def serve_requests(pipe: Connection) -> None:
             request = pipe.recv()
         except EOFError:
             return
-        pipe.send(_answer(request, lambda stage, share: pipe.send(Step(stage, share))))
+        # A pause can arrive just after the work that it was meant for has ended.
+        if not isinstance(request, Pause):
+            pipe.send(_answer(request, _Reporter(pipe)))
 
 
-def _answer(request: Request, progress: Progress) -> Outcome:
+class _Reporter:
+    """Sends one request's progress, and rests there for as long as the worker asks."""
+
+    def __init__(self, pipe: Connection) -> None:
+        self._pipe = pipe
+        self._pace = Pace()
+        self._lock = threading.Lock()
+
+    def __call__(self, stage: Stage, share_done: float) -> None:
+        with self._lock:
+            self._pipe.send(Step(stage, share_done, self._pace.seconds_left(stage, share_done)))
+            is_paused = False
+            with self._pace.stopped():
+                while is_paused or self._pipe.poll():
+                    is_paused = self._pipe.recv().is_on
+
+
+def _answer(request: Request[object], progress: Progress) -> Outcome:
     from ml.downloads import ModelUnavailable
     from ml.model_folder import ModelFolderError
 
     try:
-        if isinstance(request, Prepare):
-            _analyser(request.options).prepare(progress)
-            return Done()
-        return _analyse(request, progress)
+        return Done(request.answer(_analyser(request.options), progress))
     except (InputError, ModelUnavailable, ModelFolderError) as refusal:
         return Refused(str(refusal))
     except Exception as error:
-        return Crashed(UNEXPECTED, trace_without_text(error))
+        is_full = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
+        return Crashed(DISK_FULL if is_full else UNEXPECTED, trace_without_text(error))
 
 
 # One at a time, since two clinics' sets of models would take twice the memory.
@@ -51,22 +72,3 @@ def _analyser(options: Options) -> "Analyser":
     from ml.pipeline import Analyser
 
     return Analyser(options)
-
-
-def _analyse(request: Analyse, progress: Progress) -> Done:
-    from ml.audio.decode import decode
-    from ml.audio.playback import peaks, write_playback
-
-    analysis = _analyser(request.options).analyse(
-        request.path,
-        passage=request.passage,
-        patient=request.patient,
-        people=request.people,
-        transcript=request.transcript,
-        progress=progress,
-    )
-    if request.playback is None:
-        return Done(analysis)
-    recording = decode(request.path)
-    write_playback(recording, request.playback)
-    return Done(analysis, bytes(peaks(recording)))

@@ -1,4 +1,4 @@
-"""One model process, and the samples of one source that it works through in turn.
+"""One model process, and the jobs of one source that it works through in turn.
 
 Recordings and transcripts have a lane each, so that a typed transcript waits neither for an
 hour of audio nor for the speech models to download.
@@ -6,26 +6,38 @@ hour of audio nor for the speech models to download.
 
 import logging
 import threading
-from pathlib import Path
-from tempfile import TemporaryDirectory
+import time
+from functools import partial
 
-from django.conf import settings
+from django.db import Error as DatabaseError
+from django.db import connection
+from django.utils.module_loading import import_string
 
-from ml.audio.playback import PLAYBACK_SUFFIX
 from ml.options import Options
-from ml.types import Stage
-from webapp.analysis import drafts, jobs
-from webapp.analysis.options import options_for
-from webapp.analysis.progress import STAGE_NAMES
-from webapp.recordings.models import Sample
-from workers.messages import Analyse, Crashed, Done, Prepare, Refused, Step
+from ml.types import InputError, Stage
+from webapp.analysis import jobs
+from webapp.analysis.progress import PAUSED, STAGE_NAMES
+from workers import scratch
+from workers.messages import Crashed, Done, Outcome, Prepare, Refused, Request, Result, Step
 from workers.model_process import ModelProcess
 
 logger = logging.getLogger(__name__)
 
-NOT_STORED = "The result could not be stored. The server's disk may be full."
+NOT_STORED = (
+    "A file could not be read, or the result could not be stored. The server's disk may be full."
+)
+NO_FILE = "The uploaded file is missing from the server's storage."
 # The terminal gets a line for each twentieth of a download.
 LOGGED_PERCENT_STEP = 5
+# A job gives way for this long in all. After that it shares the processor, so it cannot starve.
+MOST_PAUSED_SECONDS = 15 * 60
+
+
+class _Unanswered(Exception):
+    """Carries any outcome but a result out of an attempt. None: the work was called off."""
+
+    def __init__(self, outcome: Outcome | None) -> None:
+        self.outcome = outcome
 
 
 class Lane:
@@ -34,15 +46,13 @@ class Lane:
         # How far the models are from ready, while `prepare` runs.
         self.preparing = Step()
         self.claim: jobs.Claim | None = None
+        # A job that is asked to leave the processor to a shorter one.
+        self.overtaken: jobs.Claim | None = None
         self._worker_name = worker_name
         self._stopping = stopping
         self._process = ModelProcess()
-        self._in_use = threading.Lock()
+        self._paused_seconds = 0.0
         self._last_logged = ""
-
-    @property
-    def is_idle(self) -> bool:
-        return not self._in_use.locked()
 
     def prepare(self, options: Options) -> None:
         """Download and load the models ahead of the first sample."""
@@ -52,11 +62,10 @@ class Lane:
             self._log_download(step)
             return not self._stopping.is_set()
 
-        with self._in_use:
-            try:
-                outcome = self._process.run(Prepare(options), still_wanted)
-            finally:
-                self.preparing = Step()
+        try:
+            outcome = self._process.run(Prepare(options), still_wanted)
+        finally:
+            self.preparing = Step()
         match outcome:
             case Done():
                 logger.info("The speech models are ready.")
@@ -64,60 +73,74 @@ class Lane:
                 logger.warning("The speech models are not ready. %s", why)
 
     def analyse_waiting(self) -> None:
-        # A busy lane takes the next job by itself, and the sweep covers the gap as it ends.
-        if not self._in_use.acquire(blocking=False):
-            return
+        while claim := self.claim_next():
+            self.attempt(claim)
+
+    def claim_next(self, longest_ms: int | None = None) -> jobs.Claim | None:
+        if self._stopping.is_set():
+            return None
+        return jobs.claim_next(self.source, self._worker_name, longest_ms)
+
+    def attempt(self, claim: jobs.Claim) -> None:
+        """If even the failure cannot be written down, the lease runs out and a sweep finds it."""
+        logger.info("Job %s: attempt %d began.", claim.job_id, claim.attempt)
+        self.claim, self._paused_seconds = claim, 0
         try:
-            while not self._stopping.is_set():
-                self.claim = jobs.claim_next(self.source, self._worker_name)
-                if self.claim is None:
-                    break
-                self._attempt(self.claim)
+            self._settle(claim, self._outcome(claim))
         finally:
             self.claim = None
-            self._in_use.release()
 
     def close(self) -> None:
-        with self._in_use:
-            self._process.kill()
+        """Free the models' memory. The next job loads them again."""
+        self._process.kill()
 
-    def _attempt(self, claim: jobs.Claim) -> None:
-        logger.info("Job %s: attempt %d began.", claim.job_id, claim.attempt)
+    def _outcome(self, claim: jobs.Claim) -> Outcome | None:
         try:
-            with TemporaryDirectory(dir=settings.SCRATCH_DIR) as scratch:
-                self._analyse(claim, Path(scratch))
-        except Exception:
+            with scratch.folder_for(claim) as folder:
+                import_string(claim.kind.ATTEMPT)(claim, folder, partial(self._run, claim))
+        except _Unanswered as unanswered:
+            return unanswered.outcome
+        except InputError as refusal:
+            return Refused(str(refusal))
+        except Exception as error:
             logger.exception("Job %s: the worker met an error.", claim.job_id)
-            jobs.try_again(claim, NOT_STORED)
+            _drop_broken_connection()
+            cause = NO_FILE if isinstance(error, FileNotFoundError) else NOT_STORED
+            return Crashed(cause, "The attempt was given up.")
+        return Done()
 
-    def _analyse(self, claim: jobs.Claim, scratch: Path) -> None:
-        sample = Sample.everything.get(job=claim.job_id)
-        request = Analyse(
-            options=options_for(sample.session.patient.clinic),
-            path=Path(sample.original.path),
-            passage=sample.passage_text or None,
-            patient=sample.patient_code or None,
-            people=sample.people,
-            transcript=sample.transcript or None,
-            playback=scratch / f"playback{PLAYBACK_SUFFIX}" if sample.is_recording else None,
-        )
-
-        def still_wanted(step: Step) -> bool:
-            self._log_download(step)
-            return not self._stopping.is_set() and jobs.renew(claim, step.stage, step.share_done)
-
-        match self._process.run(request, still_wanted):
-            case Done(analysis, peaks) if analysis is not None:
-                if drafts.store(claim, sample, analysis, request.playback, peaks):
-                    logger.info("Job %s: done.", claim.job_id)
+    def _settle(self, claim: jobs.Claim, outcome: Outcome | None) -> None:
+        match outcome:
+            case Done():
+                logger.info("Job %s: done.", claim.job_id)
             case Refused(cause):
-                logger.info("Job %s: failed. The sample's page says why.", claim.job_id)
+                logger.info("Job %s: failed. Its page says why.", claim.job_id)
                 jobs.fail(claim, cause)
             case Crashed(cause, detail) if not self._stopping.is_set():
                 logger.error("Job %s: %s", claim.job_id, detail)
                 jobs.try_again(claim, cause)
             case _:
+                logger.info("Job %s: stopped.", claim.job_id)
                 jobs.hand_back(claim)
+
+    def _run(self, claim: jobs.Claim, request: Request[Result]) -> Result:
+        asked_at = time.monotonic()
+
+        def still_wanted(step: Step) -> bool:
+            nonlocal asked_at
+            self._log_download(step)
+            is_paused = self.overtaken == claim and self._paused_seconds < MOST_PAUSED_SECONDS
+            self._process.pause(is_paused)
+            if is_paused:
+                self._paused_seconds += time.monotonic() - asked_at
+                step = Step(PAUSED, step.share_done)
+            asked_at = time.monotonic()
+            return not self._stopping.is_set() and _renew(claim, step)
+
+        outcome = self._process.run(request, still_wanted)
+        if not isinstance(outcome, Done):
+            raise _Unanswered(outcome)
+        return outcome.result
 
     def _log_download(self, step: Step) -> None:
         if step.stage != Stage.DOWNLOADING:
@@ -127,3 +150,17 @@ class Lane:
         if line != self._last_logged:
             self._last_logged = line
             logger.info(line)
+
+
+def _renew(claim: jobs.Claim, step: Step) -> bool:
+    """An hour's work is not thrown away because the database is restarting."""
+    try:
+        return jobs.renew(claim, step.stage, step.share_done, step.seconds_left)
+    except DatabaseError:
+        _drop_broken_connection()
+        return True
+
+
+def _drop_broken_connection() -> None:
+    if connection.connection is not None and not connection.is_usable():
+        connection.close()

@@ -3,13 +3,14 @@
 import multiprocessing
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 
 from ml.types import Stage
 from webapp.analysis.jobs import INTERRUPTED
 from workers.inference import serve_requests
-from workers.messages import Crashed, Outcome, Request, Step
+from workers.messages import Crashed, Outcome, Pause, Request, Step
 
 REPORT_SECONDS = 1.0
 # Every stage reports many times a minute, so this much silence means that the process hangs.
@@ -22,8 +23,9 @@ class ModelProcess:
 
     def __init__(self) -> None:
         self._child: tuple[BaseProcess, Connection] | None = None
+        self._is_paused = False
 
-    def run(self, request: Request, still_wanted: Callable[[Step], bool]) -> Outcome | None:
+    def run(self, request: Request[object], still_wanted: Callable[[Step], bool]) -> Outcome | None:
         """Call `still_wanted` every second. If it says no, kill the process and return None."""
         outcome = None
         try:
@@ -34,6 +36,14 @@ class ModelProcess:
                 self.kill()
         return outcome
 
+    def pause(self, is_on: bool) -> None:
+        """For `still_wanted` to call. The process rests at its next report of progress."""
+        if self._child and is_on != self._is_paused:
+            self._is_paused = is_on
+            # A death is noticed by the next read.
+            with suppress(OSError):
+                self._child[1].send(Pause(is_on))
+
     def kill(self) -> None:
         if self._child:
             (process, pipe), self._child = self._child, None
@@ -41,9 +51,12 @@ class ModelProcess:
             process.join()
             pipe.close()
 
-    def _exchange(self, request: Request, still_wanted: Callable[[Step], bool]) -> Outcome | None:
+    def _exchange(
+        self, request: Request[object], still_wanted: Callable[[Step], bool]
+    ) -> Outcome | None:
         # A new process reports nothing until it has imported its libraries.
         pipe, step, heard_at = self._pipe(), Step(Stage.LOADING), time.monotonic()
+        self._is_paused = False
         try:
             pipe.send(request)
             while time.monotonic() - heard_at < STALL_SECONDS:
@@ -53,6 +66,8 @@ class ModelProcess:
                     if not isinstance(message, Step):
                         return message
                     step, heard_at = message, time.monotonic()
+                if self._is_paused:
+                    heard_at = time.monotonic()
                 if not still_wanted(step):
                     return None
         except (EOFError, OSError):

@@ -2,92 +2,135 @@
 
 import logging
 import threading
-import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 
 from celery import signals
 from django.conf import settings
+from django.db import Error as DatabaseError
 from django.db import connection
 
 from webapp.accounts.models import Clinic
 from webapp.analysis import jobs, progress
 from webapp.analysis.options import options_for
 from webapp.core.broker import ANALYSE_TASK, celery_app
-from webapp.history.deletion import purge_expired
+from webapp.core.periodic import run_hourly_work
 from webapp.recordings.models import Source
+from workers import scratch
 from workers.lane import Lane
+from workers.overtaking import overtake
 
 logger = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 2.0
-# Nothing can be brought back once its time is up, so an hour more on the disk does no harm.
-PURGE_SECONDS = 60 * 60
+HOUR_SECONDS = 60 * 60
+# A lane hands its job back within a second. Housekeeping that is cut short is done next time.
+JOIN_SECONDS = 5.0
 
 
 class Worker:
     def __init__(self, name: str) -> None:
         self._name = name
         self._stopping = threading.Event()
-        self._next_purge = time.monotonic()
         self._lanes = {source: Lane(source, name, self._stopping) for source in Source.values}
+        self._passing = Lane(Source.RECORDING, name, self._stopping)
+        self._nudged = {source: threading.Event() for source in self._lanes}
 
     def run(self) -> None:
         """Work until SIGINT or SIGTERM, then hand back whatever is unfinished."""
-        app = celery_app()
-
-        @app.task(name=ANALYSE_TASK)
-        def analyse_waiting(source: str) -> None:
-            try:
-                self._lanes[source].analyse_waiting()
-            finally:
-                connection.close()
-
-        signals.setup_logging.connect(lambda **_: None, weak=False)
-        signals.worker_shutting_down.connect(lambda **_: self._stopping.set(), weak=False)
-
         jobs.recover_held_by(self._name)
-        if settings.HEARKEN_PRELOAD_MODELS:
-            # Before there is a clinic, the large downloads are the same for either set.
-            options = options_for(Clinic.objects.order_by("created_at").first() or Clinic())
-            prepare = self._lanes[Source.RECORDING].prepare
-            threading.Thread(target=prepare, args=[options], daemon=True).start()
-        sweeper = threading.Thread(target=self._keep_sweeping, daemon=True)
-        sweeper.start()
+        threads = [threading.Thread(target=loop, daemon=True) for loop in self._loops()]
         try:
-            # The prefork pool would fork, and the solo pool can deliver a message twice. One
-            # thread more than the lanes is always free to drop the messages for a busy lane.
-            app.Worker(
-                hostname=self._name,
-                pool="threads",
-                concurrency=len(self._lanes) + 1,
-                quiet=True,
-                redirect_stdouts=False,
-                without_gossip=True,
-                without_mingle=True,
-                without_heartbeat=True,
-            ).start()
+            for thread in threads:
+                thread.start()
+            self._take_messages()
         finally:
-            self._stopping.set()
-            sweeper.join()
-            for lane in self._lanes.values():
+            self._stop()
+            for thread in filter(threading.Thread.is_alive, threads):
+                thread.join(JOIN_SECONDS)
+            for lane in self._every_lane:
                 lane.close()
-            progress.forget_worker(self._name)
+            with suppress(DatabaseError):
+                connection.close()
+                progress.forget_worker(self._name)
 
     def sweep(self) -> None:
         preparing = self._lanes[Source.RECORDING].preparing
         progress.report_worker(self._name, preparing.stage, preparing.share_done)
-        jobs.recover_expired(claim for lane in self._lanes.values() if (claim := lane.claim))
-        for lane in self._lanes.values():
-            if lane.is_idle and jobs.waiting(lane.source).exists():
-                jobs.nudge(lane.source)
-        if time.monotonic() >= self._next_purge:
-            self._next_purge = time.monotonic() + PURGE_SECONDS
-            purge_expired()
+        jobs.recover_expired(claim for lane in self._every_lane if (claim := lane.claim))
+        scratch.remove_abandoned()
 
-    def _keep_sweeping(self) -> None:
+    @property
+    def _every_lane(self) -> list[Lane]:
+        return [*self._lanes.values(), self._passing]
+
+    def _loops(self) -> list[Callable[[], None]]:
+        passing = partial(overtake, self._lanes[Source.RECORDING], self._passing)
+        return [
+            *(partial(self._work, lane) for lane in self._lanes.values()),
+            partial(self._repeat, passing, SWEEP_SECONDS),
+            partial(self._repeat, self.sweep, SWEEP_SECONDS),
+            partial(self._repeat, self._keep_house, HOUR_SECONDS),
+        ]
+
+    def _take_messages(self) -> None:
+        app = celery_app()
+
+        @app.task(name=ANALYSE_TASK)
+        def analyse_waiting(source: str) -> None:
+            self._nudged[source].set()
+
+        signals.setup_logging.connect(lambda **_: None, weak=False)
+        signals.worker_shutting_down.connect(lambda **_: self._stop(), weak=False)
+        # The prefork pool would fork, and the solo pool can deliver a message twice.
+        app.Worker(
+            hostname=self._name,
+            pool="threads",
+            concurrency=1,
+            quiet=True,
+            redirect_stdouts=False,
+            without_gossip=True,
+            without_mingle=True,
+            without_heartbeat=True,
+        ).start()
+
+    def _work(self, lane: Lane) -> None:
+        """A lane also looks for jobs unasked, so work goes on while the broker is down."""
+        if lane.source == Source.RECORDING and settings.HEARKEN_PRELOAD_MODELS:
+            _survive(partial(_preload, lane))
+        nudged = self._nudged[lane.source]
         while not self._stopping.is_set():
-            try:
-                self.sweep()
-            except Exception:
-                logger.exception("The sweep failed, and will be tried again.")
-                connection.close()
-            self._stopping.wait(SWEEP_SECONDS)
+            _survive(lane.analyse_waiting)
+            nudged.wait(SWEEP_SECONDS)
+            nudged.clear()
+
+    def _keep_house(self) -> None:
+        run_hourly_work()
+        # A connection would not last the hour.
+        connection.close()
+
+    def _repeat(self, step: Callable[[], None], seconds: float) -> None:
+        while not self._stopping.is_set():
+            _survive(step)
+            self._stopping.wait(seconds)
+
+    def _stop(self) -> None:
+        self._stopping.set()
+        for nudged in self._nudged.values():
+            nudged.set()
+
+
+def _preload(lane: Lane) -> None:
+    # Before there is a clinic, the large downloads are the same for either set.
+    lane.prepare(options_for(Clinic.objects.order_by("created_at").first() or Clinic()))
+
+
+def _survive(step: Callable[[], None]) -> None:
+    try:
+        step()
+    except DatabaseError as error:
+        logger.warning("The database failed (%s). The worker will try again.", type(error).__name__)
+        connection.close()
+    except Exception:
+        logger.exception("The worker met an error, and will try again.")

@@ -17,10 +17,10 @@ async function poll() {
     const response = await fetch(card.dataset.url);
     // Signed out, or no longer allowed: the page itself says which.
     if (response.redirected || [403, 404].includes(response.status)) return location.reload();
-    const { ended, headline, note, percent } = await response.json();
+    const { ended, headline, note, percent, time_left: timeLeft } = await response.json();
     if (ended) return location.reload();
     write("headline", headline);
-    write("note", percent ? `${percent}% done. ${note}` : note);
+    write("note", [percent && `${percent}% done.`, timeLeft, note].filter(Boolean).join(" "));
     if (percent) bar.value = percent;
     else bar.removeAttribute("value");
   } catch {

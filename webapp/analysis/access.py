@@ -15,5 +15,7 @@ def draft_with_audio(request: HttpRequest, sample_id: UUID) -> Draft:
 
 
 def draft_with_video(request: HttpRequest, sample_id: UUID) -> Draft:
-    drafts = Draft.objects.exclude(video_type="").defer("document", "peaks")
-    return get_object_or_404(drafts, pk=sample(request, sample_id).job.draft_id)
+    drafts = Draft.objects.exclude(video_type="").exclude(sample__original="")
+    return get_object_or_404(
+        drafts.defer("document", "peaks"), pk=sample(request, sample_id).job.draft_id
+    )

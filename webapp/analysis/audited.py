@@ -4,6 +4,7 @@ URLS = {
     "sample": page("a sample's result"),
     "sample_status": UNRECORDED,
     "retry_sample": change("a sample's analysis, by starting it again"),
+    "cancel_sample": change("a sample's analysis, by cancelling it"),
     "sample_audio": media("a recording"),
     "sample_peaks": page("a recording's waveform"),
     "sample_video": media("a video"),

@@ -7,8 +7,7 @@ from ml.measures import measure, pack
 from ml.types import Analysis
 from ml.voices import needs_confirming
 from webapp.analysis import jobs
-from webapp.analysis.models import Draft
-from webapp.analysis.video import video_type
+from webapp.analysis.models import Draft, Job
 from webapp.recordings.models import Sample
 
 
@@ -18,13 +17,14 @@ def store(
     analysis: Analysis,
     playback: Path | None = None,
     peaks: bytes = b"",
+    video_type: str = "",
 ) -> bool:
     """Finish the job with this analysis. If the claim has been lost, leave nothing behind."""
     draft = Draft(
         sample=sample,
         document=analysis_json.to_dict(analysis),
         peaks=peaks,
-        video_type=video_type(Path(sample.original.path)) if playback else "",
+        video_type=video_type,
         sums=pack(measure(analysis)),
         voices_confirmed=not needs_confirming(analysis),
     )
@@ -32,10 +32,14 @@ def store(
         with playback.open("rb") as audio:
             name = f"playback/{sample.pk}/{claim.attempt}{playback.suffix}"
             draft.playback.save(name, File(audio), save=False)
-    stored = False
+
+    def save() -> None:
+        draft.save()
+        Job.objects.filter(pk=claim.job_id).update(draft=draft)
+
     try:
-        stored = jobs.finish(claim, draft)
+        return jobs.finish(claim, save)
     finally:
-        if not stored:
+        # Asked of the database, since a commit can succeed as its connection breaks.
+        if not Draft.objects.filter(pk=draft.pk).exists():
             draft.playback.delete(save=False)
-    return stored

@@ -1,16 +1,18 @@
 """Every change of a job's state. Each is one conditional UPDATE, so racing callers are safe."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from webapp.analysis.models import Draft, Job, Status
+from webapp.analysis.models import Job
+from webapp.analysis.work import UNFINISHED, Status, Work, kinds_of_work
 from webapp.core.broker import ANALYSE_TASK, celery_app
 from webapp.recordings.models import Sample
 
@@ -30,44 +32,79 @@ INTERRUPTED = (
 class Claim:
     """One attempt's right to write to a job."""
 
+    kind: type[Work]
     job_id: UUID
     attempt: int
 
     @property
-    def job(self) -> QuerySet[Job]:
+    def job(self) -> QuerySet[Any]:
         """The job's row, or no row once the claim is lost."""
-        return Job.objects.filter(pk=self.job_id, attempt=self.attempt, status=Status.RUNNING)
+        return self.kind.objects.filter(pk=self.job_id, attempt=self.attempt, status=Status.RUNNING)
+
+
+def start(job: Work) -> None:
+    """Save a new job, in the same transaction as what it is to work on."""
+    job.queued_at = timezone.now()
+    job.save()
+    _nudge_on_commit(job)
+
+
+def restart(job: Work, ended: Iterable[Status] = (Status.FAILED, Status.CANCELLED)) -> bool:
+    """Queue a job afresh, if it ended in one of these ways."""
+    row = type(job).objects.filter(pk=job.pk, status__in=ended)
+    queued = row.update(status=Status.QUEUED, queued_at=timezone.now(), tries=0, failure="")
+    if queued:
+        _nudge_on_commit(job)
+    return bool(queued)
+
+
+def cancel(job: Work) -> None:
+    """Its worker finds out as it next renews the lease, and stops."""
+    row = type(job).objects.filter(pk=job.pk, status__in=UNFINISHED)
+    row.update(status=Status.CANCELLED, lease_until=None)
 
 
 def enqueue(sample: Sample) -> None:
-    Job.objects.create(sample=sample, queued_at=timezone.now())
-    transaction.on_commit(lambda: nudge(sample.source))
+    start(Job(sample=sample))
 
 
 def retry(sample: Sample) -> None:
-    failed = Job.objects.filter(sample=sample, status=Status.FAILED)
-    if failed.update(status=Status.QUEUED, queued_at=timezone.now(), tries=0, failure=""):
-        transaction.on_commit(lambda: nudge(sample.source))
+    if sample.original:
+        restart(sample.job)
+
+
+@transaction.atomic
+def cancel_analysis(sample: Sample) -> None:
+    """A sample that was being analysed again goes back to the draft that it had."""
+    cancel(sample.job)
+    Job.objects.filter(sample=sample, status=Status.CANCELLED).exclude(draft=None).update(
+        status=Status.DONE
+    )
 
 
 def nudge(source: str) -> None:
-    """Ask a worker to look for waiting samples of this source."""
+    """Ask a worker to look for waiting jobs of this source now, and not at its next sweep."""
     try:
         celery_app().send_task(ANALYSE_TASK, args=[str(source)])
-    except Exception:
-        logger.warning("The broker took no message. The job stays queued.", exc_info=True)
+    except Exception as error:
+        logger.warning("The broker took no message (%s). The job is safe.", type(error).__name__)
 
 
-def waiting(source: str) -> QuerySet[Job]:
-    """A deleted or voided sample's job stays queued, and is taken if the sample comes back."""
-    hidden = {f"sample__{field}__isnull": True for field in Sample.HIDDEN_BY}
-    queued = Job.objects.filter(status=Status.QUEUED, sample__source=source, **hidden)
-    return queued.order_by("queued_at")
+def waiting(source: str) -> list[QuerySet[Any]]:
+    """For each kind of job, those that wait, oldest first."""
+    return [
+        kind.of_source(source).filter(status=Status.QUEUED).order_by("queued_at")
+        for kind in kinds_of_work()
+    ]
 
 
-def claim_next(source: str, worker: str) -> Claim | None:
-    while job := waiting(source).first():
-        won = Job.objects.filter(pk=job.pk, status=Status.QUEUED, attempt=job.attempt).update(
+def claim_next(source: str, worker: str, longest_ms: int | None = None) -> Claim | None:
+    """The oldest waiting job of any kind; with `longest_ms`, of those known to be no longer."""
+    fits = Q() if longest_ms is None else Q(length_ms__lte=longest_ms)
+    while firsts := [job for queue in waiting(source) for job in queue.filter(fits)[:1]]:
+        job = min(firsts, key=lambda first: first.queued_at)
+        unclaimed = type(job).objects.filter(pk=job.pk, status=Status.QUEUED, attempt=job.attempt)
+        won = unclaimed.update(
             status=Status.RUNNING,
             attempt=job.attempt + 1,
             tries=F("tries") + 1,
@@ -75,25 +112,25 @@ def claim_next(source: str, worker: str) -> Claim | None:
             lease_until=timezone.now() + LEASE,
             stage="",
             share_done=0,
+            seconds_left=None,
         )
         if won:
-            return Claim(job.pk, job.attempt + 1)
+            return Claim(type(job), job.pk, job.attempt + 1)
     return None
 
 
-def renew(claim: Claim, stage: str, share_done: float) -> bool:
+def renew(claim: Claim, stage: str, share_done: float, seconds_left: float | None = None) -> bool:
     """Extend the lease and report progress. False means that the work is no longer wanted."""
-    lease_until = timezone.now() + LEASE
-    return bool(claim.job.update(lease_until=lease_until, stage=stage, share_done=share_done))
+    report = {"stage": stage, "share_done": share_done, "seconds_left": seconds_left}
+    return bool(claim.job.update(lease_until=timezone.now() + LEASE, **report))
 
 
 @transaction.atomic
-def finish(claim: Claim, draft: Draft) -> bool:
-    """Store the draft, if the claim still holds."""
+def finish(claim: Claim, save_result: Callable[[], object]) -> bool:
+    """Save the result and end the job, both or neither, if the claim still holds."""
     if not claim.job.update(status=Status.DONE, lease_until=None):
         return False
-    draft.save()
-    Job.objects.filter(pk=claim.job_id).update(draft=draft)
+    save_result()
     return True
 
 
@@ -123,13 +160,19 @@ def recover_held_by(worker: str) -> None:
     _recover(Q(worker=worker))
 
 
+def _nudge_on_commit(job: Work) -> None:
+    source = job.source
+    transaction.on_commit(lambda: nudge(source))
+
+
 def _recover(abandoned: Q) -> None:
-    running = Job.objects.filter(abandoned, status=Status.RUNNING)
-    if running.exists():
-        _requeue_or_fail(running, INTERRUPTED)
+    for kind in kinds_of_work():
+        running = kind.objects.filter(abandoned, status=Status.RUNNING)
+        if running.exists():
+            _requeue_or_fail(running, INTERRUPTED)
 
 
-def _requeue_or_fail(running: QuerySet[Job], failure: str) -> None:
+def _requeue_or_fail(running: QuerySet[Any], failure: str) -> None:
     running.filter(tries__lt=MAX_TRIES).update(status=Status.QUEUED, lease_until=None)
     running.filter(tries__gte=MAX_TRIES).update(
         status=Status.FAILED, lease_until=None, failure=failure

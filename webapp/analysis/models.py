@@ -1,10 +1,13 @@
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from django.db import models
+from django.db.models.fields.files import FieldFile
 
 from ml.formats import analysis_json
 from ml.types import Analysis
+from webapp.analysis.work import Status as Status
+from webapp.analysis.work import Work
 from webapp.core.models import Record
 from webapp.recordings.models import Sample
 
@@ -34,29 +37,27 @@ class Draft(Record):
         return analysis_json.from_dict(self.document)
 
 
-class Status(models.TextChoices):
-    QUEUED = "queued", "Waiting"
-    RUNNING = "running", "Analysing"
-    DONE = "done", "Draft"
-    FAILED = "failed", "Failed"
+class Job(Work):
+    """A sample's analysis."""
 
-
-class Job(Record):
-    """The truth about a sample's analysis. A broker message only asks a worker to look here."""
+    ATTEMPT = "workers.analysis.attempt"
 
     sample = models.OneToOneField(Sample, models.PROTECT, related_name="job")
-    status = models.CharField(max_length=16, choices=Status, default=Status.QUEUED, db_index=True)
-    queued_at = models.DateTimeField()
-    # Rises with every claim and never falls, so that an earlier attempt can write nothing.
-    attempt = models.PositiveIntegerField(default=0)
-    # Attempts that count towards giving up. A retry by a person starts them again.
-    tries = models.PositiveIntegerField(default=0)
-    worker = models.CharField(max_length=255, blank=True)
-    lease_until = models.DateTimeField(null=True)
-    stage = models.CharField(max_length=16, blank=True)
-    share_done = models.FloatField(default=0)
-    failure = models.TextField(blank=True)
     draft = models.OneToOneField(Draft, models.PROTECT, null=True, related_name="+")
+
+    @classmethod
+    def of_source(cls, source: str) -> models.QuerySet[Self]:
+        """A deleted or voided sample's job stays queued, and is taken if the sample comes back."""
+        hidden = {f"sample__{field}__isnull": True for field in Sample.HIDDEN_BY}
+        return cls.objects.filter(sample__source=source, **hidden)
+
+    @property
+    def source(self) -> str:
+        return self.sample.source
+
+    @property
+    def sound(self) -> FieldFile | None:
+        return self.sample.original if self.sample.is_recording else None
 
 
 class WorkerStatus(models.Model):

@@ -1,4 +1,4 @@
-"""What a sample is waiting for, in words."""
+"""What a job is waiting for, in words."""
 
 from dataclasses import dataclass
 
@@ -7,16 +7,26 @@ from django.utils import timezone
 
 from ml.types import Stage
 from webapp.analysis import jobs
-from webapp.analysis.models import Job, Status, WorkerStatus
+from webapp.analysis.models import WorkerStatus
+from webapp.analysis.work import UNFINISHED, Status, Work, kinds_of_work
+from webapp.recordings.models import Source
 
+# In place of a stage, while a long job gives way.
+PAUSED = "paused"
 STAGE_NAMES: dict[str, str] = {
     Stage.DOWNLOADING: "Downloading the speech models",
     Stage.LOADING: "Loading the models",
     Stage.DECODING: "Reading the recording",
     Stage.TRANSCRIBING: "Listening and writing down the words",
     Stage.TAGGING: "Finding the disfluencies",
+    PAUSED: "Letting a shorter sample go first",
 }
-DOWNLOAD_NOTE = "This happens once, and can take several minutes."
+STAGE_NOTES: dict[str, str] = {
+    Stage.DOWNLOADING: "This happens once, and can take several minutes.",
+    PAUSED: "This one will go on from where it is.",
+}
+# The estimate is no better than this, and a finer one would flicker.
+SECONDS_STEP = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,25 +35,25 @@ class Standing:
     note: str = ""
     # Of the present stage. None where that is not known.
     percent: int | None = None
+    time_left: str = ""
 
 
-def standing(job: Job) -> Standing:
+def standing(job: Work) -> Standing:
     if job.status == Status.RUNNING:
+        if job.lease_until and job.lease_until < timezone.now():
+            return Standing("Interrupted", "The sample is safe. A worker will take it up again.")
         again = "An earlier try was cut short, so this one began again." if job.tries > 1 else ""
-        return _at_stage(job.stage, job.share_done, again)
+        return _at_stage(job.stage, job.share_done, again, job.seconds_left)
     workers = list(live_workers())
     if not workers:
         return Standing(
             "Waiting for the analysis worker",
             "None is running just now. The sample is safe, and will be analysed when one starts.",
         )
-    if job.sample.is_recording and all(worker.stage for worker in workers):
+    if job.source == Source.RECORDING and all(worker.stage for worker in workers):
         return _at_stage(workers[0].stage, workers[0].share_done)
-    ahead = Job.objects.filter(
-        status__in=[Status.QUEUED, Status.RUNNING],
-        sample__source=job.sample.source,
-        queued_at__lt=job.queued_at,
-    ).count()
+    earlier = {"status__in": UNFINISHED, "queued_at__lt": job.queued_at}
+    ahead = sum(kind.of_source(job.source).filter(**earlier).count() for kind in kinds_of_work())
     if not ahead:
         return Standing("Starting")
     return Standing("Waiting its turn", f"Samples ahead of this one: {ahead}.")
@@ -63,9 +73,22 @@ def forget_worker(name: str) -> None:
     WorkerStatus.objects.filter(name=name).delete()
 
 
-def _at_stage(stage: str, share_done: float, note: str = "") -> Standing:
+def _at_stage(
+    stage: str, share_done: float, note: str = "", seconds_left: float | None = None
+) -> Standing:
     return Standing(
         STAGE_NAMES.get(stage, "Starting"),
-        DOWNLOAD_NOTE if stage == Stage.DOWNLOADING else note,
+        STAGE_NOTES.get(stage, note),
         round(100 * share_done) or None,
+        "" if seconds_left is None else _time_left(seconds_left),
     )
+
+
+def _time_left(seconds: float) -> str:
+    rounded = round(seconds / SECONDS_STEP) * SECONDS_STEP
+    if not rounded:
+        return "A few seconds left."
+    if rounded < 60:
+        return f"About {rounded} seconds left."
+    minutes = round(seconds / 60)
+    return "About a minute left." if minutes == 1 else f"About {minutes} minutes left."

@@ -24,13 +24,15 @@ def sample(request: HttpRequest, sample_id: UUID) -> HttpResponse:
         return results_page(request, sample, shown)
     if sample.job.status == Status.FAILED:
         return render(request, "analysis/failed.html", sample_context(sample))
+    if sample.job.status == Status.CANCELLED:
+        return render(request, "analysis/cancelled.html", sample_context(sample))
     context = sample_context(sample) | {"standing": progress.standing(sample.job)}
     return render(request, "analysis/waiting.html", context)
 
 
 def status(request: HttpRequest, sample_id: UUID) -> HttpResponse:
     job = recordings.sample(request, sample_id).job
-    if job.status in (Status.DONE, Status.FAILED):
+    if job.has_ended:
         return JsonResponse({"ended": True})
     return JsonResponse({"ended": False, **asdict(progress.standing(job))})
 
@@ -39,6 +41,13 @@ def status(request: HttpRequest, sample_id: UUID) -> HttpResponse:
 def retry(request: HttpRequest, sample_id: UUID) -> HttpResponse:
     sample = recordings.sample(request, sample_id)
     jobs.retry(sample)
+    return redirect(sample)
+
+
+@require_POST
+def cancel(request: HttpRequest, sample_id: UUID) -> HttpResponse:
+    sample = recordings.sample(request, sample_id)
+    jobs.cancel_analysis(sample)
     return redirect(sample)
 
 

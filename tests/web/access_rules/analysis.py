@@ -4,6 +4,7 @@ ALLOWED = {
     "sample": CLINICIANS,
     "sample_status": CLINICIANS,
     "retry_sample": CLINICIANS,
+    "cancel_sample": CLINICIANS,
     "sample_audio": CLINICIANS,
     "sample_peaks": CLINICIANS,
     "sample_video": CLINICIANS,

@@ -1,0 +1,46 @@
+"""Stored files, whichever storage holds them."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from django.conf import settings
+from django.core.files.storage import FileSystemStorage, default_storage
+from django.db.models.fields.files import FieldFile
+
+
+@contextmanager
+def local_path(file: FieldFile, scratch: Path | None = None) -> Iterator[Path]:
+    """The file on this machine's disk, under its own suffix, to read and not to change."""
+    if isinstance(file.storage, FileSystemStorage):
+        yield Path(file.path)
+        return
+    with TemporaryDirectory(dir=scratch or settings.SCRATCH_DIR) as folder:
+        copy = Path(folder, Path(str(file.name)).name)
+        with file.storage.open(str(file.name)) as stored, copy.open("wb") as target:
+            shutil.copyfileobj(stored, target)
+        yield copy
+
+
+def stored_names(folder: str = "") -> Iterator[str]:
+    """Every stored file beneath a folder, which need not exist."""
+    try:
+        folders, files = default_storage.listdir(folder)
+    except FileNotFoundError:
+        return
+    prefix = f"{folder}/" if folder else ""
+    yield from (prefix + name for name in files)
+    for name in folders:
+        yield from stored_names(prefix + name)
+
+
+def delete_folder(folder: str) -> None:
+    """S3 has no folders, so there `exists` is false of one that is full of files."""
+    if isinstance(default_storage, FileSystemStorage):
+        if default_storage.exists(folder):
+            shutil.rmtree(default_storage.path(folder))
+        return
+    for name in list(stored_names(folder)):
+        default_storage.delete(name)

@@ -1,0 +1,36 @@
+"""One attempt at a sample's analysis."""
+
+from pathlib import Path
+
+from ml.audio.playback import PLAYBACK_SUFFIX
+from ml.types import InputError
+from webapp.analysis import drafts
+from webapp.analysis.jobs import Claim
+from webapp.analysis.options import options_for
+from webapp.analysis.video import video_type
+from webapp.core.files import local_path
+from webapp.recordings.models import Sample
+from workers.analysis_request import Analyse
+from workers.messages import Run
+
+REMOVED = "The original has been removed, so it cannot be analysed."
+
+
+def attempt(claim: Claim, scratch: Path, run: Run) -> None:
+    sample = Sample.everything.get(job=claim.job_id)
+    if not sample.original:
+        raise InputError(REMOVED)
+    playback = scratch / f"playback{PLAYBACK_SUFFIX}" if sample.is_recording else None
+    with local_path(sample.original, scratch) as path:
+        request = Analyse(
+            options=options_for(sample.session.patient.clinic),
+            path=path,
+            passage=sample.passage_text or None,
+            patient=sample.patient_code or None,
+            people=sample.people,
+            transcript=sample.transcript or None,
+            playback=playback,
+        )
+        result = run(request)
+        video = video_type(path) if playback else ""
+    drafts.store(claim, sample, result.analysis, playback, result.peaks, video)

@@ -1,0 +1,48 @@
+"""A sample's analysis, as the model process sees it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ml.options import Options
+from ml.types import Analysis, Progress
+
+if TYPE_CHECKING:
+    from ml.pipeline import Analyser
+
+
+@dataclass(frozen=True, slots=True)
+class Analysed:
+    analysis: Analysis
+    peaks: bytes = b""
+
+
+@dataclass(frozen=True, slots=True)
+class Analyse:
+    options: Options
+    path: Path
+    passage: str | None
+    patient: str | None
+    # Where to write the copy that a browser plays. None for a transcript.
+    playback: Path | None
+    # The text that came with a recording.
+    transcript: str | None = None
+    people: int | None = None
+
+    def answer(self, analyser: "Analyser", progress: Progress) -> Analysed:
+        from ml.audio.decode import decode
+        from ml.audio.playback import peaks, write_playback
+
+        analysis = analyser.analyse(
+            self.path,
+            passage=self.passage,
+            patient=self.patient,
+            people=self.people,
+            transcript=self.transcript,
+            progress=progress,
+        )
+        if self.playback is None:
+            return Analysed(analysis)
+        recording = decode(self.path)
+        write_playback(recording, self.playback)
+        return Analysed(analysis, bytes(peaks(recording)))
