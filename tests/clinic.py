@@ -15,6 +15,7 @@ from ml.types import Analysis, Event, Kind, Span, Word
 from tests.media import babble, write_media
 from webapp.accounts.models import Clinic, Role, User
 from webapp.analysis import drafts, jobs
+from webapp.api import tokens
 from webapp.history.models import TapCount
 from webapp.patients.models import Patient, PatientSession
 from webapp.patients.services import save_patient
@@ -52,6 +53,14 @@ def signed_in(user):
     client = Client()
     client.force_login(user)
     return client
+
+
+def token_of(user, *, may_write=True):
+    return tokens.issue(user, name="Test program", may_write=may_write, days=7)
+
+
+def with_token(token):
+    return Client(headers={"Authorization": f"Bearer {token}"})
 
 
 def make_patient(team, name="Test Child", **fields):

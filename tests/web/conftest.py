@@ -1,4 +1,7 @@
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 
 from tests.clinic import make_session, signed_in
 
@@ -16,3 +19,19 @@ def as_clinician(team):
 @pytest.fixture
 def session(team):
     return make_session(team)
+
+
+class Clock:
+    def __init__(self):
+        self.ahead = timedelta()
+
+    def advance(self, **length):
+        self.ahead += timedelta(**length)
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Django's clock, which a test can put forward."""
+    clock, now = Clock(), timezone.now
+    monkeypatch.setattr(timezone, "now", lambda: now() + clock.ahead)
+    return clock

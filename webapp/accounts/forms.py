@@ -2,12 +2,16 @@ from functools import cache
 from typing import Any
 from zoneinfo import available_timezones
 
+from axes.utils import reset as lift_lockout
 from django import forms
+from django.contrib.auth import authenticate
 from django.contrib.auth import forms as auth_forms
 from django.contrib.auth.password_validation import validate_password
+from django.http import HttpRequest
 
 from ml.options import ModelSet
-from webapp.accounts.models import Clinic, Role, User, canonical_email
+from webapp.accounts import access, two_factor
+from webapp.accounts.models import CLINICAL_ROLES, Clinic, Role, User, canonical_email
 from webapp.core.forms import explained
 
 PASSWORD_ADVICE = "At least 10 characters. A few unrelated words work well."
@@ -38,6 +42,12 @@ MODEL_SET_CHOICES = [
         ),
     ),
 ]
+IDLE_CHOICES = [
+    *((minutes, f"{minutes} minutes") for minutes in (5, 10, 15, 30)),
+    (60, "1 hour"),
+    (120, "2 hours"),
+]
+CODE_INPUT = {"autocomplete": "one-time-code", "autocapitalize": "none", "spellcheck": "false"}
 
 
 @cache
@@ -53,11 +63,69 @@ class SignInForm(auth_forms.AuthenticationForm):
     }
 
 
-class PasswordChangeForm(auth_forms.PasswordChangeForm):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+class CodeForm(forms.Form):
+    code = forms.CharField(
+        max_length=40,
+        help_text="The six digits in your authenticator app, or one of your recovery codes.",
+        widget=forms.TextInput(attrs={**CODE_INPUT, "autofocus": True}),
+    )
+
+
+class OwnPasswordForm(forms.Form):
+    """A wrong password here counts towards the lock-out, as it does at sign-in."""
+
+    password = forms.CharField(
+        label="Your password",
+        strip=False,
+        widget=forms.PasswordInput(attrs={"autocomplete": "current-password"}),
+    )
+
+    def __init__(self, *args: Any, request: HttpRequest, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.request = request
+
+    def clean_password(self) -> str:
+        password = self.cleaned_data["password"]
+        check_own_password(self.request, password)
+        return password
+
+
+def check_own_password(request: HttpRequest, password: str) -> None:
+    email = access.member(request).email
+    if not authenticate(request, username=email, password=password):
+        raise forms.ValidationError("That is not your password.")
+    lift_lockout(username=email)
+
+
+class TwoFactorForm(OwnPasswordForm):
+    code = forms.CharField(
+        label="The six digits that the app shows",
+        max_length=40,
+        widget=forms.TextInput(attrs={**CODE_INPUT, "inputmode": "numeric"}),
+    )
+
+    field_order = ["code", "password"]
+
+
+class ForgotPasswordForm(forms.Form):
+    email = forms.EmailField(
+        max_length=254,
+        help_text="The address that you sign in with.",
+        widget=forms.EmailInput(attrs={"autocomplete": "email"}),
+    )
+
+
+class PasswordChangeForm(auth_forms.PasswordChangeForm):
+    def __init__(self, *args: Any, request: HttpRequest, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.request = request
         self.fields["new_password1"].help_text = PASSWORD_ADVICE
         self.fields["new_password2"].help_text = ""
+
+    def clean_old_password(self) -> str:
+        password = self.cleaned_data["old_password"]
+        check_own_password(self.request, password)
+        return password
 
 
 class NewPasswordForm(forms.Form):
@@ -119,6 +187,34 @@ class ClinicSettingsForm(NewClinicForm):
         fields = ["name", "time_zone", "count_word_repetitions", "model_set"]
 
 
+class SignInRulesForm(forms.ModelForm):
+    requires_two_factor = forms.BooleanField(
+        label="Require two-factor sign-in",
+        required=False,
+        help_text="A member who has not set it up must do so before any other page opens.",
+    )
+    idle_minutes = forms.TypedChoiceField(
+        label="Lock an idle screen after",
+        choices=IDLE_CHOICES,
+        coerce=int,
+        help_text="The member’s password unlocks it. Nothing on the page is lost.",
+    )
+
+    class Meta:
+        model = Clinic
+        fields = ["requires_two_factor", "idle_minutes"]
+
+    def __init__(self, *args: Any, admin: User, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.admin = admin
+
+    def clean_requires_two_factor(self) -> bool:
+        is_required = self.cleaned_data["requires_two_factor"]
+        if is_required and not two_factor.is_on(self.admin):
+            raise forms.ValidationError("Set up your own first, from the menu under your name.")
+        return is_required
+
+
 class InvitationForm(forms.Form):
     email = forms.EmailField(label="Their email", max_length=254)
     role = forms.ChoiceField(choices=ROLE_CHOICES, widget=forms.RadioSelect, initial=Role.CLINICIAN)
@@ -139,5 +235,19 @@ class MembershipForm(forms.Form):
     is_active = forms.BooleanField(
         label="Can sign in",
         required=False,
-        help_text="Untick this when someone leaves. Their access ends at once. Their work stays.",
+        help_text="Untick this when someone leaves. Their sign-ins and API tokens end at once. "
+        "What they signed stays in their name.",
     )
+    successor = forms.ModelChoiceField(
+        User.objects.none(),
+        label="If they can no longer do their open work, hand it to",
+        required=False,
+        empty_label="Me",
+        help_text="Their to-do list and their referrals. "
+        "A blind rating that they have not begun is withdrawn.",
+    )
+
+    def __init__(self, *args: Any, member: User, admin: User, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        able = member.clinic.members.filter(is_active=True, role__in=CLINICAL_ROLES)
+        self.fields["successor"].queryset = able.exclude(pk__in=[member.pk, admin.pk])  # type: ignore[attr-defined]

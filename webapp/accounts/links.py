@@ -14,6 +14,9 @@ from webapp.accounts.models import Clinic, OneTimeLink, Purpose, User
 # An invitation may wait out a week's leave. The others are made while someone is asking for one.
 INVITATION_LIFETIME = timedelta(days=7)
 LIFETIME = timedelta(days=1)
+# Anyone can ask for these, and a mailbox keeps them.
+EMAILED_LIFETIME = timedelta(hours=1)
+EMAILED_AT_ONCE = 3
 
 
 def for_first_clinic() -> str:
@@ -38,13 +41,20 @@ def for_password_reset(member: User, *, by: User | None = None) -> str:
     )
 
 
+def for_emailed_reset(member: User) -> str | None:
+    """None once enough are out. Earlier links stay, or a stranger could spoil them by asking."""
+    if live().filter(member=member, issued_by=None).count() >= EMAILED_AT_ONCE:
+        return None
+    return _issue("reset_password", EMAILED_LIFETIME, purpose=Purpose.PASSWORD_RESET, member=member)
+
+
 def live() -> QuerySet[OneTimeLink]:
     links = OneTimeLink.objects.filter(expires_at__gt=timezone.now())
     return links.exclude(purpose=Purpose.FIRST_CLINIC) if Clinic.objects.exists() else links
 
 
 def find(token: str, *purposes: Purpose) -> OneTimeLink | None:
-    return live().filter(token_hash=_hash(token), purpose__in=purposes).first()
+    return live().filter(token_hash=hash_of(token), purpose__in=purposes).first()
 
 
 def redeem(link: OneTimeLink) -> None:
@@ -57,10 +67,10 @@ def redeem(link: OneTimeLink) -> None:
 def _issue(view: str, lifetime: timedelta, **fields: object) -> str:
     token = secrets.token_urlsafe(32)
     OneTimeLink.objects.create(
-        token_hash=_hash(token), expires_at=timezone.now() + lifetime, **fields
+        token_hash=hash_of(token), expires_at=timezone.now() + lifetime, **fields
     )
     return reverse(view, args=[token])
 
 
-def _hash(token: str) -> str:
+def hash_of(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()

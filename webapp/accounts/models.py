@@ -11,6 +11,13 @@ class Clinic(Record):
     count_word_repetitions = models.BooleanField(default=True)
     # Until an admin has accepted the other set's terms, use the one that has none.
     model_set = models.CharField(max_length=16, default=ModelSet.OPEN.value)
+    requires_two_factor = models.BooleanField(default=False)
+    # Long enough to talk with a family, and short enough for a computer in a shared room.
+    idle_minutes = models.PositiveSmallIntegerField(default=30)
+
+    @property
+    def idle_seconds(self) -> int:
+        return 60 * self.idle_minutes
 
 
 class Role(models.TextChoices):
@@ -53,6 +60,10 @@ class User(Record, AbstractBaseUser):
     name = models.CharField(max_length=120)
     # A removed member's row stays, so that their sessions keep their name.
     is_active = models.BooleanField(default=True)
+    # Who has their open work, once they can no longer do it.
+    successor = models.ForeignKey("self", models.SET_NULL, null=True, related_name="predecessors")
+    # No sign-in from before this time opens anything.
+    sign_ins_ended_at = models.DateTimeField(null=True)
 
     objects = UserManager()
 
@@ -72,6 +83,10 @@ class User(Record, AbstractBaseUser):
     @property
     def is_clinical(self) -> bool:
         return self.role in CLINICAL_ROLES
+
+    @property
+    def can_take_work(self) -> bool:
+        return self.is_active and self.is_clinical
 
 
 class Purpose(models.TextChoices):

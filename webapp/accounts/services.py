@@ -1,7 +1,7 @@
 from axes.utils import reset as lift_lockout
 from django.db import transaction
 
-from webapp.accounts import links
+from webapp.accounts import handover, links, sign_ins, two_factor
 from webapp.accounts.models import Clinic, OneTimeLink, Role, User
 
 
@@ -31,15 +31,30 @@ def reset_password(link: OneTimeLink, password: str) -> None:
     links.redeem(link)
     link.member.set_password(password)
     link.member.save(update_fields=["password"])
+    link.member.reset_links.all().delete()
+    # Whoever knew the old password could have made these.
+    link.member.api_tokens.all().delete()
     lift_lockout(username=link.member.email)
 
 
 @transaction.atomic
-def change_membership(member: User, *, role: str, is_active: bool) -> None:
-    member.role, member.is_active = role, is_active
-    member.save(update_fields=["role", "is_active"])
+def reset_two_factor(member: User) -> None:
+    """For a lost phone, which may well be signed in."""
+    two_factor.switch_off(member)
+    sign_ins.end_all(member)
+
+
+@transaction.atomic
+def change_membership(member: User, *, role: str, is_active: bool, successor: User) -> None:
+    member.role, member.is_active, member.successor = role, is_active, None
+    member.save(update_fields=["role", "is_active", "successor"])
+    if not member.can_take_work:
+        handover.hand_on(member, successor)
     # A link made while an admin must not be a way back in afterwards.
     if not (member.is_admin and is_active):
         member.issued_links.all().delete()
     if not is_active:
         member.reset_links.all().delete()
+        member.api_tokens.all().delete()
+        # Or they would open again if the member came back.
+        sign_ins.end_all(member)

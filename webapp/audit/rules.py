@@ -60,6 +60,15 @@ def about(request: HttpRequest, *records: models.Model) -> None:
     request.__dict__.setdefault("audited_records", []).extend(records)
 
 
+def accepted(request: HttpRequest) -> None:
+    """Say that a post made its change, where it is answered with a page and not a redirect."""
+    request.__dict__["audited_as_accepted"] = True
+
+
+def is_accepted(request: HttpRequest) -> bool:
+    return "audited_as_accepted" in request.__dict__
+
+
 def named_records(request: HttpRequest) -> list[models.Model]:
     return request.__dict__.get("audited_records", [])
 

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from webapp.audit import views
+
+urlpatterns = [
+    path("audit/", views.trail, name="audit_trail"),
+    path("audit/csv/", views.trail_csv, name="audit_trail_csv"),
+]

@@ -9,6 +9,7 @@ CONTENT_SECURITY_POLICY = (
     # A recording made in the browser is played from a blob.
     "frame-ancestors 'none'; media-src 'self' blob:"
 )
+PERMISSIONS_POLICY = "microphone=(self), camera=(self), geolocation=(), display-capture=()"
 
 
 def private_pages(get_response: Handler) -> Handler:
@@ -17,6 +18,9 @@ def private_pages(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
         response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
+        response["Permissions-Policy"] = PERMISSIONS_POLICY
+        # No other site may embed a recording.
+        response["Cross-Origin-Resource-Policy"] = "same-origin"
         response["Cache-Control"] = "private, no-store"
         return response
 

@@ -2,18 +2,15 @@
 
 from dataclasses import dataclass
 
-from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 
 from webapp.accounts.models import Clinic, User
-from webapp.analysis.models import Draft, Job
 from webapp.core.deletion import KEPT_FOR, Deletable
 from webapp.history.models import Action, Change
 from webapp.history.things import KINDS, holders, name_of, patient_of
-from webapp.patients.models import Patient, PatientSession
-from webapp.recordings.models import Sample
+from webapp.patients.models import Patient
+from webapp.privacy.erasure import erase
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,32 +52,10 @@ def recently_deleted(clinic: Clinic) -> list[Deleted]:
 
 
 def purge_expired() -> None:
-    """Files go before their rows, so that a purge that is cut short is finished by the next."""
-    cutoff = timezone.now() - KEPT_FOR
-
-    def expired(model: type[Deletable]) -> Q:
-        marks = [(f"{field}__lte", cutoff) for field in model.HIDDEN_BY if "deleted" in field]
-        return Q(*marks, _connector=Q.OR)
-
-    for sample in Sample.everything.filter(expired(Sample)):
-        _purge_sample(sample)
-    PatientSession.everything.filter(expired(PatientSession)).delete()
+    """Patients first, since each takes with it all that it holds."""
     for kind in KINDS.values():
-        kind.model.everything.filter(expired(kind.model)).delete()
-
-
-def _purge_sample(sample: Sample) -> None:
-    # The whole folder, since an attempt that was killed can leave a copy that no draft names.
-    folder = f"playback/{sample.pk}"
-    if default_storage.exists(folder):
-        for name in default_storage.listdir(folder)[1]:
-            default_storage.delete(f"{folder}/{name}")
-        default_storage.delete(folder)
-    sample.original.delete(save=False)
-    with transaction.atomic():
-        Job.objects.filter(sample=sample).delete()
-        Draft.objects.filter(sample=sample).only("pk").delete()
-        sample.delete()
+        for thing in kind.model.everything.filter(deleted_at__lte=timezone.now() - KEPT_FOR):
+            erase(thing)
 
 
 def _record(thing: Deletable, action: Action, by: User) -> None:

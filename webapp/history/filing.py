@@ -5,6 +5,7 @@ from django.db.models import ManyToOneRel
 from django.utils import timezone
 
 from webapp.accounts.models import User
+from webapp.audit import trail
 from webapp.history.models import Action, Change, TapCount
 from webapp.history.things import day, name_of
 from webapp.patients.models import Patient, PatientSession
@@ -17,6 +18,8 @@ def move(thing: Sample | TapCount, to: PatientSession, *, reason: str, by: User)
     """A sample takes its drafts, edits and signatures with it. `to` may be a new session."""
     source, target = thing.session.patient, to.patient
     if to._state.adding:
+        # What came with a referral has no clinician yet.
+        to.clinician = to.clinician or by
         to.save()
     if not type(thing).objects.filter(pk=thing.pk, session=thing.session).update(session=to):
         # The form was sent twice.
@@ -76,6 +79,7 @@ def merge(kept: Patient, duplicate: Patient, *, by: User) -> None:
             field, rows = relation.field.name, relation.field.model._base_manager
             rows.filter(**{field: duplicate}).update(**{field: kept})
     Change.objects.create(patient=kept, action=Action.MERGED, subject=_details(duplicate), by=by)
+    trail.follow_merge(duplicate_id=duplicate.pk, kept_id=kept.pk)
     Patient.objects.filter(pk=duplicate.pk).delete()
 
 

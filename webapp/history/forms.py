@@ -110,7 +110,7 @@ class MoveForm(ReasonForm):
         others = patient.sessions.exclude(pk=old.pk).select_related("clinician")
         self._sessions = {str(session.pk): session for session in others}
         choices = [
-            (key, f"{day(session.date)}, with {session.clinician.name}")
+            (key, f"{day(session.date)}, with {session.clinician_name}")
             for key, session in self._sessions.items()
         ]
         if patient != old.patient:
@@ -154,7 +154,7 @@ class MergeForm(forms.Form):
 
 class SessionChoice(forms.ModelChoiceField):
     def label_from_instance(self, session: Any) -> str:
-        return f"{day(session.date)}, with {session.clinician.name}"
+        return f"{day(session.date)}, with {session.clinician_name}"
 
 
 class CompareForm(forms.Form):

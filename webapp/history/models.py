@@ -64,7 +64,8 @@ class SeverityRating(Deletable):
     scale = models.CharField(max_length=8, choices=Scale)
     value = models.PositiveSmallIntegerField()
     comment = models.CharField(max_length=200, blank=True)
-    added_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    # Nobody, for a rating that a parent sent from home.
+    added_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
 
     class Meta:
         ordering = ["date", "created_at"]

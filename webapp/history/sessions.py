@@ -3,13 +3,12 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from ml.measures import pool
-from ml.severity import assess
 from webapp.accounts.models import User
 from webapp.analysis.models import Draft
 from webapp.analysis.results import Summary
 from webapp.patients.models import PatientSession
 from webapp.recordings.models import Sample, Task
+from webapp.review.pooling import pooled
 from webapp.review.standing import ReviewStatus, Standing, listed, standing_of
 
 
@@ -45,21 +44,9 @@ def by_task(session: PatientSession, viewer: User) -> list[TaskGroup]:
         samples = [sample for sample, _ in pairs]
         standings = [standing for _, standing in pairs if standing]
         other_language = any(sample.pk in not_english for sample in samples)
-        pooled = _pooled(standings, session, other_language) if standings else None
-        groups.append(TaskGroup(samples[0].get_task_display(), samples, standings, pooled))
+        summary = pooled(standings, session, other_language=other_language) if standings else None
+        groups.append(TaskGroup(samples[0].get_task_display(), samples, standings, summary))
     return groups
-
-
-def _pooled(standings: list[Standing], session: PatientSession, other_language: bool) -> Summary:
-    measures = pool([standing.measures for standing in standings])
-    severity = assess(
-        measures,
-        age_months=session.age_months,
-        languages=session.patient.languages,
-        voices_confirmed=all(standing.voices_confirmed for standing in standings),
-        other_language=other_language,
-    )
-    return Summary(measures, severity)
 
 
 def _in_another_language(session: PatientSession) -> set[object]:

@@ -23,14 +23,19 @@ class Pile:
 
 
 def piles_of(user: User) -> list[Pile]:
-    """A sample is theirs if they led its session or added it. So is a review that they edited."""
-    samples = with_status(Sample.objects.filter(session__patient__clinic=user.clinic))
-    theirs = Q(session__clinician=user) | Q(added_by=user)
+    """A sample is theirs if they led its session or added it. So is a review that they edited.
+
+    The same goes for the members whose work was handed on to them.
+    """
+    them = [user.pk, *user.predecessors.values_list("pk", flat=True)]
+    own = Sample.objects.filter(session__patient__clinic=user.clinic)
+    samples = with_status(own.filter(session__patient__is_provisional=False))
+    theirs = Q(session__clinician__in=them) | Q(added_by__in=them)
     edits = LoggedEdit.objects.filter(
-        review__sample=OuterRef("pk"), review__is_working=True, by=user
+        review__sample=OuterRef("pk"), review__is_working=True, by__in=them
     )
     begun = Q(review_status__in=[ReviewStatus.IN_REVIEW, ReviewStatus.AMENDING])
-    failed = Q(job__status=Status.FAILED, job__draft=None)
+    failed = Q(job__status__in=[Status.FAILED, Status.CANCELLED], job__draft=None) & ~Q(original="")
     piles = [
         _pile("Could not be analysed", samples.filter(theirs, failed)),
         _pile("Reviews begun and not signed", samples.filter(theirs | Exists(edits), begun)),

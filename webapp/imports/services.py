@@ -17,7 +17,8 @@ def import_patients(
     """How many were added; None, with nothing added, if the list has a problem or a question."""
     # The lock makes a second click wait, and then find every row a duplicate.
     Clinic.objects.select_for_update().get(pk=clinic.pk)
-    found = preview(table, Patient.objects.filter(clinic=clinic, is_demo=False), order)
+    known = Patient.objects.filter(clinic=clinic, is_demo=False, is_provisional=False)
+    found = preview(table, known, order)
     if not found.is_ready:
         return None
     wanted = [entry for entry in found.duplicates if str(entry.line) in wanted_duplicates]

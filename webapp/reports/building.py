@@ -6,16 +6,15 @@ from dataclasses import dataclass
 
 from django.utils import timezone
 
-from ml.measures import pool
 from ml.report.content import SUMMARY, TITLE, Figures, Report, Section, Signature, Speech
 from ml.report.wording import counted, day, figure
-from ml.severity import assess
 from webapp.accounts.models import User
 from webapp.core.formatting import age
 from webapp.history import chart, series
 from webapp.patients.models import PatientSession
 from webapp.recordings.models import Sample, Task
 from webapp.review.current import Current, current
+from webapp.review.pooling import pooled
 from webapp.review.standing import ReviewStatus, listed
 
 # In the chart's own units, which makes its lettering about the size of the report's.
@@ -122,16 +121,10 @@ def _figures(samples: Sequence[Current], session: PatientSession, title: str) ->
         by_rule[sample.count_word_repetitions].append(sample)
     figures = []
     for rule, members in by_rule.items():
-        measures = pool([member.measures for member in members])
-        severity = assess(
-            measures,
-            age_months=session.age_months,
-            languages=session.patient.languages,
-            voices_confirmed=all(member.voices_confirmed for member in members),
-            other_language=any(member.other_language for member in members),
-        )
+        other_language = any(member.other_language for member in members)
+        summary = pooled(members, session, other_language=other_language)
         which = f" ({'with' if rule else 'without'} word repetitions)" * (len(by_rule) > 1)
-        figures.append(Figures(title + which, measures, severity, len(members)))
+        figures.append(Figures(title + which, summary.measures, summary.severity, len(members)))
     return figures
 
 
@@ -158,7 +151,7 @@ def _report(
             *([("Record number", patient.record_number)] if patient.record_number else []),
             ("Languages", ", ".join(patient.languages) or "not recorded"),
             *facts,
-            ("Seen by", latest.clinician.name),
+            ("Seen by", latest.clinician_name),
         ),
         remarks=chosen.tap_counts,
         left_out=chosen.left_out,

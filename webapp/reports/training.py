@@ -28,7 +28,7 @@ if a patient withdraws.
 
 def signed_recordings(patients: QuerySet[Patient]) -> QuerySet[Sample]:
     samples = Sample.objects.filter(session__patient__in=patients, source=Source.RECORDING)
-    return samples.filter(sign_offs__version=1)
+    return samples.filter(sign_offs__version=1).exclude(original="")
 
 
 def training_zip(patients: QuerySet[Patient], viewer: User) -> Iterator[bytes]:

@@ -5,18 +5,19 @@ from uuid import UUID
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_GET
 
-from ml.formats.exports import FORMATS, Export
+from ml.formats.exports import FORMATS
 from ml.formats.textgrid import has_times
 from ml.report.case_note import case_note
 from ml.report.content import Report
 from ml.report.pdf import write_pdf
 from ml.types import InputError
 from webapp.accounts.access import clinician
+from webapp.audit.rules import about
+from webapp.core.downloads import download, streamed
 from webapp.recordings import access as recordings
-from webapp.reports import access, building, research, training
+from webapp.reports import access, building, data_files, research, training
 from webapp.review.current import current
 
 NOTHING_YET = "There is no result to report yet."
@@ -68,7 +69,7 @@ def _page_or_pdf(request: HttpRequest, report: Report, context: dict) -> HttpRes
         kind = "discharge" if "first" in context else "report"
         standing = "signed" if report.is_signed else "draft"
         name = f"hearken-{kind}-{session.date}-{subject.pk.hex[:6]}-{standing}.pdf"
-        return _download(write_pdf(report), "application/pdf", name)
+        return download(write_pdf(report), "application/pdf", name)
     context |= {"report": report, "patient": session.patient, "note": case_note(report)}
     return render(request, "reports/exports.html", context)
 
@@ -76,21 +77,13 @@ def _page_or_pdf(request: HttpRequest, report: Report, context: dict) -> HttpRes
 @require_GET
 def sample_data(request: HttpRequest, sample_id: UUID, format_name: str) -> HttpResponse:
     sample = recordings.sample(request, sample_id)
-    if format_name not in FORMATS:
-        raise Http404
     if not (found := current(sample, clinician(request))):
         return redirect(sample)
-    status = f"signed, version {found.sign_off.version}" if found.sign_off else "draft"
-    status += ", synthetic demo" if sample.session.patient.is_demo else ""
-    standing = f"signed-{found.sign_off.version}" if found.sign_off else "draft"
-    stem = f"hearken-{sample.task}-{sample.session.date}-{sample.pk.hex[:6]}-{standing}"
-    chosen = FORMATS[format_name]
     try:
-        content = chosen.write(Export(found.analysis, stem, found.count_word_repetitions, status))
+        return data_files.download_of(sample, found, format_name)
     except InputError as error:
         messages.info(request, str(error))
         return redirect("sample_exports", sample.pk)
-    return _download(content, chosen.media_type, stem + chosen.suffix)
 
 
 @require_GET
@@ -107,20 +100,14 @@ def clinic_exports(request: HttpRequest) -> HttpResponse:
 @require_GET
 def research_csv(request: HttpRequest) -> HttpResponse:
     patients, asked = access.research_patients(request), _asked(request)
+    about(request, *patients)
     content = research.measures_csv(patients, asked.viewer, with_drafts=asked.with_drafts)
-    return _download(content, FORMATS["csv"].media_type, "hearken-measures.csv")
+    return download(content, FORMATS["csv"].media_type, "hearken-measures.csv")
 
 
 @require_GET
 def training_zip(request: HttpRequest) -> StreamingHttpResponse:
-    content = training.training_zip(access.training_patients(request), clinician(request))
-    headers = _attachment(f"{training.FOLDER}.zip")
-    return StreamingHttpResponse(content, content_type="application/zip", headers=headers)
-
-
-def _download(content: bytes, media_type: str, name: str) -> HttpResponse:
-    return HttpResponse(content, content_type=media_type, headers=_attachment(name))
-
-
-def _attachment(name: str) -> dict[str, str]:
-    return {"Content-Disposition": content_disposition_header(True, name) or ""}
+    patients = access.training_patients(request)
+    about(request, *patients)
+    content = training.training_zip(patients, clinician(request))
+    return streamed(content, "application/zip", f"{training.FOLDER}.zip")

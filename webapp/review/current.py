@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ml.measures import Measures, unpack
-from ml.severity import Severity, assess
+from ml.severity import Severity
 from ml.types import Analysis
 from ml.voices import patient_only
 from webapp.accounts.models import User
@@ -12,6 +12,7 @@ from webapp.patients.models import PatientSession
 from webapp.recordings.models import Sample
 from webapp.review import sheets
 from webapp.review.models import SignOff
+from webapp.review.pooling import pooled
 from webapp.review.standing import ReviewStatus, standing_of
 
 
@@ -35,13 +36,7 @@ class Current:
         return any(warning.code == "other_language" for warning in self.analysis.warnings)
 
     def severity(self, session: PatientSession) -> Severity:
-        return assess(
-            self.measures,
-            age_months=session.age_months,
-            languages=session.patient.languages,
-            voices_confirmed=self.voices_confirmed,
-            other_language=self.other_language,
-        )
+        return pooled([self], session, other_language=self.other_language).severity
 
 
 def current(sample: Sample, viewer: User | None = None) -> Current | None:

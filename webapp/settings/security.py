@@ -14,6 +14,13 @@ if HEARKEN_URL:
     CSRF_TRUSTED_ORIGINS = [HEARKEN_URL]
 BEHIND_TLS = HEARKEN_URL.startswith("https://")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BEHIND_TLS
+if BEHIND_TLS:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = True
+    # A monitor asks these of the web server itself, behind the proxy.
+    SECURE_REDIRECT_EXEMPT = [r"^health", r"^metrics"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 SESSION_COOKIE_NAME = "hearken_session"
 CSRF_COOKIE_NAME = "hearken_csrf"
 # A working day: a clinic's computer is often shared.
@@ -30,8 +37,10 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "webapp.accounts.middleware.SignInRules",
     "webapp.accounts.middleware.clinic_time_zone",
     "axes.middleware.AxesMiddleware",
+    "webapp.audit.middleware.AuditTrail",
 ]
 
 AUTH_USER_MODEL = "accounts.User"
@@ -47,6 +56,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign_in"
 LOGIN_REDIRECT_URL = "home"
+OTP_TOTP_ISSUER = "Hearken"
 
 # Tries are counted by account, since a whole clinic may share one network address.
 AXES_LOCKOUT_PARAMETERS = ["username"]

@@ -8,8 +8,9 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from webapp.accounts import access, forms, links, services
+from webapp.accounts import access, forms, links, services, two_factor
 from webapp.accounts.models import Clinic
+from webapp.audit.rules import accepted
 from webapp.core.forms import submitted
 
 
@@ -19,9 +20,11 @@ def team(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         path = links.for_invitation(**form.cleaned_data, by=admin)
         return _show_link(request, path, form.cleaned_data["email"], is_invitation=True)
+    members = list(access.team(request).select_related("successor"))
     context = {
         "form": form,
-        "members": access.team(request),
+        "members": members,
+        "with_two_factor": two_factor.members_with_it(members),
         "invitations": access.invitations(request),
     }
     return render(request, "accounts/team.html", context)
@@ -35,15 +38,23 @@ def revoke_invitation(request: HttpRequest, link_id: UUID) -> HttpResponse:
 
 
 def membership(request: HttpRequest, member_id: UUID) -> HttpResponse:
-    member = access.colleague(request, member_id)
-    form = forms.MembershipForm(
-        submitted(request), initial={"role": member.role, "is_active": member.is_active}
-    )
+    member, admin = access.colleague(request, member_id), access.admin(request)
+    initial = {"role": member.role, "is_active": member.is_active, "successor": member.successor}
+    form = forms.MembershipForm(submitted(request), initial=initial, member=member, admin=admin)
     if form.is_valid():
-        services.change_membership(member, **form.cleaned_data)
+        chosen = {**form.cleaned_data, "successor": form.cleaned_data["successor"] or admin}
+        services.change_membership(member, **chosen)
         messages.success(request, "The change is saved.")
         return redirect("team")
-    return render(request, "accounts/membership.html", {"form": form, "member": member})
+    context = {"form": form, "member": member, "has_two_factor": two_factor.is_on(member)}
+    return render(request, "accounts/membership.html", context)
+
+
+@require_POST
+def reset_two_factor(request: HttpRequest, member_id: UUID) -> HttpResponse:
+    services.reset_two_factor(access.colleague(request, member_id))
+    messages.success(request, "They are signed out, and their password alone now lets them in.")
+    return redirect("team")
 
 
 @require_POST
@@ -67,7 +78,19 @@ def clinic_settings(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/settings.html", context)
 
 
+def sign_in_rules(request: HttpRequest) -> HttpResponse:
+    admin = access.admin(request)
+    clinic = Clinic.objects.get(pk=admin.clinic_id)
+    form = forms.SignInRulesForm(submitted(request), instance=clinic, admin=admin)
+    if form.is_valid():
+        form.save()
+        messages.success(request, "The rules for signing in are saved.")
+        return redirect("clinic_settings")
+    return render(request, "accounts/sign_in_rules.html", {"form": form})
+
+
 def _show_link(request: HttpRequest, path: str, email: str, *, is_invitation: bool) -> HttpResponse:
+    accepted(request)
     context = {
         "url": request.build_absolute_uri(settings.HEARKEN_URL + path),
         "email": email,

@@ -7,6 +7,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from webapp.accounts.access import clinician
+from webapp.audit.rules import about
 from webapp.core.deletion import KEPT_FOR, Deletable
 from webapp.core.paging import ROWS_PER_PAGE
 from webapp.history import access, deletion
@@ -17,6 +18,7 @@ from webapp.recordings.models import Sample
 
 def delete(request: HttpRequest, kind: str, thing_id: UUID) -> HttpResponse:
     thing = access.thing_to_delete(request, kind, thing_id)
+    about(request, thing)
     patient = patient_of(thing)
     if request.method == "POST":
         deletion.delete(thing, by=clinician(request))
@@ -47,6 +49,7 @@ def deleted(request: HttpRequest) -> HttpResponse:
 @require_POST
 def restore(request: HttpRequest, kind: str, thing_id: UUID) -> HttpResponse:
     thing, user = access.deleted_thing(request, kind, thing_id), clinician(request)
+    about(request, thing)
     if deletion.is_enclosed(thing):
         messages.error(request, "Bring back its session or patient first.")
         return redirect("deleted")

@@ -7,6 +7,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from webapp.accounts.access import clinician
+from webapp.audit.rules import about
 from webapp.core.forms import submitted
 from webapp.core.paging import page_of
 from webapp.history import access, filing, forms
@@ -22,12 +23,14 @@ from webapp.review import again
 
 def find_patient(request: HttpRequest, kind: str, thing_id: UUID) -> HttpResponse:
     thing = access.thing_to_move(request, kind, thing_id)
+    about(request, thing)
     return _search(request, access.real_patients(request), {**_about(thing), "kind": kind})
 
 
 def move(request: HttpRequest, kind: str, thing_id: UUID, patient_id: UUID) -> HttpResponse:
     thing = access.thing_to_move(request, kind, thing_id)
     target = access.real_patient(request, patient_id)
+    about(request, thing, thing.session.patient, target)
     form = forms.MoveForm(submitted(request), old=thing.session, patient=target)
     if form.is_valid():
         data = form.cleaned_data
@@ -63,6 +66,9 @@ def voided(request: HttpRequest, sample_id: UUID) -> HttpResponse:
 @require_POST
 def analyse_again(request: HttpRequest, sample_id: UUID) -> HttpResponse:
     sample = recordings.sample(request, sample_id)
+    if not sample.original:
+        messages.error(request, "Its recording has been removed, so it cannot be analysed again.")
+        return redirect(sample)
     again.analyse_again(sample)
     messages.success(request, "It is being analysed again. Edits and signatures stay as they are.")
     return redirect(sample)

@@ -1,0 +1,21 @@
+from webapp.accounts.models import User
+from webapp.audit.rules import UNRECORDED, change
+
+RECORDS = {"member_id": User}
+URLS = {
+    # Sign-ins reach the trail by Django's signals.
+    **dict.fromkeys(["home", "sign_in", "sign_in_code", "sign_out", "set_up", "join"], UNRECORDED),
+    **dict.fromkeys(["unlock", "activity", "two_factor", "forgot_password"], UNRECORDED),
+    "change_password": change("their password"),
+    "reset_password": change("a password, by a reset link"),
+    "set_up_two_factor": change("their two-factor sign-in, by setting it up"),
+    "renew_recovery_codes": change("their recovery codes"),
+    "switch_off_two_factor": change("their two-factor sign-in, by switching it off"),
+    "clinic_settings": change("the clinic's settings"),
+    "sign_in_rules": change("the clinic's rules for signing in"),
+    "team": change("the team, by an invitation"),
+    "revoke_invitation": change("the team, by revoking an invitation"),
+    "membership": change("a member's role or access"),
+    "issue_reset_link": change("a member's access, by making a reset link"),
+    "reset_two_factor": change("a member's two-factor sign-in, by resetting it"),
+}

@@ -1,0 +1,156 @@
+"""Each route's docstring is its entry in the reference."""
+
+from typing import Annotated, Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.utils import timezone
+from ninja import File, Form, Path, Query, Status, UploadedFile
+from ninja.errors import HttpError
+from ninja.pagination import LimitOffsetPagination, paginate
+
+from ml.audio.playback import PLAYBACK_TYPE
+from ml.formats.exports import FORMATS
+from ml.types import InputError
+from webapp.accounts.access import clinician, member
+from webapp.analysis import access as analysis
+from webapp.api import answers, schemas
+from webapp.api.service import api, check
+from webapp.audit.rules import about
+from webapp.core.ranges import ranged_response
+from webapp.patients import access as patients
+from webapp.patients import queries
+from webapp.patients.forms import PatientForm, SearchForm, SessionForm
+from webapp.patients.models import Patient, PatientSession
+from webapp.patients.services import save_patient
+from webapp.privacy import consent
+from webapp.recordings import access as recordings
+from webapp.recordings import services
+from webapp.recordings.forms import OWN_PASSAGE, SampleForm
+from webapp.recordings.models import Sample, Task
+from webapp.reports import access as reports
+from webapp.reports import data_files
+from webapp.review.current import current
+
+REFUSALS = {frozenset({401, 403, 404, 422, 429}): schemas.Refusal}
+PAGE_LIMIT = 500
+
+
+@api.get("patients", url_name="api_patients", response={200: list[schemas.Patient], **REFUSALS})
+@paginate(LimitOffsetPagination, max_limit=PAGE_LIMIT)
+def list_patients(
+    request: HttpRequest,
+    q: Annotated[str, Query(description="Part of a name or record number.")] = "",
+) -> QuerySet[Patient]:
+    """The clinic's patients, by name."""
+    check(SearchForm({"q": q}))
+    return queries.search(patients.patients(request), q)
+
+
+@api.post("patients", url_name="api_patients", response={201: schemas.Patient, **REFUSALS})
+def add_patient(request: HttpRequest, details: schemas.NewPatient) -> Status:
+    """Adds a patient, even if another has the same name, so search first."""
+    given = {**details.dict(), "languages": ", ".join(details.languages)}
+    check(form := PatientForm(given, instance=Patient(clinic=member(request).clinic)))
+    about(request, save_patient(form.instance))
+    return Status(201, form.instance)
+
+
+@api.get(
+    "patients/{uuid:patient_id}/sessions",
+    url_name="api_sessions",
+    response={200: list[schemas.Session], **REFUSALS},
+)
+@paginate(LimitOffsetPagination, max_limit=PAGE_LIMIT)
+def list_sessions(request: HttpRequest, patient_id: UUID) -> QuerySet[PatientSession]:
+    """A patient's sessions, latest first."""
+    return patients.patient(request, patient_id).sessions.all()
+
+
+@api.post(
+    "patients/{uuid:patient_id}/sessions",
+    url_name="api_sessions",
+    response={201: schemas.Session, **REFUSALS},
+)
+def add_session(request: HttpRequest, patient_id: UUID, details: schemas.NewSession) -> Status:
+    """Starts a session, which holds one day's samples."""
+    user, patient = member(request), patients.patient_to_change(request, patient_id)
+    given = {
+        "date": details.date or timezone.localdate(),
+        "clinician": details.clinician_id or user.pk,
+    }
+    check(form := SessionForm(given, instance=PatientSession(patient=patient), user=user))
+    return Status(201, form.save())
+
+
+@api.get(
+    "sessions/{uuid:session_id}",
+    url_name="api_session",
+    response={200: schemas.SessionResults, **REFUSALS},
+)
+def get_session(request: HttpRequest, session_id: UUID) -> answers.Json:
+    """A session's samples, and their figures pooled by task."""
+    return answers.session_results(reports.session(request, session_id), clinician(request))
+
+
+@api.post(
+    "sessions/{uuid:session_id}/samples",
+    url_name="api_add_sample",
+    response={202: schemas.Sample, 409: schemas.Refusal, **REFUSALS},
+)
+def submit_sample(
+    request: HttpRequest,
+    session_id: UUID,
+    details: Form[schemas.NewSample],
+    file: File[UploadedFile | None] = None,
+) -> Status:
+    """Queues a recording or a transcript for analysis. Poll the sample until its state ends."""
+    session, user = recordings.session_to_add_to(request, session_id), clinician(request)
+    if consent.has_refused_recording(session.patient):
+        raise InputError(consent.REFUSED)
+    if details.passage_text and details.task != Task.READING:
+        raise InputError("A passage goes only with the task `reading`.")
+    given: dict[str, Any] = {**details.dict(), "passage": OWN_PASSAGE * bool(details.passage_text)}
+    form = SampleForm(given, request.FILES or None, clinic=user.clinic)
+    if form.has_error("add_again") and form.earlier:
+        detail = "The clinic already has this file. Send `add_again` to add it all the same."
+        return Status(409, {"detail": detail, "sample_id": form.earlier.pk})
+    check(form)
+    added = services.add_sample(form.describe(Sample(session=session, added_by=user)), form.content)
+    about(request, added)
+    return Status(202, answers.sample(added, user))
+
+
+@api.get(
+    "samples/{uuid:sample_id}", url_name="api_sample", response={200: schemas.Sample, **REFUSALS}
+)
+def get_sample(request: HttpRequest, sample_id: UUID) -> answers.Json:
+    """How a sample's analysis stands and, once there is one, its draft or signed result."""
+    return answers.sample(recordings.sample(request, sample_id), clinician(request))
+
+
+@api.get(
+    "samples/{uuid:sample_id}/data/{slug:format_name}",
+    url_name="api_sample_data",
+    response={200: Any, 409: schemas.Refusal, **REFUSALS},
+)
+def get_words_and_events(
+    request: HttpRequest,
+    sample_id: UUID,
+    format_name: Annotated[str, Path(description=f"One of {', '.join(FORMATS)}.")],
+) -> HttpResponse:
+    """The result as a data file, which says whether it is a draft. JSON has all of it."""
+    sample = recordings.sample(request, sample_id)
+    if not (found := current(sample, clinician(request))):
+        raise HttpError(409, "This sample has no result yet.")
+    return data_files.download_of(sample, found, format_name)
+
+
+@api.get(
+    "samples/{uuid:sample_id}/audio", url_name="api_sample_audio", response={200: Any, **REFUSALS}
+)
+def get_audio(request: HttpRequest, sample_id: UUID) -> HttpResponseBase:
+    """The sound to which the result's times refer. It takes a Range header."""
+    draft = analysis.draft_with_audio(request, sample_id)
+    return ranged_response(request, draft.playback, PLAYBACK_TYPE)

@@ -1,0 +1,148 @@
+"""What the API takes and gives. The descriptions appear on its reference page."""
+
+import datetime as dt
+from typing import Literal
+from uuid import UUID
+
+from ninja import Schema
+from pydantic import BaseModel, ConfigDict, Field
+
+Task = Literal["conversation", "reading", "monologue"]
+Status = Literal["draft", "signed"]
+
+
+class Fault(BaseModel):
+    field: str | None
+    message: str
+
+
+class Refusal(BaseModel):
+    detail: str
+    faults: list[Fault] = []
+    sample_id: UUID | None = Field(None, description="With 409, the sample that has this file.")
+
+
+class NewPatient(Schema):
+    # A misspelt key would otherwise be dropped without a word.
+    model_config = ConfigDict(extra="forbid")
+
+    name: str
+    birth_date: str | None = Field(None, description="Year-month-day, like 2020-04-23.")
+    languages: list[str] = Field([], description="The severity range needs these and the age.")
+    record_number: str = ""
+
+
+class Patient(Schema):
+    id: UUID
+    name: str
+    birth_date: dt.date | None
+    languages: list[str]
+    record_number: str
+    is_demo: bool = Field(description="The made-up patient, whose sample is synthetic.")
+
+
+class NewSession(Schema):
+    model_config = ConfigDict(extra="forbid")
+
+    date: str | None = Field(None, description="The day it was recorded. Today if left out.")
+    clinician_id: UUID | None = Field(None, description="The token's member if left out.")
+
+
+class Session(Schema):
+    id: UUID
+    patient_id: UUID
+    date: dt.date
+    clinician_id: UUID | None
+
+
+class NewSample(Schema):
+    task: Task
+    text: str = Field("", description="A transcript, in place of a file.")
+    people: int | None = Field(None, description="How many speak in the recording, 1 to 4.")
+    passage_text: str = Field("", description="What was to be read aloud, for a reading.")
+    transcript_text: str = Field("", description="The words of the recording, to align with it.")
+    patient_code: str = Field("", description="The patient's speaker code in a CHAT transcript.")
+    add_again: bool = Field(False, description="Take a file that the clinic already has.")
+
+
+class Measures(BaseModel):
+    """What was not measured is null, and never 0."""
+
+    model_config = ConfigDict(extra="allow")
+
+    words: int
+    syllables: int
+    counts: dict[str, int | None] = Field(description="Events, by kind.")
+    stutter_like: int
+    typical: int
+    stuttered_syllables: int
+    percent_ss: float | None
+    percent_ss_interval: list[float] | None = Field(description="The 95% interval's two ends.")
+    mean_repetition_units: float | None
+    weighted_sld: float | None
+    syllables_per_minute: float | None
+    longest_three_ms: float | None
+
+
+class Notice(Schema):
+    code: str
+    message: str
+
+
+class Severity(Schema):
+    range: Literal["below", "near", "above"] | None = Field(description="Null if withheld.")
+    withheld: list[Notice]
+    cautions: list[Notice]
+
+
+class Figures(BaseModel):
+    status: Status = Field(description="A draft has not been checked and signed by a clinician.")
+    count_word_repetitions: bool
+    measures: Measures
+    severity: Severity
+
+
+class Signature(BaseModel):
+    by: str
+    at: dt.datetime
+    version: int
+    level: str | None
+    narrative: str
+    is_being_amended: bool
+
+
+class Result(Figures):
+    """The latest signed version, else the review so far, else the draft."""
+
+    signature: Signature | None
+    warnings: list[Notice]
+
+
+class Pooled(Figures):
+    """A session's samples of one task, taken as one. It is a draft until all are signed."""
+
+    task: Task
+    sample_ids: list[UUID]
+
+
+class SampleState(BaseModel):
+    id: UUID
+    session_id: UUID
+    task: Task
+    source: Literal["recording", "transcript"]
+    state: Literal["queued", "running", "done", "failed", "cancelled"] = Field(
+        description="How its analysis stands."
+    )
+    failure: str | None = Field(description="Why it failed.")
+    is_synthetic: bool
+    page: str = Field(description="The path of its page, where it can be heard and reviewed.")
+
+
+class Sample(SampleState):
+    result: Result | None = Field(description="Null until there is a draft.")
+
+
+class SessionResults(BaseModel):
+    session: Session
+    samples: list[SampleState]
+    pooled: list[Pooled]

@@ -1,0 +1,11 @@
+"""A clinic's trail is for its admins."""
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from webapp.accounts.access import admin
+from webapp.audit.models import Entry
+
+
+def entries(request: HttpRequest) -> QuerySet[Entry]:
+    return Entry.objects.filter(clinic=admin(request).clinic)

@@ -1,0 +1,3 @@
+from webapp.audit.rules import page
+
+URLS = {"import_patients": page("an import of patients")}

@@ -1,0 +1,13 @@
+from webapp.audit.rules import UNRECORDED, download, page
+from webapp.patients.models import PatientSession
+
+RECORDS = {"later_id": PatientSession}
+URLS = {
+    "sample_exports": page("a sample's report"),
+    "sample_data": download("a sample's data file"),
+    "session_exports": page("a session's report"),
+    "discharge_exports": page("a discharge report"),
+    "clinic_exports": UNRECORDED,
+    "research_csv": download("the clinic's measures"),
+    "training_zip": download("the clinic's recordings for training"),
+}

@@ -1,0 +1,18 @@
+from webapp.audit.rules import change, page
+
+URLS = {
+    "review": page("a sample at the review desk"),
+    # The desk polls this, and shows nothing by it that opening the desk did not.
+    "review_edits": change("a sample's words or events"),
+    "choose_patient": change("which voice is the patient's"),
+    "use_draft": change("which draft is under review"),
+    "sign_off": page("a sample's sign-off"),
+    "signed_version": page("a signed version"),
+    "discard_amendment": change("an amendment, by discarding it"),
+    "ask_second_rating": change("a second rating, by asking for it"),
+    "second_rating": page("a sample, to rate it blind"),
+    "second_rating_edits": change("their second rating"),
+    "finish_second_rating": change("their second rating, by finishing it"),
+    "agreement": page("two raters' agreement"),
+    "withdraw_second_rating": change("a second rating, by withdrawing it"),
+}
