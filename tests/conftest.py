@@ -18,3 +18,61 @@ def server(tmp_path):
     server = Server(tmp_path)
     yield server
     server.close()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    from webapp.operations.bench.postgres import Postgres
+
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def s3():
+    from tests.services import S3
+
+    with S3() as server:
+        yield server
+
+
+@pytest.fixture
+def redis():
+    from tests.services import Redis
+
+    server = Redis().start()
+    yield server
+    server.crash()
+
+
+@pytest.fixture
+def full_stack(postgres, redis, s3):
+    """The variables of a server on PostgreSQL, Redis and S3, all empty."""
+    urls = {"DATABASE_URL": postgres.new_database(), "HEARKEN_BROKER_URL": redis.url}
+    return urls | s3.new_bucket()
+
+
+@pytest.fixture(params=["one machine", "full stack"])
+def either_server(request, server):
+    if request.param == "full stack":
+        server.variables |= request.getfixturevalue("full_stack")
+    return server
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings():
+    """Each process has a database server of its own, apart from the one that tests crash."""
+    import environ
+    from django.db import connection
+
+    from webapp.operations.bench.postgres import Postgres
+
+    if connection.vendor != "postgresql":
+        yield
+        return
+    with Postgres() as server:
+        address = environ.Env.db_url_config(server.url())
+        connection.settings_dict.update(
+            {key: address[key] for key in ("USER", "PASSWORD", "HOST", "PORT")}
+        )
+        yield

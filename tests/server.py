@@ -2,7 +2,6 @@
 
 import os
 import re
-import socket
 import sqlite3
 import subprocess
 import sys
@@ -12,7 +11,10 @@ from datetime import date
 from pathlib import Path
 
 import psutil
+import psycopg
 import requests
+
+from webapp.operations.bench.postgres import free_port
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 ADMIN = {"name": "Test Admin", "email": "admin@clinic.example", "password": "quiet harbour lantern"}
@@ -46,45 +48,69 @@ def spawned_by(process):
 
 
 class Server:
-    def __init__(self, folder):
+    def __init__(self, folder, checkout=CHECKOUT):
+        folder.mkdir(exist_ok=True)
         # With a space, as the default on macOS has.
         self.data = folder / "data földer"
         self.process = None
         self._log = folder / "serve.log"
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
+        self.checkout = checkout
+        self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self._environment = {
+        self.variables = {
             name: value
             for name, value in os.environ.items()
             if not name.startswith(("HEARKEN_", "DJANGO_", "DATABASE_URL"))
         }
+        self.variables["HEARKEN_PRELOAD_MODELS"] = "false"
+        self._started = []
 
     def command(self, name, *arguments):
-        place = ["--data-dir", str(self.data), "--port", str(self.port)]
-        return [sys.executable, "-m", "webapp.cli", name, *place, *arguments]
+        place = ["--data-dir", self.data]
+        if name in ("serve", "add-clinic", "reset-password"):
+            place += ["--port", self.port]
+        return [sys.executable, "-m", "webapp.cli", name, *map(str, [*place, *arguments])]
 
     def run(self, name, *arguments):
         return subprocess.run(
             self.command(name, *arguments),
-            cwd=CHECKOUT,
-            env=self._environment,
+            cwd=self.checkout,
+            env=self.variables,
             capture_output=True,
             text=True,
             timeout=PATIENCE_SECONDS,
         )
 
-    def start(self, *, preload=False, **variables):
-        starts = self.log.count("Hearken is running")
+    def python(self, code):
+        """Runs code with this server's settings, and returns what it prints."""
+        settings = {"DJANGO_SETTINGS_MODULE": "webapp.settings", "HEARKEN_DATA_DIR": self.data}
+        ran = subprocess.run(
+            [sys.executable, "-c", f"import django; django.setup()\n{code}"],
+            cwd=self.checkout,
+            env=self.variables | settings,
+            capture_output=True,
+            text=True,
+        )
+        assert ran.returncode == 0, ran.stderr
+        return ran.stdout
+
+    def launch(self, name, *arguments, **variables):
         with self._log.open("a") as log:
-            self.process = psutil.Popen(
-                self.command("serve"),
-                cwd=CHECKOUT,
-                env={**self._environment, "HEARKEN_PRELOAD_MODELS": str(preload), **variables},
+            process = psutil.Popen(
+                self.command(name, *arguments),
+                cwd=self.checkout,
+                env=self.variables | variables,
                 stdout=log,
                 stderr=log,
                 start_new_session=True,
             )
+        self._started.append(process)
+        return process
+
+    def start(self, *arguments, preload=False, **variables):
+        starts = self.log.count("Hearken is running")
+        variables["HEARKEN_PRELOAD_MODELS"] = str(preload)
+        self.process = self.launch("serve", *arguments, **variables)
         wait_until(
             lambda: self.log.count("Hearken is running") > starts or self.process.poll() is not None
         )
@@ -92,11 +118,12 @@ class Server:
         return self
 
     def close(self):
-        if self.process and self.process.poll() is None:
-            for process in [self.process, *self.process.children(recursive=True)]:
-                with suppress(psutil.NoSuchProcess):
-                    process.kill()
-            self.process.wait()
+        for started in self._started:
+            if started.poll() is None:
+                for process in [started, *started.children(recursive=True)]:
+                    with suppress(psutil.NoSuchProcess):
+                        process.kill()
+                started.wait()
         print(self.log)
 
     @property
@@ -115,9 +142,22 @@ class Server:
     def model_process(self):
         return wait_until(lambda: spawned_by(self.worker))[0]
 
-    def query(self, sql, *parameters):
-        with closing(sqlite3.connect(self.data / "hearken.sqlite3", timeout=30)) as database:
+    def query(self, sql, *parameters, file="hearken.sqlite3"):
+        if url := self.variables.get("DATABASE_URL"):
+            with psycopg.connect(url) as database:
+                return database.execute(sql.replace("?", "%s"), parameters).fetchall()
+        with closing(sqlite3.connect(self.data / file, timeout=30)) as database:
             return database.execute(sql, parameters).fetchall()
+
+
+def session_of(server):
+    """The first admin, signed in anew."""
+    http = requests.Session()
+    http.trust_env = False
+    form = http.get(server.url).url
+    fields = {"username": ADMIN["email"], "password": ADMIN["password"]}
+    assert http.post(form, fields | {"csrfmiddlewaretoken": http.cookies["hearken_csrf"]}).history
+    return http
 
 
 class Visitor:
@@ -130,7 +170,7 @@ class Visitor:
         self.post(server.set_up_link, **ADMIN, **clinic)
         patient = self.post(f"{server.url}/patients/new/", name="Test Patient")
         ((admin,),) = server.query("SELECT id FROM accounts_user")
-        self._upload = self.post(f"{patient}sessions/new/", date=date(2024, 6, 1), clinician=admin)
+        self.upload = self.post(f"{patient}sessions/new/", date=date(2024, 6, 1), clinician=admin)
 
     def post(self, url, files=None, **fields):
         """Sends a form that must be accepted, and returns the address that it leads to."""
@@ -142,12 +182,18 @@ class Visitor:
         return response.url
 
     def add_transcript(self, text="I I I want the b-b-ball."):
-        return self.post(self._upload, task="conversation", text=text)
+        return self.post(self.upload, task="conversation", text=text)
 
     def add_file(self, path):
         return self.post(
-            self._upload, task="conversation", files={"file": (path.name, path.read_bytes())}
+            self.upload, task="conversation", files={"file": (path.name, path.read_bytes())}
         )
+
+    def try_file(self, name, content):
+        """Uploads as the page's script does, and returns the response whatever it is."""
+        fields = {"task": "conversation", "csrfmiddlewaretoken": self.http.cookies["hearken_csrf"]}
+        headers = {"Accept": "application/json"}
+        return self.http.post(self.upload, fields, files={"file": (name, content)}, headers=headers)
 
     def page_once_ended(self, sample, seconds=PATIENCE_SECONDS):
         wait_until(lambda: self.http.get(f"{sample}status/").json()["ended"], seconds)

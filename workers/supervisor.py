@@ -3,10 +3,12 @@
 import logging
 import multiprocessing
 import signal
+import tempfile
 import threading
 import warnings
 
 import django
+from django.conf import settings
 
 from workers.parent import die_with_parent
 
@@ -25,6 +27,7 @@ def run_worker(name: str) -> None:
     # Celery's warning about root concerns pickled messages, which this worker does not accept.
     warnings.filterwarnings("ignore", message="You're running the worker with superuser")
     django.setup()
+    tempfile.tempdir = str(settings.SCRATCH_DIR)
     from workers.worker import Worker
 
     Worker(name).run()

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from webapp.analysis.models import Job
 from webapp.analysis.work import UNFINISHED, Status, Work, kinds_of_work
-from webapp.core.broker import ANALYSE_TASK, celery_app
+from webapp.core import broker
 from webapp.recordings.models import Sample
 
 logger = logging.getLogger(__name__)
@@ -85,7 +85,7 @@ def cancel_analysis(sample: Sample) -> None:
 def nudge(source: str) -> None:
     """Ask a worker to look for waiting jobs of this source now, and not at its next sweep."""
     try:
-        celery_app().send_task(ANALYSE_TASK, args=[str(source)])
+        broker.send(broker.ANALYSE_TASK, str(source))
     except Exception as error:
         logger.warning("The broker took no message (%s). The job is safe.", type(error).__name__)
 

@@ -2,9 +2,9 @@
 
 import argparse
 import shutil
-import signal
 import socket
 import tempfile
+from contextlib import nullcontext, suppress
 from typing import Any
 
 from webapp.cli import server_setup
@@ -13,6 +13,8 @@ from webapp.cli import server_setup
 FORM_BYTES = 32 * 2**20
 # Playing audio holds a thread for as long as the browser keeps reading.
 WEB_THREADS = 16
+# A browser keeps up to six open, so waitress's 100 would not do for 20 people.
+CONNECTIONS = 300
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,41 +24,38 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--host", default="127.0.0.1", help="the address to listen on (default: this computer only)"
     )
+    parser.add_argument(
+        "--no-worker", action="store_true", help="leave the analyses to `hearken worker`"
+    )
     server_setup.add_data_dir(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    from django.conf import settings
-    from filelock import FileLock, Timeout
-
     server_setup.start_django(args)
-    # SIGINT too, since a shell starts its background jobs with that one ignored.
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, signal.default_int_handler)
-    try:
-        with FileLock(settings.DATA_DIR / "serve.lock", blocking=False):
-            _serve(args.host, args.port)
-    except Timeout:
-        raise SystemExit(f"hearken: a server is already using {settings.DATA_DIR}.") from None
-    except KeyboardInterrupt:
-        pass
+    server_setup.stop_on_signals()
+    with suppress(KeyboardInterrupt), server_setup.sole_use_of_data_folder():
+        _serve(args.host, args.port, with_worker=not args.no_worker)
     return 0
 
 
-def _serve(host: str, port: int) -> None:
+def _serve(host: str, port: int, *, with_worker: bool) -> None:
     from django.conf import settings
-    from django.core.management import call_command
+    from django.db import connection
 
     from webapp.core import broker
+    from webapp.operations import schema
     from workers.supervisor import Supervisor
 
     _prepare_data_folder()
     server = _listen(host, port)
-    call_command("migrate", verbosity=0)
-    broker.declare_queue()
+    schema.migrate()
+    if not broker.declare_queue():
+        print("The broker does not answer. Analyses will start a little later until it does.")
     _greet(int(getattr(server, "effective_port", port)))
+    connection.close()
     # The lock on the data folder makes this name unique, and it is the same after a restart.
-    with Supervisor(f"serve:{settings.DATA_DIR}@{socket.gethostname()}"[-255:]):
+    name = f"serve:{settings.DATA_DIR}@{socket.gethostname()}"[-255:]
+    with Supervisor(name) if with_worker else nullcontext():
         server.run()
         print("Stopping. Unfinished analyses will go on at the next start.", flush=True)
 
@@ -65,11 +64,16 @@ def _prepare_data_folder() -> None:
     from django.conf import settings
 
     from webapp.core import data_folder
+    from workers import scratch
 
     settings.DATA_DIR.chmod(data_folder.OWNER_ONLY_FOLDER)
-    # A killed server leaves half-received uploads here.
-    shutil.rmtree(settings.SCRATCH_DIR)
-    tempfile.tempdir = str(data_folder.create(settings.SCRATCH_DIR))
+    # A killed server leaves half-received uploads here. Workers look after their own folder.
+    for path in settings.SCRATCH_DIR.iterdir():
+        if not path.is_dir():
+            path.unlink()
+        elif path.name != scratch.FOLDER_NAME:
+            shutil.rmtree(path)
+    tempfile.tempdir = str(settings.SCRATCH_DIR)
 
 
 def _listen(host: str, port: int) -> Any:
@@ -79,6 +83,10 @@ def _listen(host: str, port: int) -> Any:
     from ml.audio.container import MAX_BYTES
     from webapp.wsgi import application
 
+    proxy = settings.HEARKEN_TRUSTED_PROXY
+    trust: dict[str, Any] = (
+        {"trusted_proxy": proxy, "trusted_proxy_headers": {"x-forwarded-for"}} if proxy else {}
+    )
     try:
         return create_server(
             application,
@@ -88,6 +96,9 @@ def _listen(host: str, port: int) -> Any:
             max_request_body_size=MAX_BYTES + FORM_BYTES,
             url_scheme="https" if settings.BEHIND_TLS else "http",
             ident="Hearken",
+            connection_limit=CONNECTIONS,
+            asyncore_use_poll=True,
+            **trust,
         )
     except (OSError, OverflowError, ValueError) as error:
         raise SystemExit(

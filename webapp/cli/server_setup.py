@@ -2,6 +2,9 @@
 
 import argparse
 import os
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 DEFAULT_PORT = 8000
@@ -16,9 +19,9 @@ def add_data_dir(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def start_django(args: argparse.Namespace) -> None:
+def load_settings(args: argparse.Namespace) -> None:
     import django
-    from django.db import OperationalError, connection
+    from django.core.exceptions import ImproperlyConfigured
 
     # Nothing that this process or its children write is for other accounts to read.
     os.umask(0o077)
@@ -27,13 +30,20 @@ def start_django(args: argparse.Namespace) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "webapp.settings"
     try:
         django.setup()
-        connection.ensure_connection()
-    except OperationalError as error:
-        raise SystemExit(f"hearken: cannot open the database: {error}") from error
-    except ValueError as error:
+    except (ImproperlyConfigured, ValueError) as error:
         raise SystemExit(f"hearken: check the environment variables: {error}") from error
     except OSError as error:
         raise SystemExit(f"hearken: cannot use the data folder: {error}") from error
+
+
+def start_django(args: argparse.Namespace) -> None:
+    from django.db import DatabaseError, connection
+
+    load_settings(args)
+    try:
+        connection.ensure_connection()
+    except DatabaseError as error:
+        raise SystemExit(f"hearken: cannot open the database: {error}") from error
 
 
 def open_existing_server(args: argparse.Namespace) -> None:
@@ -46,6 +56,45 @@ def open_existing_server(args: argparse.Namespace) -> None:
             f"hearken: {settings.DATA_DIR} holds no server's data. "
             "Give the --data-dir that `hearken serve` uses."
         )
+
+
+def stop_on_signals() -> None:
+    """SIGINT too, since a shell starts its background jobs with that one ignored."""
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
+
+
+@contextmanager
+def sole_use_of_data_folder() -> Iterator[None]:
+    from django.conf import settings
+    from filelock import FileLock, Timeout
+
+    try:
+        with FileLock(settings.DATA_DIR / "serve.lock", blocking=False):
+            yield
+    except Timeout:
+        raise SystemExit(f"hearken: a server is already using {settings.DATA_DIR}.") from None
+
+
+@contextmanager
+def explained(outcome: str) -> Iterator[None]:
+    """Ends the command in one line, for a failure whose cause lies outside Hearken."""
+    from boto3.exceptions import Boto3Error
+    from botocore.exceptions import BotoCoreError, ClientError
+    from django.db import OperationalError
+
+    from ml.types import InputError
+
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise SystemExit(f"hearken: {outcome}. It was stopped.") from None
+    except (InputError, OSError, OperationalError, Boto3Error, BotoCoreError, ClientError) as error:
+        raise SystemExit(f"hearken: {outcome}. {first_line(error)}") from error
+
+
+def first_line(error: Exception) -> str:
+    return str(error).partition("\n")[0] or type(error).__name__
 
 
 def address(port: int) -> str:

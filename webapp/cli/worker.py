@@ -21,5 +21,12 @@ def run(args: argparse.Namespace) -> int:
     from workers.supervisor import run_worker
 
     server_setup.open_existing_server(args)
+    from webapp.operations import schema
+
+    if schema.applied() != schema.known():
+        raise SystemExit(
+            "hearken: the database belongs to another version of Hearken. "
+            "Run the same version everywhere, and start `hearken serve` first."
+        )
     run_worker(args.name)
     return 0

@@ -9,6 +9,7 @@ from platformdirs import user_data_path
 
 OWNER_ONLY_FOLDER = 0o700
 OWNER_ONLY_FILE = 0o600
+SECRET_KEY_FILE = "secret-key"
 
 
 def locate() -> Path:
@@ -23,9 +24,13 @@ def create(folder: Path) -> Path:
 
 def secret_key(folder: Path) -> str:
     """The folder's key, which the first process to ask makes."""
-    path = folder / "secret-key"
+    path = folder / SECRET_KEY_FILE
     with FileLock(folder / "secret-key.lock", mode=OWNER_ONLY_FILE):
         path.touch(mode=OWNER_ONLY_FILE)
         if not path.read_text():
             path.write_text(secrets.token_urlsafe(50))
         return path.read_text()
+
+
+def replace_secret_key(folder: Path, key: str) -> None:
+    (folder / SECRET_KEY_FILE).write_text(key)

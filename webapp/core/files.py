@@ -19,9 +19,15 @@ def local_path(file: FieldFile, scratch: Path | None = None) -> Iterator[Path]:
         return
     with TemporaryDirectory(dir=scratch or settings.SCRATCH_DIR) as folder:
         copy = Path(folder, Path(str(file.name)).name)
-        with file.storage.open(str(file.name)) as stored, copy.open("wb") as target:
-            shutil.copyfileobj(stored, target)
+        with copy.open("wb") as target:
+            target.writelines(chunks(str(file.name)))
         yield copy
+
+
+def chunks(name: str, part: range | None = None) -> Iterator[bytes]:
+    """A stored file, or some of its bytes. With no `part`, raises FileNotFoundError at once."""
+    whole_or_part = range(default_storage.size(name)) if part is None else part
+    return default_storage.chunks(name, whole_or_part)  # type: ignore[attr-defined]
 
 
 def stored_names(folder: str = "") -> Iterator[str]:

@@ -1,7 +1,15 @@
 """The database, the broker and where files are kept."""
 
+from pathlib import Path
+from typing import Any
+
+from django.core.exceptions import ImproperlyConfigured
+
 from webapp.core import data_folder
-from webapp.settings.base import DATA_DIR, SCRATCH_DIR, env
+from webapp.settings.base import DATA_DIR, HEARKEN_URL, SCRATCH_DIR, env
+
+# A service that has not answered by then is down, and a page should say so and not hang.
+CONNECT_SECONDS = 5
 
 BROKER_URL = env.str("HEARKEN_BROKER_URL", f"sqla+sqlite:///{DATA_DIR / 'broker.sqlite3'}")
 
@@ -18,8 +26,43 @@ if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
     }
+else:
+    # Connecting costs more than most pages' queries. The check finds one that a restart has cut.
+    DATABASES["default"].setdefault("CONN_MAX_AGE", 600)
+    DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", CONNECT_SECONDS)
 
-MEDIA_ROOT = DATA_DIR / "files"
+
+def _bucket_options(bucket: str) -> dict[str, Any]:
+    from botocore.config import Config
+
+    keys = {key: env.str(f"HEARKEN_S3_{key.upper()}", "") for key in ("access_key", "secret_key")}
+    # Given none, boto3 would go looking for them on the network.
+    if not all(keys.values()):
+        raise ImproperlyConfigured(
+            "HEARKEN_S3_BUCKET needs HEARKEN_S3_ACCESS_KEY and HEARKEN_S3_SECRET_KEY."
+        )
+    return {
+        **keys,
+        "bucket_name": bucket,
+        "endpoint_url": env.str("HEARKEN_S3_ENDPOINT", "") or None,
+        "region_name": env.str("HEARKEN_S3_REGION", "") or None,
+        "location": env.str("HEARKEN_S3_PREFIX", "").strip("/"),
+        "file_overwrite": False,
+        # Past this, a file that is opened whole waits on the disk and not in memory.
+        "max_memory_size": 8 * 2**20,
+        "client_config": Config(connect_timeout=CONNECT_SECONDS, retries={"mode": "standard"}),
+    }
+
+
+_bucket = env.str("HEARKEN_S3_BUCKET", "")
+STORAGES = {
+    "default": {"BACKEND": "webapp.core.s3.BucketStorage", "OPTIONS": _bucket_options(_bucket)}
+    if _bucket
+    else {"BACKEND": "webapp.core.storage.FolderStorage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+MEDIA_ROOT = Path(env.str("HEARKEN_FILES_DIR", "") or DATA_DIR / "files").expanduser().resolve()
 FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.TemporaryFileUploadHandler"]
 FILE_UPLOAD_TEMP_DIR = SCRATCH_DIR
 FILE_UPLOAD_PERMISSIONS = data_folder.OWNER_ONLY_FILE
@@ -28,3 +71,9 @@ FILE_UPLOAD_DIRECTORY_PERMISSIONS = data_folder.OWNER_ONLY_FOLDER
 DATA_UPLOAD_MAX_NUMBER_FILES = 2
 # Room for a pasted three-hour CHAT transcript with all its tiers.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20
+
+# The one address whose X-Forwarded-For is believed. A proxy on this machine is the usual case.
+_usual_proxy = "127.0.0.1" if HEARKEN_URL.startswith("https://") else ""
+HEARKEN_TRUSTED_PROXY = env.str("HEARKEN_TRUSTED_PROXY", _usual_proxy)
+# Without one, there are no metrics.
+HEARKEN_METRICS_TOKEN = env.str("HEARKEN_METRICS_TOKEN", "")

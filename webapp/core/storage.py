@@ -1,0 +1,39 @@
+"""Files in a folder. `s3` has the other storage, and each can stream any part of a file."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from django.core.files import File
+from django.core.files.storage import FileSystemStorage
+
+CHUNK_BYTES = 64 * 1024
+
+
+class FolderStorage(FileSystemStorage):
+    def chunks(self, name: str, part: range) -> Iterator[bytes]:
+        with self.open(name) as stream:
+            stream.seek(part.start)
+            for position in part[::CHUNK_BYTES]:
+                yield stream.read(min(CHUNK_BYTES, part.stop - position))
+
+    def _save(self, name: str, content: File) -> str:
+        """A file is whole and on the disk before any row names it, or it is not there at all."""
+        try:
+            name = super()._save(name, content)  # type: ignore[misc]
+            path = Path(self.path(name))
+            flush(path)
+            flush(path.parent)
+        except OSError:
+            self.delete(name)
+            raise
+        return name
+
+
+def flush(path: Path) -> None:
+    """Have a file, or a folder's list of names, outlast a power cut."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,3 @@
+from webapp.audit.rules import UNRECORDED
+
+URLS = {"health": UNRECORDED, "metrics": UNRECORDED}

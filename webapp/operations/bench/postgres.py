@@ -1,0 +1,85 @@
+"""A PostgreSQL server that is thrown away, for the benchmark and the tests. It needs no Django."""
+
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Self
+from uuid import uuid4
+
+import psycopg
+
+USER = "hearken"
+# PostgreSQL will not run as root.
+UNPRIVILEGED = "nobody"
+
+
+class NotInstalled(Exception):
+    pass
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+class Postgres:
+    def __init__(self) -> None:
+        self._programs = _programs()
+        self._account = UNPRIVILEGED if os.geteuid() == 0 else None
+        self._password = secrets.token_hex(16)
+        self._port = free_port()
+
+    def __enter__(self) -> Self:
+        self._folder = Path(tempfile.mkdtemp(prefix="hearken-postgres-"))
+        if self._account:
+            shutil.chown(self._folder, self._account)
+        password = self._folder / "password"
+        password.write_text(self._password)
+        if self._account:
+            shutil.chown(password, self._account)
+        sign_in = ("-U", USER, "--auth=scram-sha-256", f"--pwfile={password}")
+        self._run("initdb", *sign_in, "--encoding=UTF8", "--locale=C", "--no-sync")
+        self.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if (self._folder / "data" / "postmaster.pid").exists():
+            self.crash()
+        shutil.rmtree(self._folder)
+
+    def start(self) -> None:
+        options = f"-p {self._port} -h 127.0.0.1 -k {self._folder}"
+        self._run("pg_ctl", "start", "--wait", "-o", options, "-l", str(self._folder / "log"))
+
+    def crash(self) -> None:
+        """Stop with no checkpoint, so that the next start has to recover."""
+        self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
+
+    def url(self, database: str = "postgres") -> str:
+        return f"postgres://{USER}:{self._password}@127.0.0.1:{self._port}/{database}"
+
+    def new_database(self) -> str:
+        """Its URL."""
+        name = f"hearken_{uuid4().hex}"
+        with psycopg.connect(self.url(), autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return self.url(name)
+
+    def _run(self, program: str, *arguments: str) -> None:
+        command = [str(self._programs / program), "-D", str(self._folder / "data"), *arguments]
+        subprocess.run(
+            command, user=self._account, cwd=self._folder, stdout=subprocess.DEVNULL, check=True
+        )
+
+
+def _programs() -> Path:
+    # Debian keeps them off the PATH.
+    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+    initdb = shutil.which("initdb") or (debian and debian[-1])
+    if not initdb:
+        raise NotInstalled("PostgreSQL's server is not installed: `initdb` was not found.")
+    return Path(initdb).resolve().parent

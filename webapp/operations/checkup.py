@@ -1,0 +1,126 @@
+"""What `hearken doctor` looks at, but for the models. It prints ids, and no patient's data."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from uuid import uuid4
+
+from django.conf import settings
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import connection
+from django.template.defaultfilters import filesizeformat
+
+from ml.audio.container import MAX_BYTES
+from webapp.analysis.progress import live_workers
+from webapp.analysis.work import UNFINISHED, Status, kinds_of_work
+from webapp.core import broker, files
+from webapp.operations import disk, schema
+from webapp.operations.inventory import named_files
+from webapp.recordings.models import Source
+
+# The largest upload lies on the disk twice while it is being received.
+COMFORTABLE_BYTES = 2 * MAX_BYTES
+
+
+class Verdict(StrEnum):
+    OK = "ok"
+    WARNING = "warning"
+    PROBLEM = "PROBLEM"
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    verdict: Verdict
+    message: str
+
+
+def check_database() -> Iterator[Finding]:
+    applied, known = schema.applied(), schema.known()
+    if not applied:
+        advice = "Give the --data-dir and the variables that `hearken serve` has."
+        yield Finding(Verdict.PROBLEM, f"It holds no server's data. {advice}")
+    elif applied - known:
+        yield Finding(Verdict.PROBLEM, "A newer version of Hearken has upgraded it.")
+    elif known - applied:
+        yield Finding(Verdict.PROBLEM, "It is an earlier version's. `hearken serve` upgrades it.")
+    elif _is_damaged():
+        yield Finding(Verdict.PROBLEM, "The file is damaged. Restore a backup.")
+    else:
+        yield Finding(Verdict.OK, f"{connection.display_name}, up to date.")
+
+
+def check_broker() -> Iterator[Finding]:
+    if broker.declare_queue():
+        yield Finding(Verdict.OK, "It answers.")
+    else:
+        yield Finding(Verdict.PROBLEM, "It does not answer. Check HEARKEN_BROKER_URL.")
+
+
+def check_workers() -> Iterator[Finding]:
+    alive, unfinished, failed = live_workers().count(), _jobs(*UNFINISHED), _jobs(Status.FAILED)
+    if alive:
+        yield Finding(Verdict.OK, f"Alive: {alive}. Jobs waiting or running: {unfinished}.")
+    else:
+        advice = "Start `hearken serve` or `hearken worker`."
+        yield Finding(Verdict.PROBLEM, f"None is alive. Jobs waiting: {unfinished}. {advice}")
+    if failed:
+        yield Finding(Verdict.WARNING, f"Failed jobs: {failed}. Each one's page says why.")
+
+
+def check_disk() -> Iterator[Finding]:
+    free = disk.free_bytes()
+    said = f"{filesizeformat(free)} free"
+    if not disk.has_room_for(0):
+        yield Finding(Verdict.PROBLEM, f"{said}. Uploads are being refused.")
+    elif free < COMFORTABLE_BYTES:
+        yield Finding(Verdict.WARNING, f"{said}, which is too little for the largest uploads.")
+    else:
+        yield Finding(Verdict.OK, f"{said}.")
+    if settings.DATA_DIR.stat().st_mode & 0o077:
+        yield Finding(Verdict.WARNING, f"Other accounts can open {settings.DATA_DIR}.")
+
+
+def check_storage() -> Iterator[Finding]:
+    default_storage.delete(default_storage.save(f"doctor-{uuid4()}", ContentFile(b"doctor")))
+    yield Finding(Verdict.OK, "A file can be stored and deleted.")
+
+
+def check_files(*, read: bool) -> Iterator[Finding]:
+    """What is uploaded or erased while this runs is no fault, so the names are taken twice."""
+    models = schema.models_at(schema.applied())
+    before, stored = named_files(models), set(files.stored_names())
+    summed = {name for name in stored if read and before.get(name)}
+    changed = {name for name in summed if _checksum(name) != before[name]}
+    after = named_files(models)
+    faults = sorted(((before.keys() - stored) | changed) & after.keys())
+    for name in faults:
+        what = "has changed since it was uploaded" if name in changed else "is missing"
+        yield Finding(Verdict.PROBLEM, f"{name} {what}. Take it from a backup.")
+    if not faults:
+        sums = f"Checksums that match: {len(summed)}." if read else "Checksums were not checked."
+        yield Finding(Verdict.OK, f"All are there: {len(before)}. {sums}")
+    for name in sorted(stored - before.keys() - after.keys()):
+        yield Finding(Verdict.WARNING, f"No record names {name}. A crash may have left it.")
+
+
+def _is_damaged() -> bool:
+    if connection.vendor != "sqlite":
+        return False
+    return connection.cursor().execute("PRAGMA quick_check(1)").fetchone() != ("ok",)
+
+
+def _jobs(*statuses: Status) -> int:
+    queues = (kind.of_source(source) for kind in kinds_of_work() for source in Source.values)
+    return sum(queue.filter(status__in=statuses).count() for queue in queues)
+
+
+def _checksum(name: str) -> str | None:
+    checksum = hashlib.sha256()
+    try:
+        for chunk in files.chunks(name):
+            checksum.update(chunk)
+    except FileNotFoundError:
+        return None
+    return checksum.hexdigest()

@@ -1,0 +1,54 @@
+"""Counts and times for Prometheus. None names a patient, a member or a clinic."""
+
+from collections.abc import Iterator
+
+from django.db.models import Count
+from django.utils import timezone
+from prometheus_client import CollectorRegistry, Histogram
+from prometheus_client.core import GaugeMetricFamily as Gauge
+from prometheus_client.registry import Collector
+
+from webapp.analysis import jobs
+from webapp.analysis.progress import live_workers
+from webapp.analysis.work import Status, kinds_of_work
+from webapp.core import broker
+from webapp.operations import disk
+from webapp.recordings.models import Source
+
+
+class _Server(Collector):
+    def collect(self) -> Iterator[Gauge]:
+        yield _jobs()
+        yield _longest_wait()
+        yield Gauge("hearken_workers", "Workers that are alive.", live_workers().count())
+        yield Gauge("hearken_broker_up", "1 if the broker answers.", broker.declare_queue())
+        yield Gauge("hearken_disk_free_bytes", "On the fullest disk in use.", disk.free_bytes())
+
+
+def _jobs() -> Gauge:
+    gauge = Gauge("hearken_jobs", "Jobs in each state.", labels=["kind", "status"])
+    for kind in kinds_of_work():
+        counts = dict(kind.objects.order_by().values_list("status").annotate(Count("pk")))
+        for status in Status.values:
+            gauge.add_metric([kind._meta.app_label, status], counts.get(status, 0))
+    return gauge
+
+
+def _longest_wait() -> Gauge:
+    gauge = Gauge("hearken_longest_wait_seconds", "Of a job not yet begun.", labels=["source"])
+    now = timezone.now()
+    for source in Source.values:
+        since = [job.queued_at for queue in jobs.waiting(source) for job in queue[:1]]
+        gauge.add_metric([source], (now - min(since, default=now)).total_seconds())
+    return gauge
+
+
+REGISTRY = CollectorRegistry()
+REGISTRY.register(_Server())
+REQUESTS = Histogram(
+    "hearken_request_seconds",
+    "This web server's time to answer.",
+    ["view", "status"],
+    buckets=(0.05, 0.2, 1, 5),
+    registry=REGISTRY,
+)
