@@ -16,6 +16,7 @@ from ml.counting import DYSRHYTHMIC, FRAGMENT_REPETITIONS
 from ml.fusion.assembly import assemble
 from ml.fusion.proposals import plain_words, propose
 from ml.fusion.weighing import Fusion, load_fusion
+from ml.hardware import best_device
 from ml.hearing import Hearing, hear
 from ml.layers import load_network
 from ml.model_folder import ModelFolder
@@ -83,7 +84,7 @@ def load_engine(options: Options, tagger: Tagger, progress: Progress) -> Engine:
     models = ModelFolder(options.models)
     uses_vosk = options.engine is EngineName.VOSK
     vosk = VoskRecogniser(options.vosk_model or "", progress) if uses_vosk else None
-    recogniser = Recogniser(Weights.fetch(progress), models)
+    recogniser = Recogniser(Weights.fetch(progress, best_device()), models)
     progress(Stage.LOADING, 0.0)
     recogniser.load(decoder=not uses_vosk)
     heads = tuple(load_network(Head(), models.head(fold)) for fold in models.manifest()["folds"])

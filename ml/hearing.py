@@ -1,24 +1,36 @@
 """Listens to a recording once, for both its words and the acoustic head's scores."""
 
+import math
+import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
+from torch import Tensor
 
 from ml.acoustic.head import Head, head_inputs
 from ml.acoustic.reader import TrackReader
+from ml.asr.encoder import FRAME_MS, FRAME_SAMPLES
+from ml.asr.graph import BLANK
 from ml.asr.lattice import likeliest
+from ml.asr.phones import SYMBOLS
 from ml.asr.recogniser import HeardWord, Recogniser, Window
+from ml.asr.transcription import Transcription
 from ml.audio.speech import find_speech
-from ml.audio.windows import SAMPLES_PER_MS, cut, find_windows, levelled
+from ml.audio.windows import SAMPLES_PER_MS, cut, find_windows, level_gain, levelled
+from ml.hardware import lanes_on, side_by_side
 from ml.types import Progress, Span, Stage
 
 if TYPE_CHECKING:
     from ml.asr.vosk import VoskRecogniser
 
-# Decoding windows together is quicker; each takes up to 55 MB while it is decoded.
-WINDOWS_AT_ONCE = 8
+# Decoding windows together is quicker, up to about this many. Each takes 55 MB meanwhile.
+WINDOWS_AT_ONCE = 4
+# Of a window's time. Decoding takes the rest.
+ENCODING_SHARE = 0.55
+# The log probability of a phone where there is no speech.
+SILENT = -20.0
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -26,9 +38,22 @@ class Hearing:
     words: tuple[HeardWord, ...]
     # Log odds by 40 ms frame and track.
     tracks: np.ndarray
+    # Log probabilities by 20 ms frame and symbol of the phone model.
+    phones: np.ndarray
     speech: tuple[Span, ...]
     # How likely it is that the speech is English.
     english: float
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class _HeardWindow:
+    span: Span
+    head_inputs: Tensor
+    phones: np.ndarray
+    words: Sequence[HeardWord] = ()
+    english: float = 1.0
+    # How much of a say it has in the language.
+    weight: int = 1
 
 
 def hear(
@@ -40,34 +65,92 @@ def hear(
     progress: Progress | None = None,
 ) -> Hearing:
     """With `vosk`, the words are Vosk's and Whisper's encoder serves only the head."""
-    duration_ms = len(samples) // SAMPLES_PER_MS
-    samples = levelled(samples)
-    speech = find_speech(samples)
-    spans = find_windows(samples, speech)
-    reader = TrackReader(heads, duration_ms)
+    speech, spans = _speech_and_windows(levelled(samples))
+    listener = _Listener(samples, recogniser, passage, vosk is None, _Meter(spans, progress))
+    reader = TrackReader(heads, len(samples) // SAMPLES_PER_MS)
+    phones = np.full((len(samples) // FRAME_SAMPLES, len(SYMBOLS)), SILENT, np.float32)
+    phones[:, BLANK] = 0
     words: list[HeardWord] = []
-    english: list[float] = []
-    word_counts: list[int] = []
-    for first in range(0, len(spans), WINDOWS_AT_ONCE):
-        windows: list[Window] = []
-        for span in spans[first : first + WINDOWS_AT_ONCE]:
-            if progress:
-                progress(Stage.TRANSCRIBING, (first + 0.7 * len(windows)) / len(spans))
-            sound = cut(samples, span)
-            windows.append(Window(span, sound, recogniser.encode(sound)))
-            reader.feed(span, head_inputs(windows[-1].states, sound))
-        if vosk is None:
-            transcriptions = recogniser.transcribe([window.states for window in windows])
-            for window, transcription in zip(windows, transcriptions, strict=True):
-                log_probs = recogniser.phone_scores(window.states)
-                guesses = likeliest(transcription.hypotheses, log_probs)
-                words += recogniser.check(window, guesses, log_probs, passage)
-                english.append(transcription.english)
-                word_counts.append(len(guesses) + 1)
+    english, weights = [], []
+    lanes = lanes_on(recogniser.weights.device)
+    for batch in side_by_side(listener.listen, _batches(spans), lanes):
+        for heard in batch:
+            reader.feed(heard.span, heard.head_inputs)
+            phones[heard.span.start_ms // FRAME_MS :][: len(heard.phones)] = heard.phones
+            words += heard.words
+            english.append(heard.english)
+            weights.append(heard.weight)
     if vosk and speech:
-        words = _vosk_words(vosk, samples, passage)
-    share = float(np.average(english, weights=word_counts)) if english else 1.0
-    return Hearing(tuple(words), reader.scores, tuple(speech), share)
+        words = _vosk_words(vosk, levelled(samples), passage)
+    share = float(np.average(english, weights=weights)) if english else 1.0
+    return Hearing(tuple(words), reader.scores, phones, tuple(speech), share)
+
+
+def _speech_and_windows(samples: np.ndarray) -> tuple[list[Span], list[Span]]:
+    speech = find_speech(samples)
+    return speech, find_windows(samples, speech)
+
+
+def _batches(spans: Sequence[Span]) -> list[Sequence[Span]]:
+    """An even number, so that two lanes finish together. Rounding differs a little with a window's
+    company, so the batches must not depend on the machine."""
+    count = min(len(spans), math.ceil(len(spans) / WINDOWS_AT_ONCE / 2) * 2)
+    return [spans[len(spans) * n // count : len(spans) * (n + 1) // count] for n in range(count)]
+
+
+class _Meter:
+    """Reports the share of the work that is done, as the lanes tell it, one at a time."""
+
+    def __init__(self, spans: Sequence[Span], progress: Progress | None) -> None:
+        self._total_ms = max(1, sum(span.duration_ms for span in spans))
+        self._done_ms = 0.0
+        self._progress = progress
+        self._lock = threading.Lock()
+        self.add(0)
+
+    def add(self, done_ms: float) -> None:
+        with self._lock:
+            self._done_ms += done_ms
+            if self._progress:
+                self._progress(Stage.TRANSCRIBING, min(1.0, self._done_ms / self._total_ms))
+
+
+class _Listener:
+    def __init__(
+        self,
+        samples: np.ndarray,
+        recogniser: Recogniser,
+        passage: Sequence[str] | None,
+        writes_words: bool,
+        meter: _Meter,
+    ) -> None:
+        self._samples, self._gain = samples, level_gain(samples)
+        self._recogniser, self._passage = recogniser, passage
+        self._writes_words, self._meter = writes_words, meter
+
+    def listen(self, spans: Sequence[Span]) -> list[_HeardWindow]:
+        windows = [self._encoded(span) for span in spans]
+        states = [window.states for window in windows]
+        texts = self._recogniser.transcribe(states) if self._writes_words else [None] * len(spans)
+        heard = [self._checked(window, text) for window, text in zip(windows, texts, strict=True)]
+        self._meter.add((1 - ENCODING_SHARE) * sum(span.duration_ms for span in spans))
+        return heard
+
+    def _encoded(self, span: Span) -> Window:
+        # Levelled piece by piece, as a levelled copy of an hour would take 230 MB.
+        sound = cut(self._samples, span) * self._gain
+        window = Window(span, sound, self._recogniser.encode(sound))
+        self._meter.add(ENCODING_SHARE * span.duration_ms)
+        return window
+
+    def _checked(self, window: Window, text: Transcription | None) -> _HeardWindow:
+        phones = self._recogniser.phone_scores(window.states)
+        heard = _HeardWindow(window.span, head_inputs(window.states, window.samples), phones)
+        if text is None:
+            return heard
+        guesses = likeliest(text.hypotheses, phones)
+        words = self._recogniser.check(window, guesses, phones, self._passage)
+        return replace(heard, words=words, english=text.english, weight=len(guesses) + 1)
 
 
 def _vosk_words(

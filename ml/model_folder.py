@@ -5,6 +5,8 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
+from ml.options import ModelSet
+
 FORMAT = 1
 
 
@@ -65,3 +67,14 @@ class ModelFolder:
             if file.is_file() and file.suffix != ".md":
                 digest.update(file.read_bytes())
         return f"{self.manifest()['name']} {digest.hexdigest()[:12]}"
+
+
+def find_models(name: str) -> ModelFolder:
+    """A packaged set by its name, or a folder that `hearken train` wrote."""
+    if name in list(ModelSet):
+        return ModelFolder(ModelSet(name).folder)
+    if not Path(name).is_dir():
+        raise ModelFolderError(f"--models takes full, open or a folder, and {name} is none.")
+    models = ModelFolder(Path(name))
+    models.manifest()
+    return models

@@ -1,5 +1,6 @@
 """From a file to its draft. Models load when first needed, and once."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -48,12 +49,13 @@ class Analyser:
         people: int | None = None,
         transcript: str | None = None,
         progress: Progress | None = None,
+        decoded: Callable[[Recording], object] | None = None,
     ) -> Analysis:
         """Raises InputError for a file that cannot be analysed.
 
         `patient` is a speaker's code or name in a transcript, or in a recording a voice's number,
         from "1" for the one that talks most. `people` is how many speak in it, if that is known.
-        A recording is aligned with its `transcript`.
+        A recording is aligned with its `transcript`, and given to `decoded` once it is read.
         """
         progress = progress or _silent
         if passage:
@@ -61,43 +63,45 @@ class Analyser:
         if is_transcript(path):
             progress(Stage.TAGGING, 0.0)
             analysis = analyse_transcript(read_text(path), self._tagger, patient)
-        elif transcript:
-            written = analyse_transcript(transcript, self._tagger, patient)
-            analysis = self._align(path, written, progress)
         else:
-            analysis = self._analyse_recording(path, passage, patient, people, progress)
+            written = analyse_transcript(transcript, self._tagger, patient) if transcript else None
+            recording = self._open(path, progress)
+            if decoded:
+                decoded(recording)
+            if written:
+                analysis = self._align(recording, written, progress)
+            else:
+                analysis = self._draft(recording, passage, patient, people, progress)
         if passage and analysis.words:
             miscues = find_miscues(analysis.words, analysis.events, passage)
             analysis = replace(analysis, miscues=miscues)
         return replace(analysis, models={**analysis.models, "trained set": self._version})
 
-    def _analyse_recording(
+    def _draft(
         self,
-        path: Path,
+        recording: Recording,
         passage: str | None,
         patient: str | None,
         people: int | None,
         progress: Progress,
     ) -> Analysis:
         voice = _voice_number(patient)
-        engine, recording = self._open(path, progress)
-        draft = engine.draft(recording.samples, passage, progress, voice, people)
+        draft = self.prepare().draft(recording.samples, passage, progress, voice, people)
         short = size_warning(measure(draft)) if draft.words else None
         warnings = (*recording.warnings, *draft.warnings, *([short] if short else []))
         return replace(draft, warnings=warnings)
 
-    def _align(self, path: Path, transcript: Analysis, progress: Progress) -> Analysis:
+    def _align(self, recording: Recording, transcript: Analysis, progress: Progress) -> Analysis:
         from ml.alignment import align_transcript
 
-        engine, recording = self._open(path, progress)
-        aligned = align_transcript(transcript, recording.samples, engine, progress)
+        aligned = align_transcript(transcript, recording.samples, self.prepare(), progress)
         return replace(aligned, warnings=(*recording.warnings, *aligned.warnings))
 
-    def _open(self, path: Path, progress: Progress) -> tuple["Engine", Recording]:
+    def _open(self, path: Path, progress: Progress) -> Recording:
         probe(path)  # a bad file is refused before any model is fetched
-        engine = self.prepare(progress)
+        self.prepare(progress)
         progress(Stage.DECODING, 0.0)
-        return engine, decode(path)
+        return decode(path)
 
     @cached_property
     def _tagger(self) -> Tagger:

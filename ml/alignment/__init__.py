@@ -8,11 +8,11 @@ from ml.alignment.anchors import bullets_agree, find_anchors, stretches
 from ml.alignment.events import with_heard_events, with_timed_events
 from ml.alignment.fit import MISFIT, WRONG_BULLETS, fit_warnings, fits
 from ml.alignment.forcing import Placing, force
-from ml.alignment.listening import listen
 from ml.asr.whisper import REPOSITORY
 from ml.audio.quality import quality_warnings
 from ml.audio.windows import SAMPLES_PER_MS, levelled
 from ml.engine import LEAST_ENGLISH, OTHER_LANGUAGE, Engine
+from ml.hearing import hear
 from ml.types import Analysis, Progress
 
 __all__ = ["align_transcript"]
@@ -23,7 +23,7 @@ def align_transcript(
 ) -> Analysis:
     """A word that cannot be found has no time, and a warning says so."""
     duration_ms = len(samples) // SAMPLES_PER_MS
-    hearing, phones = listen(samples, engine, progress)
+    hearing = hear(samples, engine.recogniser, engine.heads, progress=progress)
     anchors = find_anchors(transcript.words, hearing.words)
     analysis = replace(
         transcript, duration_ms=duration_ms, models={**transcript.models, "encoder": REPOSITORY}
@@ -35,7 +35,7 @@ def align_transcript(
     placings = {index: Placing(a.heard.span, a.heard.support) for index, a in anchors.items()}
     sound = levelled(samples)
     for stretch in stretches(analysis, anchors):
-        placings |= force(analysis.words, stretch, phones, sound)
+        placings |= force(analysis.words, stretch, hearing.phones, sound)
     if not (hearing.speech and fits(analysis, placings, anchors, len(hearing.words))):
         return replace(analysis, utterance_spans={}, warnings=(MISFIT, *transcript.warnings))
 

@@ -1,37 +1,15 @@
 """Whisper's decoder, with Hearken's adapter, over a batch of windows of any lengths."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pad_sequence
 
 from ml.asr.adapter import Adapter
-from ml.asr.int8 import Int8Linear
+from ml.asr.memory import KeysAndValues, Memory
 from ml.asr.vocabulary import Vocabulary
-from ml.asr.whisper import LAYERS, FrozenLinear, Weights, attend, split_heads
-
-KeysAndValues = tuple[Tensor, Tensor]
-
-
-@dataclass
-class Memory:
-    """What the decoder attends to: the audio, and the tokens so far. One entry a layer."""
-
-    audio: list[KeysAndValues]
-    audio_mask: Tensor
-    text: dict[int, KeysAndValues] = field(default_factory=dict)
-    length: int = 0
-
-    def keep_windows(self, rows: Tensor) -> None:
-        self.audio = [(keys[rows], values[rows]) for keys, values in self.audio]
-        self.audio_mask = self.audio_mask[rows]
-
-    def keep_texts(self, rows: Tensor) -> None:
-        """Each window must be left with the same number of texts, side by side."""
-        self.text = {n: (keys[rows], values[rows]) for n, (keys, values) in self.text.items()}
+from ml.asr.whisper import LAYERS, FrozenLinear, Weights, attend, linear_layer, split_heads
 
 
 class DecoderLayer:
@@ -55,55 +33,60 @@ class DecoderLayer:
             for role, names in parts.items()
         }
 
+    def keys_and_values(self, states: Tensor) -> KeysAndValues:
+        keys, values = self.listen(states[None]).chunk(2, -1)
+        return split_heads(keys).contiguous(), split_heads(values).contiguous()
+
     def __call__(self, x: Tensor, memory: Memory, gate: Tensor) -> Tensor:
         def linear(role: str, inputs: Tensor) -> Tensor:
             return self.linears[role](inputs) + self.adapter.get_submodule(role)(inputs, gate)
 
         query, key, value = map(split_heads, linear("project", self.text_norm(x)).chunk(3, -1))
-        if memory.length:
-            keys, values = memory.text[self.number]
-            key, value = torch.cat([keys, key], 2), torch.cat([values, value], 2)
-        memory.text[self.number] = key, value
-        x = x + linear("merge", attend(query, key, value, causal=not memory.length))
+        text = memory.write(self.number, key, value)
+        x = x + linear("merge", attend(query, *text, memory.seen, causal=memory.seen is None))
         # A window's beams ask together, so that its audio is read from memory once.
-        asked = linear("ask", self.audio_norm(x)).view(len(memory.audio_mask), -1, x.shape[-1])
-        answer = attend(split_heads(asked), *memory.audio[self.number], memory.audio_mask)
-        x = x + linear("answer", answer.reshape(x.shape))
+        asked = split_heads(linear("ask", self.audio_norm(x))).split(1)
+        pairs = zip(asked, memory.audio, strict=True)
+        x = x + linear("answer", torch.cat([attend(q, *audio[self.number]) for q, audio in pairs]))
         return x + linear("narrow", F.gelu(linear("widen", self.feed_norm(x))))
 
 
 class Decoder:
+    """Takes tensors from anywhere, and gives them on the weights' device."""
+
     def __init__(self, weights: Weights, adapter: Adapter, quantised: bool = True) -> None:
+        self.device = weights.device
         self.vocabulary = Vocabulary(weights)
-        embeddings = weights["decoder.embed_tokens.weight"]
-        self.embeddings = embeddings.half()  # exact: Whisper was trained in half precision
-        self.positions = weights["decoder.embed_positions.weight"]
+        adapter.to(self.device)
+        # Exact: Whisper was trained in half precision.
+        self.embeddings = weights.read("decoder.embed_tokens.weight", torch.half)
+        self.positions = weights.read("decoder.embed_positions.weight")
         self.layers = [DecoderLayer(weights, n, adapter[n], quantised) for n in range(LAYERS)]
         self.final_norm = weights.norm("decoder.layer_norm")
-        linear = Int8Linear if quantised else FrozenLinear
-        self.token_scores = linear(embeddings[self.vocabulary.outputs])
-        self.language_scores = FrozenLinear(embeddings[self.vocabulary.languages])
+        outputs = self.embeddings[self.vocabulary.outputs].float()
+        self.token_scores = linear_layer(outputs, None, quantised)
+        self.language_scores = FrozenLinear(self.embeddings[self.vocabulary.languages].float())
 
     @torch.no_grad()
     def listen(self, windows: Sequence[Tensor]) -> Memory:
         """Takes each window's states from the encoder."""
-        lengths = [len(states) for states in windows]
-        last_layer = torch.cat([states[:, -1] for states in windows]).float()
-        audio = []
-        for layer in self.layers:
-            padded = pad_sequence(list(layer.listen(last_layer).split(lengths)), batch_first=True)
-            keys, values = (split_heads(part).contiguous() for part in padded.chunk(2, -1))
-            audio.append((keys, values))
-        mask = torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]
-        return Memory(audio, mask[:, None, None])
+        last_layers = (states[:, -1].to(self.device, torch.float) for states in windows)
+        return Memory([[each.keys_and_values(x) for each in self.layers] for x in last_layers])
 
     def __call__(self, tokens: Tensor, memory: Memory) -> Tensor:
-        """Takes any number of tokens at first, and then one at a time."""
-        places = torch.arange(memory.length, memory.length + tokens.shape[1])
+        """Takes a text for each window, from its start."""
+        return self._run(tokens, torch.arange(tokens.shape[1], device=self.device), memory)
+
+    def step(self, tokens: Tensor, sources: Tensor, memory: Memory) -> Tensor:
+        """Takes, by window and beam, one more token and the beam that it continues."""
+        memory.branch(sources.to(self.device))
+        return self._run(tokens, torch.tensor([memory.length], device=self.device), memory)
+
+    def _run(self, tokens: Tensor, places: Tensor, memory: Memory) -> Tensor:
         # The first place stays unadapted, because Whisper names the language there.
         gate = (places > 0).float()[:, None]
-        x = self.embeddings[tokens].float() + self.positions[places]
+        x = self.embeddings[tokens.to(self.device)].float() + self.positions[places]
         for layer in self.layers:
             x = layer(x, memory, gate)
-        memory.length += tokens.shape[1]
+        memory.length += len(places)
         return self.final_norm(x)

@@ -32,9 +32,10 @@ class Encoder:
     def __init__(self, weights: Weights) -> None:
         self.mel_filters = torch.tensor(weights.settings("preprocessor_config.json")["mel_filters"])
         self.convolutions = [
-            (weights[f"encoder.conv{n}.weight"], weights[f"encoder.conv{n}.bias"]) for n in (1, 2)
+            (weights.read(f"encoder.conv{n}.weight"), weights.read(f"encoder.conv{n}.bias"))
+            for n in (1, 2)
         ]
-        self.positions = weights["encoder.embed_positions.weight"]
+        self.positions = weights.read("encoder.embed_positions.weight")
         self.layers = [EncoderLayer(weights, f"encoder.layers.{n}") for n in range(LAYERS)]
         self.final_norm = weights.norm("encoder.layer_norm")
 
@@ -43,6 +44,7 @@ class Encoder:
         """States of shape (frames, kept layers, width), in half precision to save memory."""
         frames = len(samples) // FRAME_SAMPLES
         x = self.log_mel(torch.from_numpy(samples[: frames * FRAME_SAMPLES]))[None]
+        x = x.to(self.positions.device)
         for stride, (weight, bias) in enumerate(self.convolutions, start=1):
             x = F.gelu(F.conv1d(x, weight, bias, stride=stride, padding=1))
         x = x.transpose(1, 2) + self.positions[:frames]

@@ -18,6 +18,7 @@ from ml.asr.phones import PhoneModel
 from ml.asr.timing import word_spans
 from ml.asr.transcription import Guess, Transcription, transcribe
 from ml.asr.whisper import Weights
+from ml.hardware import lanes_on, side_by_side
 from ml.layers import load_network
 from ml.lexicon import pronounce
 from ml.model_folder import ModelFolder
@@ -64,11 +65,11 @@ class Recogniser:
 
     def load(self, decoder: bool = True) -> None:
         """Does now what would otherwise wait for the first window."""
-        for part in ("encoder", "decoder") if decoder else ("encoder",):
-            getattr(self, part)
+        parts = ("encoder", "decoder") if decoder else ("encoder",)
+        list(side_by_side(lambda part: getattr(self, part), parts, lanes_on(self.weights.device)))
 
     def encode(self, samples: np.ndarray) -> Tensor:
-        return self.encoder(samples)
+        return self.encoder(samples).cpu()
 
     def transcribe(self, windows: Sequence[Tensor]) -> list[Transcription]:
         return transcribe(self.decoder, windows)

@@ -96,27 +96,19 @@ def transcribe(decoder: Decoder, windows: Sequence[Tensor]) -> list[Transcriptio
     hidden = decoder(torch.tensor([decoder.vocabulary.prefix] * len(windows)), memory)
     english = decoder.language_scores(hidden[:, 0]).softmax(-1)[:, 0].tolist()
     searches = batch = [_Search(len(states), decoder.vocabulary) for states in windows]
+    hidden = hidden[:, -1:]
     while True:
-        log_probs = (
-            decoder.token_scores(hidden[:, -1]).log_softmax(-1).unflatten(0, (len(batch), -1))
-        )
+        log_probs = decoder.token_scores(hidden).log_softmax(-1).cpu()
         for search, rows in zip(batch, log_probs, strict=True):
-            if not search.is_over:
-                search.step(rows)
-        places = [place for place, search in enumerate(batch) if not search.is_over]
-        if not places:
+            search.step(rows)
+        going = [place for place, search in enumerate(batch) if not search.is_over]
+        if not going:
             break
-        if 4 * len(places) <= 3 * len(
-            batch
-        ):  # dropping windows copies their audio, so do it seldom
-            memory.keep_windows(torch.tensor(places))
-        else:
-            places = list(range(len(batch)))
-        rows = torch.tensor([n * log_probs.shape[1] + s for n in places for s in batch[n].sources])
-        memory.keep_texts(rows)
-        batch = [batch[place] for place in places]
-        tokens = [[beam.written[-1][0]] for search in batch for beam in search.beams]
-        hidden = decoder(torch.tensor(tokens), memory)
+        if len(going) < len(batch):
+            memory.keep_windows(going)
+            batch = [batch[place] for place in going]
+        tokens = torch.tensor([[beam.written[-1][0] for beam in each.beams] for each in batch])
+        hidden = decoder.step(tokens, torch.tensor([each.sources for each in batch]), memory)
     return [
         Transcription(s.hypotheses(), share) for s, share in zip(searches, english, strict=True)
     ]

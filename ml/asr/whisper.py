@@ -27,39 +27,43 @@ FILES = (
 WIDTH = 768
 HEADS = 12
 LAYERS = 12
+CPU = torch.device("cpu")
 
 
 class Weights:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, device: torch.device = CPU) -> None:
+        self.folder, self.device = folder, device
 
     @classmethod
-    def fetch(cls, progress: Progress | None = None) -> "Weights":
-        return cls(fetch_model(REPOSITORY, FILES, progress))
+    def fetch(cls, progress: Progress | None = None, device: torch.device = CPU) -> "Weights":
+        return cls(fetch_model(REPOSITORY, FILES, progress), device)
 
-    def __getitem__(self, name: str) -> Tensor:
+    def read(self, name: str, dtype: torch.dtype = torch.float) -> Tensor:
+        return self._mapped(name).to(self.device, dtype, copy=True)
+
+    def _mapped(self, name: str) -> Tensor:
         # Opened for each tensor, so that the full-precision file does not stay in memory.
         with safe_open(self.folder / "model.safetensors", framework="pt") as file:
-            return file.get_tensor(f"model.{name}").clone()
+            return file.get_tensor(f"model.{name}")
 
     def settings(self, file: str) -> dict:
         return json.loads((self.folder / file).read_bytes())
 
     def linear(self, *names: str, quantised: bool = True) -> nn.Module:
         """The named layers side by side, as one."""
-        weight = torch.cat([self[f"{name}.weight"] for name in names])
+        weight = torch.cat([self._mapped(f"{name}.weight") for name in names])
         bias = torch.cat(
-            [torch.zeros(WIDTH) if "k_proj" in name else self[f"{name}.bias"] for name in names]
+            [torch.zeros(WIDTH) if "k_proj" in n else self._mapped(f"{n}.bias") for n in names]
         )
-        return Int8Linear(weight, bias) if quantised else FrozenLinear(weight, bias)
+        return linear_layer(weight.to(self.device), bias.to(self.device), quantised)
 
     def norm(self, name: str) -> partial[Tensor]:
-        weight, bias = self[f"{name}.weight"], self[f"{name}.bias"]
+        weight, bias = self.read(f"{name}.weight"), self.read(f"{name}.bias")
         return partial(F.layer_norm, normalized_shape=(WIDTH,), weight=weight, bias=bias)
 
 
 class FrozenLinear(nn.Module):
-    """Full precision, so that gradients can pass through it to an adapter."""
+    """Full precision: for a GPU, and so that gradients can pass through it to an adapter."""
 
     def __init__(self, weight: Tensor, bias: Tensor | None = None) -> None:
         super().__init__()
@@ -67,6 +71,10 @@ class FrozenLinear(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         return F.linear(x, self.weight, self.bias)
+
+
+def linear_layer(weight: Tensor, bias: Tensor | None, quantised: bool) -> nn.Module:
+    return (Int8Linear if quantised and weight.is_cpu else FrozenLinear)(weight, bias)
 
 
 def split_heads(x: Tensor) -> Tensor:

@@ -17,9 +17,11 @@ SHORTEST_SPEECH_MS = 120
 @cache
 def _detector() -> Any:
     threads = torch.get_num_threads()
+    import onnxruntime
     from silero_vad import load_silero_vad
 
     torch.set_num_threads(threads)  # importing it leaves torch with one thread
+    onnxruntime.disable_telemetry_events()
     return load_silero_vad(sequence=True)
 
 

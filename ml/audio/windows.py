@@ -35,12 +35,16 @@ def frame_levels(samples: np.ndarray, frame_ms: int = GRID_MS) -> np.ndarray:
 
 def levelled(samples: np.ndarray) -> np.ndarray:
     """Brought to one loudness, so that a microphone's gain changes no result."""
+    return samples * level_gain(samples)
+
+
+def level_gain(samples: np.ndarray) -> np.float32:
     levels = frame_levels(samples)
     if not len(levels):
-        return samples
+        return np.float32(1)
     # The second and third matter only in a recording that is nearly all silence.
     loud = max(np.percentile(levels, 95), np.percentile(levels, 99.9) / 12, levels.max() / 100)
-    return (samples * (LOUD_LEVEL / max(loud, 1e-6))).astype(np.float32)
+    return np.float32(LOUD_LEVEL / max(loud, 1e-6))
 
 
 def find_windows(samples: np.ndarray, speech: Sequence[Span]) -> list[Span]:

@@ -7,6 +7,7 @@ import jiwer
 import numpy as np
 from scipy.stats import pearsonr
 
+from ml.acoustic.autocorrelation import find_prolongations
 from ml.acoustic.tracks import LABELLED_TRACKS, Track
 from ml.counting import REPETITIONS
 from ml.evaluation.drafts import Draft
@@ -22,6 +23,7 @@ from ml.evaluation.statistics import (
 )
 from ml.fusion.candidate import TRACK_OF_KIND
 from ml.measures import Measures, measure, pool
+from ml.training.example import Example
 from ml.types import Analysis, Event, Kind, Word
 
 # The least that the clinical rules show a range for, and the least that they do not warn of.
@@ -62,6 +64,17 @@ def labelled_scores(drafts: Sequence[Draft]) -> dict[str, object]:
         "calibration_error": resampled(confidences, calibration_error),
         "speaker_rate_correlation": _correlation(rates.values()),
     }
+
+
+def autocorrelation_scores(examples: Sequence[Example]) -> dict[str, object]:
+    """The detector that needs no training, on prolongations."""
+    rows = []
+    for example in examples:
+        held = find_prolongations(example.samples)
+        for bag in example.bags:
+            is_found = any(span.overlap_ms(bag.span) for span in held)
+            rows.append((example.speaker, outcome(is_found, Track.PROLONGATION in bag.tracks)))
+    return {"prolongation_f1": resampled(rows, f1)}
 
 
 def _correlation(speakers: Iterable[list[tuple[int, int]]]) -> dict[str, object] | None:

@@ -7,7 +7,13 @@ from itertools import groupby
 
 from ml.acoustic.tracks import LABELLED_TRACKS
 from ml.evaluation.drafts import Draft, Drafter
-from ml.evaluation.scores import fluent_scores, labelled_scores, planted_scores, word_error_rate
+from ml.evaluation.scores import (
+    autocorrelation_scores,
+    fluent_scores,
+    labelled_scores,
+    planted_scores,
+    word_error_rate,
+)
 from ml.evaluation.speakers import evaluate_speakers
 from ml.evaluation.taggers import evaluate_taggers
 from ml.fusion.weighing import Scale
@@ -112,7 +118,10 @@ class Evaluation:
                 "fluent_percent_ss": fluent["percent_ss"],
             }
         unchecked = [self.drafter.unchecked(draft.example) for draft in self.labelled_drafts]
-        return results | {"decoder_alone": {"word_error_rate": word_error_rate(unchecked)}}
+        return results | {
+            "decoder_alone": {"word_error_rate": word_error_rate(unchecked)},
+            "autocorrelation_alone": autocorrelation_scores(self.labelled),
+        }
 
     def speakers(self) -> object:
         return evaluate_speakers(self.data.folder, self.data.cache, self.data.seed)

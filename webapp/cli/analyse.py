@@ -1,7 +1,6 @@
 """`hearken analyse`: recordings and transcripts to result files, with no server or database."""
 
 import argparse
-import sys
 import unicodedata
 from collections.abc import Sequence
 from datetime import date
@@ -9,9 +8,19 @@ from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ml.model_folder import ModelFolder, ModelFolderError
+from ml.model_folder import ModelFolderError, find_models
 from ml.options import Engine, ModelSet, Options
-from ml.types import Analysis, InputError, Stage
+from ml.types import Analysis, InputError
+from webapp.cli.batch import (
+    INTERRUPTED,
+    REFUSED,
+    SOME_FAILED,
+    DownloadProgress,
+    cause,
+    complain,
+    make_folder,
+    printable,
+)
 
 # In the order written. TextGrid is last, so that a transcript, which has none, gets the others.
 SUFFIXES = {
@@ -22,7 +31,6 @@ SUFFIXES = {
     "pdf": ".pdf",
     "textgrid": ".TextGrid",
 }
-SOME_FAILED, REFUSED, INTERRUPTED = 1, 2, 130
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -70,9 +78,9 @@ def run(args: argparse.Namespace) -> int:
         _check_inputs_are_safe(args)
         passage = _read_passage(args.passage) if args.passage else None
         transcript = _read_transcript(args) if args.transcript else None
-        _make_folder(args.out)
+        make_folder(args.out)
     except (InputError, ModelFolderError) as error:
-        _complain("hearken analyse", error)
+        complain("hearken analyse", error)
         return REFUSED
     try:
         return 0 if _analyse_all(args, options, passage, transcript) else SOME_FAILED
@@ -93,12 +101,7 @@ def _options(args: argparse.Namespace) -> Options:
         raise InputError("--engine vosk needs --vosk-model, with a model's folder or name.")
     if engine is not Engine.VOSK and args.vosk_model:
         raise InputError("--vosk-model goes with --engine vosk.")
-    if args.models in list(ModelSet):
-        return Options(ModelSet(args.models).folder, engine, args.vosk_model)
-    if not Path(args.models).is_dir():
-        raise InputError(f"--models takes full, open or a folder, and {args.models} is none.")
-    ModelFolder(Path(args.models)).manifest()
-    return Options(Path(args.models), engine, args.vosk_model)
+    return Options(find_models(args.models).path, engine, args.vosk_model)
 
 
 def _check_stems(files: Sequence[Path], formats: Sequence[str]) -> None:
@@ -146,7 +149,7 @@ def _read_passage(path: Path) -> str:
         text = read_text(path)
         check_passage(text)
     except (InputError, OSError) as error:
-        raise InputError(f"{path}: {_cause(error)}") from error
+        raise InputError(f"{path}: {cause(error)}") from error
     return text
 
 
@@ -163,14 +166,6 @@ def _read_transcript(args: argparse.Namespace) -> str:
     return text
 
 
-def _make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        TemporaryDirectory(dir=folder).cleanup()
-    except OSError as error:
-        raise InputError(f"{folder} cannot be used for the results: {_cause(error)}") from error
-
-
 def _analyse_all(
     args: argparse.Namespace, options: Options, passage: str | None, transcript: str | None
 ) -> bool:
@@ -178,7 +173,7 @@ def _analyse_all(
     from ml.formats.transcript import is_transcript
     from ml.pipeline import Analyser
 
-    analyser, progress = Analyser(options), _DownloadProgress()
+    analyser, progress = Analyser(options), DownloadProgress()
     unavailable: ModelUnavailable | None = None
     all_done = True
     for path in args.files:
@@ -196,7 +191,7 @@ def _analyse_all(
             _save(analysis, path, args)
         except Exception as error:  # no one file may end a night's batch
             unavailable = error if isinstance(error, ModelUnavailable) else unavailable
-            _complain(path, error)
+            complain(path, error)
             all_done = False
     return all_done
 
@@ -214,7 +209,7 @@ def _save(analysis: Analysis, source: Path, args: argparse.Namespace) -> None:
             draft = Path(scratch, target.name)
             draft.write_bytes(content)
             draft.replace(target)
-        print(_printable(str(target)), flush=True)
+        print(printable(str(target)), flush=True)
 
 
 def _pdf(analysis: Analysis, source: Path, with_transcript: bool) -> bytes:
@@ -222,38 +217,3 @@ def _pdf(analysis: Analysis, source: Path, with_transcript: bool) -> bytes:
     from ml.report.pdf import write_pdf
 
     return write_pdf(draft_report(analysis, source, date.today(), with_transcript))
-
-
-class _DownloadProgress:
-    """A line for each tenth of a download, which reads as well in a log as on a terminal."""
-
-    def __init__(self) -> None:
-        self._shown: int | None = None
-
-    def __call__(self, stage: Stage, share: float) -> None:
-        percent = int(share * 10) * 10
-        if stage is Stage.DOWNLOADING and percent != self._shown:
-            self._shown = percent
-            print(f"Downloading a model, once: {percent}%", file=sys.stderr, flush=True)
-
-
-def _complain(subject: Path | str, error: Exception) -> None:
-    print(_printable(f"{subject}: {_cause(error)}"), file=sys.stderr, flush=True)
-
-
-def _cause(error: Exception) -> str:
-    from ml.downloads import ModelUnavailable
-
-    if isinstance(error, InputError | ModelFolderError | ModelUnavailable):
-        return str(error)
-    if isinstance(error, OSError) and error.strerror:
-        return f"{error.strerror}."
-    return f"The analysis failed unexpectedly ({type(error).__name__}: {error})."
-
-
-def _printable(text: str) -> str:
-    """One line, whatever a file's name or contents hold."""
-    return "".join(
-        ascii(letter)[1:-1] if unicodedata.category(letter) in ("Cc", "Cs") else letter
-        for letter in text
-    )

@@ -1,18 +1,46 @@
-"""`hearken bench review`: the review desk's speed, on made-up samples in a folder of its own."""
+"""`hearken bench`: speed, measured in a folder that is thrown away."""
 
 import argparse
 import os
 import shutil
+import subprocess
+import sys
 import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
+from ml.types import InputError
 from webapp.cli import server_setup
+from webapp.cli.batch import cause
+
+# What each benchmark imports from the `bench` extra.
+NEEDS = {
+    "speed": ("psutil", "faster_whisper", "transformers"),
+    "length": ("psutil",),
+    "review": ("playwright",),
+    "scale": (),
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("what", choices=["review"], help="what to measure")
-    parser.add_argument(
+    add = parser.add_argument
+    add(
+        "what",
+        nargs="?",
+        choices=list(NEEDS),
+        default="speed",
+        help="speed (the default): the analysis beside faster-whisper; length: an hour beside six "
+        "minutes; review: the review desk; scale: a large clinic's pages on PostgreSQL",
+    )
+    add(
+        "--speech",
+        type=Path,
+        metavar="FILE|DATA",
+        help="a recording, or a data folder with stuttering clips (default: the synthetic demo)",
+    )
+    add("--speaker", help="whose clips (default: whoever has most)")
+    add("--rounds", type=int, choices=range(1, 10), default=1, metavar="N", help="take a median")
+    add(
         "--chromium",
         default=os.environ.get("CHROMIUM", "chromium"),
         metavar="PROGRAM",
@@ -21,16 +49,46 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if not find_spec("playwright"):
-        raise SystemExit("hearken: the benchmark needs Playwright: pip install playwright")
-    chromium = shutil.which(args.chromium)
-    if not chromium:
-        raise SystemExit(f"hearken: {args.chromium} was not found. Give its path with --chromium.")
+    if missing := [name for name in NEEDS[args.what] if not find_spec(name)]:
+        raise SystemExit(f"hearken: {missing[0]} is missing. Install Hearken's `bench` extra.")
     # A real server's database and broker must never get the made-up clinic.
     for name in [name for name in os.environ if name.startswith(("HEARKEN_", "DATABASE_URL"))]:
         del os.environ[name]
+    measure = {"review": _review, "scale": _scale}.get(args.what, _analysis)
     with tempfile.TemporaryDirectory(prefix="hearken-bench-") as folder:
-        server_setup.start_django(argparse.Namespace(data_dir=Path(folder)))
-        from webapp.review.bench.run import bench_review
+        return 0 if measure(args, Path(folder)) else 1
 
-        return 0 if bench_review(chromium) else 1
+
+def _analysis(args: argparse.Namespace, scratch: Path) -> bool:
+    from ml.downloads import ModelUnavailable
+    from ml.evaluation.speed.benchmarks import beside_peer, by_length
+    from ml.evaluation.speed.speech import find_speech_to_time
+
+    def analyse(recording: Path) -> list[str]:
+        return [sys.executable, "-m", "webapp.cli", "analyse", str(recording), f"--out={scratch}"]
+
+    try:
+        speech = find_speech_to_time(args.speech, args.speaker)
+        if args.what == "length":
+            return by_length(analyse, speech, scratch)
+        return beside_peer(analyse, speech, scratch, args.rounds)
+    except (InputError, ModelUnavailable) as error:
+        raise SystemExit(f"hearken: {cause(error)}") from error
+    except subprocess.CalledProcessError as error:
+        raise SystemExit("hearken: a timed command failed, as shown above.") from error
+
+
+def _review(args: argparse.Namespace, scratch: Path) -> bool:
+    chromium = shutil.which(args.chromium)
+    if not chromium:
+        raise SystemExit(f"hearken: {args.chromium} was not found. Give its path with --chromium.")
+    server_setup.start_django(argparse.Namespace(data_dir=scratch))
+    from webapp.review.bench.run import bench_review
+
+    return bench_review(chromium)
+
+
+def _scale(args: argparse.Namespace, scratch: Path) -> bool:
+    from webapp.operations.bench import bench_scale
+
+    return bench_scale()

@@ -24,7 +24,7 @@ def draft(words, *rises):
     for track, start_ms, end_ms, score in rises:
         tracks[start_ms // 40 : end_ms // 40, track] = score
     heard = tuple(HeardWord(text, Span(start, end), 0.9, 0.9) for text, start, end in words)
-    hearing = Hearing(heard, tracks, (Span(0, 16_000),), 1.0)
+    hearing = Hearing(heard, tracks, np.zeros((800, 1)), (Span(0, 16_000),), 1.0)
     return assemble(plain_words(heard), propose(hearing, load_tagger(ModelSet.FULL.folder)), FUSION)
 
 

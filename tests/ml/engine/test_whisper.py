@@ -31,10 +31,33 @@ def test_encoder_and_decoder_agree_with_the_reference_library():
     expected = reference(mel.input_features, decoder_input_ids=tokens)
 
     states = Encoder(weights)(samples)
-    # Beside a longer window, to show that padding in a batch is not heard.
+    # Beside a longer window, and beside a beam that goes astray: neither may be heard.
     true_states = expected.encoder_last_hidden_state[0, :, None]
     memory = decoder.listen([true_states, torch.cat([true_states, true_states[:99]])])
-    hidden = [decoder(part.expand(2, -1), memory)[0] for part in tokens.split([4, 1, 1], dim=1)]
+    *_, first, second = tokens[0].tolist()
+    hidden = [
+        decoder(tokens[:, :4].expand(2, -1), memory)[0],
+        decoder.step(torch.tensor([[99, first]] * 2), torch.tensor([[0, 0]] * 2), memory)[0, 1:],
+    ]
+    memory.keep_windows([0])
+    hidden.append(decoder.step(torch.tensor([[second, 99]]), torch.tensor([[1, 0]]), memory)[0, :1])
 
     assert torch.cosine_similarity(states[:, -1].float(), true_states[:, 0]).mean() > 0.96
     assert torch.cosine_similarity(torch.cat(hidden), expected.last_hidden_state[0]).min() > 0.99
+
+
+@torch.no_grad()
+def test_every_tensor_follows_the_weights_to_another_device():
+    """PyTorch's "meta" device computes nothing, but refuses a mix of devices as a GPU does."""
+    weights = Weights.fetch(device=torch.device("meta"))
+    decoder = Decoder(weights, Adapter())
+
+    states = Encoder(weights)(decode(DEMO_RECORDING).samples[:16_000])
+    memory = decoder.listen([torch.zeros(states.shape), torch.zeros(states.shape)])
+    decoder(torch.tensor([decoder.vocabulary.prefix] * 2), memory)
+    memory.keep_windows([1])
+    hidden = decoder.step(torch.tensor([[5, 6]]), torch.tensor([[0, 0]]), memory)
+
+    assert states.is_meta
+    assert decoder.token_scores(hidden).is_meta
+    assert decoder.language_scores(hidden).is_meta

@@ -1,0 +1,55 @@
+"""Chooses between the processor and a GPU, and shares the cores among pieces of work."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+import torch
+
+Piece = TypeVar("Piece")
+Result = TypeVar("Result")
+
+# Each lane holds about 250 MB of its own.
+MOST_LANES = 4
+# Whisper in full precision, and the windows in hand.
+LEAST_GPU_BYTES = 2 * 2**30
+
+
+def best_device() -> torch.device:
+    """A GPU only if this build of PyTorch can run on it, and it has room."""
+    try:
+        if torch.cuda.is_available() and torch.cuda.mem_get_info()[0] >= LEAST_GPU_BYTES:
+            return torch.ones(1, device="cuda").add(1).device
+    except RuntimeError:
+        pass
+    return torch.device("cpu")
+
+
+def lanes_on(device: torch.device) -> int:
+    """How many pieces to work on at once. Cores do more on a piece each than all on one.
+
+    Not so on a GPU, nor on Arm, whose integer routines share one pool of threads.
+    """
+    if device.type != "cpu" or "fbgemm" not in torch.backends.quantized.supported_engines:
+        return 1
+    cores = torch.get_num_threads()
+    return max(range(1, MOST_LANES + 1), key=lambda lanes: (cores // lanes * lanes, lanes))
+
+
+def side_by_side(
+    work: Callable[[Piece], Result], pieces: Sequence[Piece], lanes: int
+) -> Iterator[Result]:
+    """The results, in order."""
+    lanes = min(lanes, len(pieces))
+    if lanes <= 1:
+        yield from map(work, pieces)
+        return
+    cores = torch.get_num_threads()
+    # A new thread takes this number as it starts.
+    torch.set_num_threads(max(1, cores // lanes))
+    pool = ThreadPoolExecutor(lanes)
+    try:
+        yield from pool.map(work, pieces)
+    finally:
+        pool.shutdown(cancel_futures=True)
+        torch.set_num_threads(cores)

@@ -1,0 +1,30 @@
+"""`hearken fetch-models`: every download, ahead of time, for a machine that will be offline."""
+
+import argparse
+
+from webapp.cli.batch import SOME_FAILED, DownloadProgress, complain
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--vosk-model", metavar="MODEL", help="also fetch this Vosk model")
+
+
+def run(args: argparse.Namespace) -> int:
+    from huggingface_hub.constants import HF_HUB_CACHE
+    from ml.grading.language.examiner import fetch_models
+
+    from ml.asr.vosk import VoskRecogniser
+    from ml.asr.whisper import Weights
+    from ml.downloads import ModelUnavailable
+
+    progress = DownloadProgress()
+    try:
+        Weights.fetch(progress)
+        fetch_models(progress)
+        if args.vosk_model:
+            VoskRecogniser(args.vosk_model, progress)
+    except ModelUnavailable as error:
+        complain("hearken fetch-models", error)
+        return SOME_FAILED
+    print(f"The models are in {HF_HUB_CACHE}. Hearken needs no network now.")
+    return 0
