@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from webapp.accounts.access import member
@@ -26,6 +26,13 @@ def patient(request: HttpRequest, patient_id: UUID) -> Patient:
 def patient_to_change(request: HttpRequest, patient_id: UUID) -> Patient:
     """The demo patient is fixed, so that real and synthetic speech never share a history."""
     return get_object_or_404(patients(request), pk=patient_id, is_demo=False)
+
+
+def details_to_change(request: HttpRequest, patient_id: UUID) -> Patient:
+    found = patient_or_referred(request, patient_id)
+    if found.is_demo:
+        raise Http404
+    return found
 
 
 def sessions(request: HttpRequest) -> QuerySet[PatientSession]:

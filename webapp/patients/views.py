@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 
 from webapp.accounts.access import member
+from webapp.audit.rules import about
 from webapp.core.forms import submitted
 from webapp.core.paging import page_of
 from webapp.history.progress import changes_to, progress_of
@@ -28,7 +29,9 @@ def patient_list(request: HttpRequest) -> HttpResponse:
 
 
 def patient(request: HttpRequest, patient_id: UUID) -> HttpResponse:
-    patient = access.patient(request, patient_id)
+    patient = access.patient_or_referred(request, patient_id)
+    if patient.is_provisional:
+        return redirect(patient.referrals.get())
     context = _history(request, access.sessions(request).filter(patient=patient))
     if (user := member(request)).is_clinical:
         context |= {
@@ -44,7 +47,7 @@ def add_patient(request: HttpRequest) -> HttpResponse:
 
 
 def edit_patient(request: HttpRequest, patient_id: UUID) -> HttpResponse:
-    return _patient_form(request, access.patient_to_change(request, patient_id), is_new=False)
+    return _patient_form(request, access.details_to_change(request, patient_id), is_new=False)
 
 
 def session(request: HttpRequest, session_id: UUID) -> HttpResponse:
@@ -78,7 +81,8 @@ def _history(request: HttpRequest, sessions: QuerySet[PatientSession]) -> dict[s
 def _patient_form(request: HttpRequest, patient: Patient, *, is_new: bool) -> HttpResponse:
     form = forms.PatientForm(submitted(request), instance=patient)
     if form.is_valid():
-        return redirect(services.save_patient(patient))
+        about(request, services.save_patient(patient))
+        return redirect(patient)
     context = {"form": form, "patient": patient, "is_new": is_new}
     return render(request, "patients/patient_form.html", context)
 

@@ -46,6 +46,7 @@ class Upload(Record):
     # The browser's name for the file.
     key = models.CharField(max_length=100)
     size = models.PositiveBigIntegerField()
+    received = models.PositiveBigIntegerField(default=0)
     touched_at = models.DateTimeField(default=timezone.now)
     # Set while one request joins the parts, so that another waits.
     joining_until = models.DateTimeField(null=True)
@@ -57,12 +58,11 @@ class Upload(Record):
 
 class Part(Record):
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="parts")
-    number = models.PositiveIntegerField()
+    offset = models.PositiveBigIntegerField()
     file = models.FileField(max_length=200)
 
     class Meta:
-        ordering = ["number"]
-        constraints = [models.UniqueConstraint(fields=["upload", "number"], name="each_part_once")]
+        ordering = ["offset"]
 
 
 class Tally(models.Model):
@@ -77,5 +77,5 @@ class Tally(models.Model):
 
 
 def bytes_of(uploads: models.QuerySet[Upload]) -> int:
-    """What they take up, or will once they have arrived."""
-    return uploads.aggregate(total=Sum("size", default=0))["total"]
+    """Only what has arrived, so that announcing a large file takes nobody's room."""
+    return uploads.aggregate(total=Sum("received", default=0))["total"]

@@ -11,8 +11,6 @@ from webapp.portal.models import Link
 
 logger = logging.getLogger(__name__)
 
-NOT_STORED = "The clinic cannot take the recording just now. Please try again later."
-
 
 class _Query(forms.Form):
     key = forms.RegexField(r"\A[\w.-]+\Z", max_length=100)
@@ -45,14 +43,13 @@ def receive(
             raise InputError(closed)
         upload = uploads.begin(link, key, size)
         if offset is not None and offset < size:
-            uploads.add_part(upload, offset, request.read(uploads.PART_BYTES + 1))
-        received = uploads.received(upload)
-        if received == size and uploads.finish(upload, accept):
+            uploads.add_part(link, upload, offset, request.read(uploads.PART_BYTES + 1))
+        if upload.received == size and uploads.finish(upload, accept):
             return JsonResponse({"url": then})
     except InputError as refusal:
         later = isinstance(refusal, uploads.NotNow)
         return JsonResponse({"problem": str(refusal)}, status=429 if later else 422)
     except OSError:
         logger.exception("An upload could not be stored.")
-        return JsonResponse({"problem": NOT_STORED}, status=507)
-    return JsonResponse({"received": received, "part": uploads.PART_BYTES})
+        return JsonResponse({}, status=507)
+    return JsonResponse({"received": upload.received, "part": uploads.PART_BYTES})

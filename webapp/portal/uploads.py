@@ -15,16 +15,13 @@ from django.utils import timezone
 
 from ml.audio.probe import probe
 from ml.types import InputError
-from webapp.accounts.models import Clinic
-from webapp.portal.models import Link, Part, Upload, bytes_of
+from webapp.portal.models import Link, Part, Upload
 from webapp.portal.rates import Rate
 
 # About ten seconds on a poor mobile connection.
 PART_BYTES = 2**20
 # A test of twenty questions, sat three times over.
 NEW_UPLOADS = Rate("uploads", 60, timedelta(hours=1))
-# What all of a clinic's unfinished uploads may come to: ten of the largest files at once.
-UNFINISHED_BYTES = 10 * Link.FILE_BYTES
 # Long enough to wait for Wi-Fi over a weekend.
 STALE_AFTER = timedelta(days=3)
 # Ample for joining the largest file. It is waited out only if a web server dies while joining.
@@ -51,38 +48,42 @@ def begin(link: Link, key: str, size: int) -> Upload:
             f"This file is larger than the limit of {link.file_bytes // 2**20:,} MB. "
             "Please send a shorter one."
         )
+    if size > link.room_bytes():
+        raise NotNow(NO_ROOM)
     if not NEW_UPLOADS.allows(link.pk):
         raise NotNow(TOO_OFTEN)
-    with transaction.atomic():
-        # One at a time, or two uploads could both take the last of the room.
-        Clinic.objects.select_for_update(no_key=True).get(pk=link.clinic_id)
-        if known := link.uploads.filter(key=key).first():
-            if known.size != size:
-                raise InputError("The file changed while it was being sent. Choose it again.")
-            return known
-        unfinished = Upload.objects.filter(link__clinic=link.clinic_id, is_accepted=False)
-        if size > min(link.room_bytes(), UNFINISHED_BYTES - bytes_of(unfinished)):
-            raise NotNow(NO_ROOM)
-        return Upload.objects.create(link=link, key=key, size=size)
+    upload, _ = Upload.objects.get_or_create(link=link, key=key, defaults={"size": size})
+    if upload.size != size:
+        raise InputError("The file changed while it was being sent. Please choose it again.")
+    return upload
 
 
-def received(upload: Upload) -> int:
-    return min(upload.size, upload.parts.count() * PART_BYTES)
-
-
-def add_part(upload: Upload, offset: int, content: bytes) -> None:
-    """Anything but the whole of the next part is dropped. The sender then asks where to go on."""
-    if offset != received(upload) or len(content) != min(PART_BYTES, upload.size - offset):
+def add_part(link: Link, upload: Upload, offset: int, content: bytes) -> None:
+    """Anything but the whole of the next part is dropped, and the sender told where to go on."""
+    if offset != upload.received or len(content) != min(PART_BYTES, upload.size - offset):
         return
-    part = Part(upload=upload, number=offset // PART_BYTES)
-    part.file.name = f"uploads/{upload.pk}-{part.pk}"
+    if len(content) > link.room_bytes():
+        raise NotNow(NO_ROOM)
+    part, stored = Part(upload=upload, offset=offset), False
+    part.file.name = f"uploads/{part.pk}"
     try:
         part.file.save(part.file.name, ContentFile(content), save=False)
-        Part.objects.bulk_create([part], ignore_conflicts=True)
-        Upload.objects.filter(pk=upload.pk).update(touched_at=timezone.now())
+        stored = _advance(part, offset + len(content))
     finally:
-        if not Part.objects.filter(pk=part.pk).exists():
+        if not stored:
             part.file.delete(save=False)
+    if stored:
+        upload.received += len(content)
+
+
+@transaction.atomic
+def _advance(part: Part, received: int) -> bool:
+    """Of two requests with the same part, one gets to store it."""
+    waiting = Upload.objects.filter(pk=part.upload_id, received=part.offset)
+    if not waiting.update(received=received, touched_at=timezone.now()):
+        return False
+    part.save()
+    return True
 
 
 def finish(upload: Upload, accept: Accept) -> bool:

@@ -1,4 +1,6 @@
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django.core.files import File
 from django.db import transaction
@@ -32,18 +34,29 @@ def uploads_of(checksum: str, clinic: Clinic) -> QuerySet[Sample]:
 
 def add_sample(sample: Sample, content: File) -> Sample:
     """Keep the original, and queue its analysis."""
+    with storing(sample, content):
+        queue(sample)
+    return sample
+
+
+@contextmanager
+def storing(sample: Sample, content: File) -> Iterator[None]:
+    """Store the original, then open a transaction. If that fails, the file goes too."""
     sample.sha256 = sample.sha256 or checksum_of(content)
     # The pipeline knows a transcript by this suffix, and every format by its content.
     suffix = "" if sample.is_recording else ".txt"
     sample.original.save(f"originals/{sample.pk}{suffix}", content, save=False)
     try:
         with transaction.atomic():
-            sample.save()
-            jobs.enqueue(sample)
+            yield
     except Exception:
         sample.original.delete(save=False)
         raise
-    return sample
+
+
+def queue(sample: Sample) -> None:
+    sample.save()
+    jobs.enqueue(sample)
 
 
 @transaction.atomic

@@ -7,7 +7,9 @@ from django.views.decorators.http import require_POST
 from ml.audio.container import MAX_HOURS
 from ml.passages import PASSAGES
 from webapp.accounts.access import clinician
+from webapp.audit.rules import about
 from webapp.core.forms import submitted
+from webapp.privacy.consent import REFUSED, has_refused_recording
 from webapp.recordings import access, services
 from webapp.recordings.forms import PASSAGES_BY_SLUG, SampleForm
 from webapp.recordings.models import Sample
@@ -18,9 +20,11 @@ def add_sample(request: HttpRequest, session_id: UUID) -> HttpResponse:
     session = access.session_to_add_to(request, session_id)
     form = SampleForm(submitted(request), request.FILES or None, clinic=session.patient.clinic)
     wants_json = not request.accepts("text/html")
+    if form.is_bound and has_refused_recording(session.patient):
+        form.add_error("file", REFUSED)
     if form.is_valid():
         sample = form.describe(Sample(session=session, added_by=clinician(request)))
-        services.add_sample(sample, form.content)
+        about(request, services.add_sample(sample, form.content))
         return JsonResponse({"url": sample.get_absolute_url()}) if wants_json else redirect(sample)
     if wants_json:
         earlier = form.earlier and form.earlier.get_absolute_url()

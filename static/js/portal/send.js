@@ -6,6 +6,7 @@ const FIRST_WAIT_MS = 1000;
 const LONGEST_WAIT_MS = 15_000;
 
 const DEAD_LINK = "This link no longer works. Please ask for a new one.";
+const NO_ROOM = "The clinic cannot take the recording just now. Please try again later.";
 const UNREADABLE = "The file can no longer be read. Please choose it again.";
 
 // Waiting will not mend it. If `isFinal`, neither will sending this file again.
@@ -33,6 +34,7 @@ async function post(url, query, body) {
   if (response?.status === 404) throw new Refusal(DEAD_LINK, false);
   const answer = await response?.json().catch(() => undefined);
   if (answer?.problem) throw new Refusal(answer.problem, response.status === 422);
+  if (response?.status === 507) throw new Refusal(NO_ROOM, false);
   return response?.ok ? answer : undefined;
 }
 

@@ -1,0 +1,5 @@
+from webapp.portal import uploads
+
+
+def hourly() -> None:
+    uploads.purge_stale()

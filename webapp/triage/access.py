@@ -1,0 +1,47 @@
+"""Every member sees their clinic's referrals. Answers, results and decisions are clinicians'."""
+
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+
+from webapp.accounts.access import clinician, member
+from webapp.portal.access import by_link
+from webapp.triage.models import Desk, FamilyLink, Referral, Wording
+
+
+def referrals(request: HttpRequest) -> QuerySet[Referral]:
+    own = Referral.objects.filter(patient__clinic=member(request).clinic, patient__deleted_at=None)
+    return own.select_related("patient", "assignee", "decided_by")
+
+
+def referral(request: HttpRequest, referral_id: UUID) -> Referral:
+    return get_object_or_404(referrals(request), pk=referral_id)
+
+
+def referral_to_judge(request: HttpRequest, referral_id: UUID) -> Referral:
+    clinician(request)
+    return referral(request, referral_id)
+
+
+def link(request: HttpRequest, link_id: UUID) -> FamilyLink:
+    return get_object_or_404(_links(), clinic=member(request).clinic, pk=link_id)
+
+
+def wording(request: HttpRequest, wording_id: UUID) -> Wording:
+    return get_object_or_404(Wording, clinic=member(request).clinic, pk=wording_id)
+
+
+def public_desk(page_code: str) -> Desk:
+    return get_object_or_404(
+        Desk.objects.select_related("clinic"), page_code=page_code, is_public=True
+    )
+
+
+def _links() -> QuerySet[FamilyLink]:
+    standing = FamilyLink.objects.filter(patient__deleted_at=None)
+    return standing.select_related("patient", "referral__patient")
+
+
+by_family_link = by_link(_links)

@@ -1,0 +1,41 @@
+"""What a family's answers mean to a clinician. Factors are listed, and never added up."""
+
+from webapp.triage.models import Answer, Course, Onset, Referral, Sex
+
+# The age from which the questionnaire counts an onset as after childhood.
+CHILDHOOD_ENDS_MONTHS = 13 * 12
+
+
+def risk_factors(referral: Referral) -> list[str]:
+    """Those for persistence that the family reported."""
+    present = {
+        "Male": referral.sex == Sex.MALE,
+        "Family history": referral.family_history == Answer.YES,
+        "Onset after 3½": referral.onset in (Onset.LATER, Onset.AFTER_CHILDHOOD),
+        "6 months or more without improvement": referral.course == Course.PERSISTING,
+        "Weaker speech or language skills": referral.weaker_skills == Answer.YES,
+    }
+    return [name for name, applies in present.items() if applies]
+
+
+def urgent_flags(referral: Referral) -> list[str]:
+    late, sudden = referral.onset == Onset.AFTER_CHILDHOOD, referral.was_sudden == Answer.YES
+    is_grown = (referral.patient.age_months or 0) >= CHILDHOOD_ENDS_MONTHS
+    present = {
+        "Sudden onset after childhood": late and sudden,
+        # Half of the sign is reported, and the family could not rule out the other half.
+        "Possibly sudden onset after childhood": (late and referral.was_sudden == Answer.UNSURE)
+        or (sudden and is_grown and referral.onset == Onset.UNSURE),
+        "Neurological signs": referral.neurological_signs == Answer.YES,
+        "Serious distress": referral.serious_distress == Answer.YES,
+    }
+    return [name for name, applies in present.items() if applies]
+
+
+def doubts(referral: Referral) -> list[str]:
+    """Urgent signs that the family neither reported nor ruled out."""
+    answers = {
+        "neurological signs": referral.neurological_signs,
+        "serious distress": referral.serious_distress,
+    }
+    return [f"Not sure about {sign}" for sign, said in answers.items() if said == Answer.UNSURE]

@@ -1,0 +1,198 @@
+"""The triage queue. People and answers decide its order; no count or analysis has a say."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db import models
+from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subquery, When
+from django.utils import timezone
+
+from ml.measures import Measures, pool
+from ml.severity import size_warning
+from webapp.accounts.models import User
+from webapp.analysis.models import Draft, Status
+from webapp.history.things import day
+from webapp.patients.models import PatientSession
+from webapp.portal import links
+from webapp.recordings.models import Sample
+from webapp.review.standing import Standing, listed, standing_of
+from webapp.triage import factors
+from webapp.triage.journey import is_silent
+from webapp.triage.models import (
+    Consent,
+    Decision,
+    FamilyLink,
+    Priority,
+    Purpose,
+    Referral,
+    Typical,
+)
+
+
+class Tab(models.TextChoices):
+    WAITING = "waiting", "To decide"
+    INVITED = "invited", "With the family"
+    MONITORED = "monitored", "Monitoring"
+    DECIDED = "decided", "Decided"
+
+
+def _belongs(tab: Tab) -> Q:
+    now = timezone.now()
+    return {
+        Tab.WAITING: Q(waiting_since__lte=now),
+        Tab.INVITED: Q(waiting_since=None, decision=""),
+        Tab.MONITORED: Q(waiting_since__gt=now),
+        Tab.DECIDED: Q(waiting_since=None) & ~Q(decision=""),
+    }[tab]
+
+
+def sizes(referrals: QuerySet[Referral]) -> dict[str, int]:
+    return referrals.aggregate(**{tab.value: Count("pk", filter=_belongs(tab)) for tab in Tab})
+
+
+def in_tab(referrals: QuerySet[Referral], tab: Tab) -> QuerySet[Referral]:
+    band = Case(
+        When(is_flagged=True, then=Priority.URGENT.value),
+        default=F("priority"),
+        output_field=models.IntegerField(),
+    )
+    order = {
+        Tab.WAITING: (band, "waiting_since"),
+        Tab.INVITED: ("priority", "created_at"),
+        Tab.MONITORED: ("waiting_since",),
+        Tab.DECIDED: ("-decided_at",),
+    }[tab]
+    return referrals.filter(_belongs(tab)).order_by(*order, "pk")
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """One day's samples of one task, pooled."""
+
+    task: str
+    session: PatientSession
+    measures: Measures
+    is_signed: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    referral: Referral
+    samples: list[Sample]
+    figures: list[Figure]
+    warnings: list[str]
+    # What the family is in the middle of, if anything.
+    progress: str
+
+    @property
+    def risk_factors(self) -> list[str]:
+        return factors.risk_factors(self.referral)
+
+    @property
+    def urgent_flags(self) -> list[str]:
+        return factors.urgent_flags(self.referral)
+
+    @property
+    def reason(self) -> str:
+        """Why it stands where it does. It names no sign, so that a coordinator may read it."""
+        referral = self.referral
+        if referral.is_flagged:
+            return "First, since the family reported an urgent sign"
+        if referral.priority == Priority.URGENT:
+            return "First, since a clinician marked it urgent"
+        if referral.priority == Priority.RAISED:
+            return "After the urgent ones, since a clinician raised it"
+        if referral.decision == Decision.MONITOR and referral.recall_on:
+            return f"In order of waiting, since its recall on {day(referral.recall_on)}"
+        return "In order of waiting"
+
+
+def rows(referrals: Sequence[Referral], viewer: User) -> list[Row]:
+    """A fixed number of queries, however many referrals there are."""
+    ids = [referral.pk for referral in referrals]
+    samples = _samples(ids)
+    notices = _notices([sample for own in samples.values() for sample in own])
+    states = _states(ids)
+    result = []
+    for referral in referrals:
+        own, state = samples[referral.pk], states[referral.pk]
+        standings = {sample: standing_of(sample, viewer) for sample in own}
+        figures = _figures(standings)
+        warnings = [
+            *(["Consent was withdrawn"] if state["withdrew"] and not state["agrees"] else []),
+            *factors.doubts(referral),
+            *(["No recording"] if referral.received_at and not own else []),
+            *(each for sample in own for each in _warnings(sample, standings[sample])),
+            *(each for sample in own for each in notices.get(sample.job.draft_id, ())),
+            *("Short sample" for figure in figures if size_warning(figure.measures)),
+        ]
+        progress = _progress(referral, state["pending"])
+        result.append(Row(referral, own, figures, list(dict.fromkeys(warnings)), progress))
+    return result
+
+
+def _samples(ids: list[UUID]) -> dict[UUID, list[Sample]]:
+    """Not one that has since been moved to another patient."""
+    sent = Sample.objects.filter(
+        submission__link__referral__in=ids, session__patient=F("submission__link__patient")
+    ).annotate(referral_id=F("submission__link__referral"))
+    found = defaultdict(list)
+    for sample in listed(sent.select_related("submission").defer("passage_text", "transcript")):
+        found[sample.referral_id].append(sample)  # type: ignore[attr-defined]
+    return found
+
+
+def _notices(samples: list[Sample]) -> dict[UUID | None, list[str]]:
+    """Each draft's own warnings, by their short names. Its page has them in full."""
+    drafts = Draft.objects.filter(pk__in=[sample.job.draft_id for sample in samples])
+    return {
+        pk: [warning["code"].replace("_", " ").capitalize() for warning in warnings]
+        for pk, warnings in drafts.values_list("pk", "document__warnings")
+    }
+
+
+def _states(ids: list[UUID]) -> dict[UUID, dict]:
+    consents = Consent.objects.filter(patient=OuterRef("patient"))
+    pending = links.live(FamilyLink.objects.filter(referral=OuterRef("pk"), finished_at=None))
+    states = Referral.objects.filter(pk__in=ids).values(
+        "pk",
+        agrees=Exists(consents.filter(revoked_at=None)),
+        withdrew=Exists(consents.exclude(revoked_at=None)),
+        pending=Subquery(pending.exclude(purpose=Purpose.MESSAGE).values("purpose")[:1]),
+    )
+    return {state["pk"]: dict(state) for state in states}
+
+
+def _progress(referral: Referral, pending: str | None) -> str:
+    if pending == Purpose.MORE:
+        return "Asked for another sample"
+    if pending:
+        return "The family has not finished" if referral.answered else "Not begun"
+    return "" if referral.received_at else "No link that works"
+
+
+def _figures(standings: dict[Sample, Standing | None]) -> list[Figure]:
+    groups = defaultdict(list)
+    for sample, standing in standings.items():
+        if standing:
+            rule = standing.count_word_repetitions
+            groups[sample.get_task_display(), sample.session, rule].append(standing)
+    return [
+        Figure(task, session, pool([s.measures for s in group]), all(s.is_signed for s in group))
+        for (task, session, _), group in groups.items()
+    ]
+
+
+def _warnings(sample: Sample, standing: Standing | None) -> Iterator[str]:
+    if sample.job.status in (Status.FAILED, Status.CANCELLED):
+        yield f"Analysis {sample.job.get_status_display().lower()}"
+    elif standing is None:
+        yield "Still being analysed"
+    if standing and not standing.voices_confirmed:
+        yield "Voice not confirmed"
+    if is_silent(sample.submission):
+        yield "A recording seems silent"
+    if sample.submission.typical in (Typical.LESS, Typical.MORE):
+        yield sample.submission.get_typical_display()

@@ -1,0 +1,91 @@
+"""A family's pages up to the recordings. None of them reads a draft or a result."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+
+from webapp.audit.rules import about
+from webapp.core.forms import submitted
+from webapp.history.models import Scale
+from webapp.patients.models import Patient
+from webapp.triage import consent, intake
+from webapp.triage.access import by_family_link
+from webapp.triage.journey import Journey
+from webapp.triage.models import Answer, FamilyLink, Purpose
+from webapp.triage.questions import STEPS, ConsentForm, RatingForm
+
+
+@by_family_link
+def start(request: HttpRequest, link: FamilyLink) -> HttpResponse:
+    journey = Journey(link)
+    if link.purpose == Purpose.MESSAGE:
+        return _message(request, journey)
+    if journey.is_over:
+        return render(request, "triage/family/receipt.html", journey.context())
+    return redirect(journey.resume())
+
+
+def _message(request: HttpRequest, journey: Journey) -> HttpResponse:
+    """It takes a press to show, so that a mail scanner or a chat's preview does not read it."""
+    is_shown = request.method == "POST"
+    if is_shown:
+        unread = FamilyLink.objects.filter(pk=journey.link.pk, finished_at=None)
+        unread.update(finished_at=timezone.now())
+    context = journey.context() | {"is_shown": is_shown}
+    return render(request, "triage/family/message.html", context)
+
+
+@by_family_link
+def ask_consent(request: HttpRequest, link: FamilyLink) -> HttpResponse:
+    journey = Journey(link)
+    if journey.is_over or journey.has_consent:
+        return redirect(link)
+    form = ConsentForm(submitted(request), wording=consent.wording_of(link.clinic))
+    if form.is_valid():
+        record_consent(request, link.patient, form)
+        return redirect(link)
+    return render(request, "triage/family/consent.html", journey.context() | {"form": form})
+
+
+def record_consent(request: HttpRequest, patient: Patient, form: ConsentForm) -> None:
+    data = form.cleaned_data
+    agrees = data["training"] == Answer.YES
+    consent.give(patient, form.wording, by=data["given_by"], to_training=agrees)
+    about(request, patient)
+
+
+@by_family_link
+def question(request: HttpRequest, link: FamilyLink, step: str) -> HttpResponse:
+    if step not in STEPS:
+        raise Http404
+    journey, referral = Journey(link), link.referral
+    is_reached = step in journey.questions and step not in journey.unanswered[1:]
+    if journey.is_over or not (referral and journey.has_consent and is_reached):
+        return redirect(link)
+    # An answer is shown again only to the browser that gave it, and not to whoever has the link.
+    key = f"answered:{link.pk}:{step}"
+    initial = intake.answers_to(referral, step) if key in request.session else {}
+    form = STEPS[step](submitted(request), referral=referral, initial=initial)
+    page = link.url("family_question", step)
+    if form.is_valid():
+        intake.answer(referral, step, form.cleaned_data)
+        request.session[key] = True
+        about(request, link.patient)
+        return redirect(journey.after(page))
+    context = journey.context(page) | {"form": form, "step": step}
+    context["is_hidden"] = step in referral.answered and not initial
+    context["next_url"] = journey.after(page)
+    return render(request, "triage/family/question.html", context)
+
+
+@by_family_link
+def rating(request: HttpRequest, link: FamilyLink) -> HttpResponse:
+    journey = Journey(link)
+    if not (link.scale and journey.may_record):
+        return redirect(link)
+    form = RatingForm(submitted(request), scale=Scale(link.scale))
+    if form.is_valid():
+        intake.rate(link, **form.cleaned_data)
+        about(request, link.patient)
+        return redirect(link.url("family_tasks") + "?thanks=rating")
+    return render(request, "triage/family/rating.html", journey.context() | {"form": form})

@@ -1,0 +1,40 @@
+from uuid import UUID
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from webapp.accounts.access import admin
+from webapp.core import mail
+from webapp.core.forms import submitted
+from webapp.portal import links
+from webapp.triage import access, consent
+from webapp.triage.forms import DeskForm
+from webapp.triage.models import GIB, Desk
+
+
+def settings(request: HttpRequest) -> HttpResponse:
+    clinic = admin(request).clinic
+    desk, wording = Desk.of(clinic), consent.wording_of(clinic)
+    shared = desk.is_public and links.Shared(links.address(request, desk.get_absolute_url()))
+    initial = {"care": wording.care, "training": wording.training}
+    form = DeskForm(submitted(request), instance=desk, initial=initial)
+    if form.is_valid():
+        with transaction.atomic():
+            form.save()
+            consent.reword(clinic, form.cleaned_data["care"], form.cleaned_data["training"])
+        messages.success(request, "The settings were saved.")
+        return redirect("triage_settings")
+    context = {
+        "form": form,
+        "shared": shared,
+        "wording": wording,
+        "used_gib": desk.public_bytes() / GIB,
+        "sends_email": mail.is_set_up(),
+    }
+    return render(request, "triage/settings.html", context)
+
+
+def wording(request: HttpRequest, wording_id: UUID) -> HttpResponse:
+    return render(request, "triage/wording.html", {"wording": access.wording(request, wording_id)})

@@ -1,0 +1,147 @@
+"""The queue, and what clinicians do with one referral."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from ml.types import InputError
+from webapp.accounts.access import clinician, member
+from webapp.core.forms import submitted
+from webapp.core.paging import page_of
+from webapp.history.sessions import by_task
+from webapp.patients.models import searchable
+from webapp.triage import access, casework, forms, inviting, queue
+from webapp.triage.models import Referral
+from webapp.triage.queue import Tab
+from webapp.triage.views.links import share
+
+ANSWERS_SHOWN = (
+    "concern",
+    "impact",
+    "sex",
+    "onset",
+    "was_sudden",
+    "course",
+    "family_history",
+    "weaker_skills",
+    "neurological_signs",
+    "serious_distress",
+)
+
+
+def show_queue(request: HttpRequest) -> HttpResponse:
+    user, form = member(request), forms.QueueFilter(request.GET)
+    referrals = access.referrals(request) if form.is_valid() else Referral.objects.none()
+    chosen = form.cleaned_data
+    for term in searchable(chosen.get("q", "")).replace(",", " ").split():
+        referrals = referrals.filter(patient__search_text__contains=term)
+    if whose := chosen.get("whose"):
+        referrals = referrals.filter(assignee=user if whose == form.MINE else None)
+    tab, sizes = Tab(chosen.get("tab") or Tab.WAITING), queue.sizes(referrals)
+    page = page_of(queue.in_tab(referrals, tab), request)
+    context = {
+        "form": form,
+        "is_filtered": bool(chosen.get("q") or whose),
+        "tab": tab,
+        "tabs": [(each, sizes[each]) for each in Tab],
+        "page": page,
+        "rows": queue.rows(list(page), user),
+    }
+    return render(request, "triage/queue.html", context)
+
+
+def show_referral(request: HttpRequest, referral_id: UUID) -> HttpResponse:
+    referral, user = access.referral(request, referral_id), member(request)
+    (row,) = queue.rows([referral], user)
+    context = {
+        "referral": referral,
+        "patient": referral.patient,
+        "row": row,
+        "links": referral.links.all(),
+        "consents": referral.patient.consents.select_related("wording"),
+    }
+    if user.is_clinical:
+        sessions = dict.fromkeys(sample.session for sample in row.samples)
+        context |= {
+            "answers": [_answer(referral, name) for name in ANSWERS_SHOWN],
+            "sessions": [(session, by_task(session, user)) for session in sessions],
+            "entries": referral.entries.select_related("by"),
+            "assignment": forms.AssignmentForm(referral=referral),
+            "comment": forms.CommentForm(),
+        }
+    return render(request, "triage/referral.html", context)
+
+
+def _answer(referral: Referral, name: str) -> tuple[object, str]:
+    question = Referral._meta.get_field(name).verbose_name  # type: ignore[union-attr]
+    return question, getattr(referral, f"get_{name}_display")()
+
+
+@require_POST
+def claim(request: HttpRequest, referral_id: UUID) -> HttpResponse:
+    referral = access.referral_to_judge(request, referral_id)
+    try:
+        casework.claim(referral, by=clinician(request))
+    except InputError as refusal:
+        messages.error(request, str(refusal))
+    return redirect(referral)
+
+
+@require_POST
+def assign(request: HttpRequest, referral_id: UUID) -> HttpResponse:
+    referral, user = access.referral_to_judge(request, referral_id), clinician(request)
+    form = forms.AssignmentForm(request.POST, referral=referral)
+    if not form.is_valid():
+        messages.error(request, "Choose a clinician who is still in the team, and a priority.")
+        return redirect(referral)
+    if "assignee" in form.changed_data:
+        casework.assign(referral, form.cleaned_data["assignee"], by=user)
+    if "priority" in form.changed_data:
+        casework.prioritise(referral, form.cleaned_data["priority"], by=user)
+    return redirect(referral)
+
+
+def comment(request: HttpRequest, referral_id: UUID) -> HttpResponse:
+    referral = access.referral_to_judge(request, referral_id)
+    form = forms.CommentForm(submitted(request))
+    if form.is_valid():
+        casework.comment(referral, form.cleaned_data["comment"], by=clinician(request))
+        return redirect(f"{referral.get_absolute_url()}#history")
+    context = {"form": form, "referral": referral, "title": "Comment", "submit": "Add comment"}
+    return render(request, "triage/form.html", context)
+
+
+def decide(request: HttpRequest, referral_id: UUID) -> HttpResponse:
+    referral, user = access.referral_to_judge(request, referral_id), clinician(request)
+    form = forms.DecisionForm(submitted(request), referral=referral)
+    if form.is_valid():
+        data = form.cleaned_data
+        try:
+            with transaction.atomic():
+                referral = casework.decide(
+                    referral,
+                    data["decision"],
+                    recall_on=data["recall_on"],
+                    same_as=form.same_as,
+                    reason=data["reason"],
+                    by=user,
+                )
+                link = data["message"] and inviting.write_to(referral, data["message"], by=user)
+        except InputError as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, f"Decided: {referral.get_decision_display().lower()}.")
+            return share(request, link, form.address) if link else redirect(referral)
+    (row,) = queue.rows([referral], user)
+    return render(request, "triage/decide.html", {"form": form, "referral": referral, "row": row})
+
+
+@require_POST
+def reopen(request: HttpRequest, referral_id: UUID) -> HttpResponse:
+    referral = access.referral_to_judge(request, referral_id)
+    casework.reopen(referral, by=clinician(request))
+    return redirect(referral)
