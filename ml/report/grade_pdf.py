@@ -1,0 +1,125 @@
+"""A candidate's result as a PDF. Its text reaches Typst as data, so none can act as markup.
+
+It may be passed on, so it neither says that a candidate stutters nor prints their stutters.
+"""
+
+import json
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import typst
+
+from ml.grading.language.scale import cefr
+from ml.grading.types import Level, Response
+from ml.report import fonts, wording
+from ml.report import grade_content as content
+from ml.report.grade_content import GradeReport, MarkedAnswer, Score, Verdict
+
+TITLE = "Spoken English report"
+DRAFT = "DRAFT. No assessor has confirmed or set this grade. Do not base a decision on it."
+_LAYOUT = Path(__file__).with_name("grade.typ")
+
+Printable = Callable[[str], str]
+
+
+def write_grade_pdf(report: GradeReport) -> bytes:
+    missing: set[str] = set()
+    data = _data(report, partial(fonts.printable, missing=missing))
+    if missing:
+        data["method"].append("A character with no font is printed as its Unicode number.")
+    return typst.compile(
+        _LAYOUT,
+        font_paths=fonts.book(),
+        sys_inputs={"report": json.dumps(data, ensure_ascii=False)},
+        pdf_standards="a-2b",
+    )
+
+
+def _data(report: GradeReport, printable: Printable) -> dict[str, Any]:
+    grade, verdict = report.grade, report.verdict
+    responses = [answer.response for answer in report.answers if answer.response]
+    models = (f"{part} {name}" for each in responses for part, name in each.models.items())
+    return {
+        "title": TITLE,
+        "fonts": fonts.families(""),
+        "clinic": printable(report.clinic),
+        "candidate": printable(report.candidate),
+        "facts": [(name, printable(value)) for name, value in report.facts],
+        "printed": wording.day(report.printed),
+        "notice": None if verdict else " ".join((DRAFT, *report.reasons)),
+        "level": _level(grade.level if grade else None, verdict),
+        "bands": [(band.name, band.highest - band.lowest + 1) for band in content.bands()],
+        "levels": [str(level) for level in content.LEVELS],
+        "scores": list(map(_score, content.scores_shown(grade.scores if grade else None))),
+        "verdict": verdict and _verdict(verdict, printable),
+        "feedback_limits": content.FEEDBACK_LIMITS,
+        "answers": [_answer(answer, printable) for answer in report.answers],
+        "method": list(content.METHOD),
+        "models": printable("; ".join(dict.fromkeys(models))),
+    }
+
+
+def _level(estimate: Level | None, verdict: Verdict | None) -> dict[str, Any]:
+    if verdict and not verdict.is_confirmation:
+        theirs = f"{estimate.value:.1f}, {_interval(estimate.interval)}" if estimate else "none"
+        notes = ["Set by the assessor.", f"The software's estimate: {theirs}."]
+        if verdict.level is None:
+            return {"headline": "No level given", "notes": notes, "at": None, "interval": None}
+        headline = f"Level {verdict.level:g} of 9, about {cefr(verdict.level)}"
+        at = content.along_scale(verdict.level)
+        return {"headline": headline, "notes": notes, "at": at, "interval": None}
+    if estimate is None:
+        notes = [content.NO_LEVEL]
+        return {"headline": "Level not measured", "notes": notes, "at": None, "interval": None}
+    return {
+        "headline": f"Level {estimate.value:.1f} of 9, about {estimate.cefr}",
+        "notes": [f"{_interval(estimate.interval)} (CEFR {content.bands_within(estimate)})."],
+        "at": content.along_scale(estimate.value),
+        "interval": [content.along_scale(end) for end in estimate.interval],
+    }
+
+
+def _interval(ends: tuple[float, float]) -> str:
+    return f"90% interval {ends[0]:.1f} to {ends[1]:.1f}"
+
+
+def _score(score: Score) -> dict[str, Any]:
+    return {
+        "name": score.name,
+        "value": wording.figure(score.value),
+        "interval": score.interval and _interval(score.interval),
+    }
+
+
+def _verdict(verdict: Verdict, printable: Printable) -> dict[str, Any]:
+    did = "Confirmed" if verdict.is_confirmation else "Set"
+    return {
+        "name": printable(verdict.name),
+        "act": f"{did} this grade in Hearken on {wording.day(verdict.at)} at {verdict.at:%H:%M}.",
+        "comment": [line for line in printable(verdict.comment).splitlines() if line.strip()],
+    }
+
+
+def _answer(answer: MarkedAnswer, printable: Printable) -> dict[str, Any]:
+    response = answer.response or Response()
+    noted = {note.word for note in response.feedback}
+    flags = [content.FLAGS[referral] for referral in response.referrals]
+    if answer.response is None:
+        flags = ["Not graded" if answer.is_answered else "Not answered"]
+    scores = content.scores_shown(response.scores)
+    return {
+        "section": answer.section,
+        "question": printable(answer.question),
+        "flags": flags,
+        "scores": [f"{each.name} {each.value:.1f}" for each in scores if each.value is not None],
+        "words": [
+            (printable(word.text), index in noted)
+            for index, word in enumerate(response.words)
+            if not word.set_aside
+        ],
+        "feedback": [
+            (note.kind.capitalize(), printable(note.message)) for note in response.feedback
+        ],
+    }

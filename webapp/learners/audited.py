@@ -1,0 +1,41 @@
+from webapp.audit.rules import UNRECORDED, change, download, media, page
+from webapp.learners.models import Answer, Candidate, Sitting
+
+RECORDS = {"candidate_id": Candidate, "sitting_id": Sitting, "answer_id": Answer}
+
+URLS = {
+    "learner_settings": change("the settings for learners"),
+    "speaking_tests": change("the speaking tests"),
+    "speaking_test": UNRECORDED,
+    "edit_speaking_test": change("a speaking test"),
+    "delete_speaking_test": change("the speaking tests, by deleting one"),
+    "add_question": change("a speaking test"),
+    "edit_question": change("a speaking test"),
+    "move_question": change("a speaking test"),
+    "delete_question": change("a speaking test"),
+    "candidates": page("the list of candidates"),
+    "add_candidate": change("the candidates, by adding one"),
+    "add_candidate_group": change("the candidates, by adding one"),
+    "candidate": page("a candidate's history"),
+    "edit_candidate": page("a candidate's details"),
+    "set_test": page("a speaking test to set, or its link"),
+    "set_group_test": page("a speaking test to set, or its link"),
+    "new_test_link": page("a new link to a speaking test"),
+    "revoke_test_link": change("a speaking test's link, by revoking it"),
+    "learner_queue": page("the candidates' results to check"),
+    "learner_results": page("the list of candidates' results"),
+    "learner_results_csv": download("a spreadsheet of candidates' results"),
+    "sitting": page("a candidate's grade"),
+    "sitting_status": UNRECORDED,
+    "upload_answers": page("a candidate's answers"),
+    "grade_again": change("a candidate's grade, by grading again"),
+    "reopen_sitting": change("a candidate's grade, by reopening it"),
+    "delete_sitting": page("the deletion of a candidate's sitting"),
+    "sitting_pdf": download("a candidate's report"),
+    "answer_audio": media("a candidate's answer"),
+    "rule_on_topic": change("whether an answer is on topic"),
+    "take_test": change("a speaking test, by agreeing to be recorded"),
+    "check_test_microphone": UNRECORDED,
+    "start_answer": UNRECORDED,
+    "send_answer": UNRECORDED,
+}

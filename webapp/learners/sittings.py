@@ -1,0 +1,171 @@
+"""From setting a test to handing it in. Each change holds a lock on the sitting."""
+
+from collections.abc import Iterable
+from datetime import date, timedelta
+from uuid import uuid4
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.db.models import Sum
+from django.utils import timezone
+
+from ml.types import InputError
+from webapp.accounts.models import User
+from webapp.analysis import jobs
+from webapp.analysis.work import Status
+from webapp.learners.models import Answer, Candidate, GradingJob, Sitting, SittingLink, SpeakingTest
+from webapp.learners.sections import STUTTERING_TIME_FACTOR
+from webapp.patients.models import searchable
+from webapp.portal import links
+from webapp.privacy.people import Holdings
+
+# Two weeks of term.
+LINK_LIFETIME = timedelta(days=14)
+
+DECIDED = "An assessor has already confirmed or set this grade. Reopen it to change anything."
+HANDED_IN = "This test has been handed in, and takes no more answers."
+ANSWERED = "This question already has an answer."
+REMOVED = "The recordings were removed by the retention rule, so they cannot be graded again."
+
+
+def locked(sitting: Sitting) -> Sitting:
+    """A fresh copy, held until the transaction ends."""
+    return Sitting.objects.select_for_update().get(pk=sitting.pk)
+
+
+def undecided(sitting: Sitting) -> Sitting:
+    if (sitting := locked(sitting)).is_decided:
+        raise InputError(DECIDED)
+    return sitting
+
+
+@transaction.atomic
+def save_candidate(candidate: Candidate) -> Candidate:
+    """Their drafts are graded again if the mark of stuttering has changed."""
+    before = Candidate.objects.filter(pk=candidate.pk).first()
+    candidate.search_text = searchable(f"{candidate.name} {candidate.reference}")
+    candidate.save()
+    if before and before.stutters != candidate.stutters:
+        for sitting in map(locked, candidate.sittings.all()):
+            if sitting.is_handed_in and not sitting.is_decided and can_be_graded(sitting):
+                grade(sitting)
+    return candidate
+
+
+def time_factor(candidate: Candidate) -> int:
+    return STUTTERING_TIME_FACTOR if candidate.stutters else 1
+
+
+@transaction.atomic
+def set_test(candidate: Candidate, test: SpeakingTest, *, by: User) -> Sitting:
+    sitting = Sitting.objects.create(candidate=candidate, test=test, title=test.title, added_by=by)
+    Answer.objects.bulk_create(
+        Answer(sitting=sitting, position=number, **question.wording())
+        for number, question in enumerate(test.questions.all(), 1)
+    )
+    return sitting
+
+
+def untaken(candidate: Candidate, test: SpeakingTest, *, by: User) -> Sitting:
+    """Setting a test twice, or reloading a page of links, must not leave two of it waiting."""
+    if waiting := candidate.sittings.filter(test=test, job=None).first():
+        answers = list(waiting.answers.all())
+        is_current = [a.wording() for a in answers] == [q.wording() for q in test.questions.all()]
+        if is_current or any(answer.answered_at for answer in answers):
+            return waiting
+        delete(waiting)
+    return set_test(candidate, test, by=by)
+
+
+@transaction.atomic
+def issue_link(sitting: Sitting, *, by: User) -> SittingLink:
+    if (sitting := locked(sitting)).is_handed_in:
+        raise InputError(HANDED_IN)
+    link = getattr(sitting, "link", None) or SittingLink(sitting=sitting, clinic=by.clinic)
+    link.issued_by = by
+    if link.revoked_at:
+        # They may have withdrawn their consent, so they are asked again.
+        Sitting.objects.filter(pk=sitting.pk).update(agreed_at=None)
+    return links.issue(link, LINK_LIFETIME)
+
+
+def agree(sitting: Sitting, terms: Iterable[str]) -> None:
+    waiting = Sitting.objects.filter(pk=sitting.pk, agreed_at=None)
+    waiting.update(agreed_at=timezone.now(), agreed_to="\n".join(terms))
+
+
+def keep_answer(
+    answer: Answer, content: File, duration_ms: int | None, *, by: User | None = None
+) -> None:
+    """`by` is whoever uploads it for the candidate. A transcript has no duration."""
+    # The grader knows a transcript by this suffix, and a recording by its content.
+    suffix = ".txt" if duration_ms is None else ""
+    name = default_storage.save(f"answers/{uuid4()}{suffix}", content)
+    unwanted = [name]
+    try:
+        with transaction.atomic():
+            sitting = undecided(answer.sitting)
+            earlier = sitting.answers.get(pk=answer.pk)
+            if earlier.answered_at and not (by and earlier.takes_upload):
+                raise InputError(ANSWERED)
+            if sitting.is_handed_in and not by:
+                raise InputError(HANDED_IN)
+            sitting.answers.filter(pk=answer.pk).update(
+                original=name,
+                duration_ms=duration_ms,
+                answered_at=timezone.now(),
+                uploaded_by=by,
+                playback="",
+                document=None,
+                fits=None,
+                ruled_by=None,
+            )
+            if not by:
+                Sitting.objects.filter(pk=sitting.pk).update(date=timezone.localdate())
+            if sitting.is_handed_in or not (
+                by or sitting.answers.filter(answered_at=None).exists()
+            ):
+                grade(sitting)
+        unwanted = [str(file.name) for file in (earlier.original, earlier.playback) if file]
+    finally:
+        for each in unwanted:
+            default_storage.delete(each)
+
+
+@transaction.atomic
+def set_date(sitting: Sitting, day: date) -> None:
+    Sitting.objects.filter(pk=undecided(sitting).pk).update(date=day)
+
+
+@transaction.atomic
+def hand_in(sitting: Sitting) -> None:
+    """Grade whatever has been answered. For one that has been handed in, try again."""
+    if not (sitting := undecided(sitting)).answers.exclude(answered_at=None).exists():
+        raise InputError("There is no answer to grade yet.")
+    grade(sitting)
+
+
+def can_be_graded(sitting: Sitting) -> bool:
+    return not any(answer.is_removed for answer in sitting.answers.defer("document"))
+
+
+def grade(sitting: Sitting) -> None:
+    """Drop the grade of a locked sitting, and any work on it, and queue the work afresh."""
+    if not can_be_graded(sitting):
+        raise InputError(REMOVED)
+    Sitting.objects.filter(pk=sitting.pk).update(document=None, is_referred=False)
+    length_ms = sitting.answers.aggregate(total=Sum("duration_ms", default=0))["total"]
+    if sitting.is_handed_in:
+        GradingJob.objects.filter(sitting=sitting).update(length_ms=length_ms)
+        jobs.restart(sitting.job, Status)
+    else:
+        jobs.start(GradingJob(sitting=sitting, length_ms=length_ms))
+
+
+def delete(sitting: Sitting) -> None:
+    with transaction.atomic():
+        names = list(Holdings(undecided(sitting)).file_names())
+        Sitting.objects.filter(pk=sitting.pk).delete()
+    for name in names:
+        default_storage.delete(name)
