@@ -5,7 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ml.grading.types import Answer, Estimate, Grade, Referral, Response
+from ml.grading.joining import NO_MARKS
+from ml.grading.types import Answer, Grade, Referral, Response
 from ml.options import Options
 from ml.types import InputError, Notice, Progress, Stage
 
@@ -77,6 +78,6 @@ def _respond(grader: "Grader", task: Task, progress: Progress) -> Response:
 def _without_marks(response: Response) -> Response:
     return replace(
         response,
-        scores=response.scores and dict.fromkeys(response.scores, Estimate(0, 0)),
+        scores=response.scores and NO_MARKS,
         referrals=tuple(dict.fromkeys((Referral.OFF_TOPIC, *response.referrals))),
     )

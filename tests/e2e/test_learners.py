@@ -29,7 +29,6 @@ from ml.grading.types import Referral
 team = make_team("clinic.example")
 switch_on(team)
 both = {"candidate": make_candidate(team, group="Class 3B"), "test": make_test(team)}
-make_candidate(team, "Test Classmate", group="Class 3B", reference="S-12")
 make_result(team, grade(3.9), **both)
 said = [
     response(feedback=(GRAMMAR,), on_topic=0.97),
@@ -107,7 +106,7 @@ def agree(page, link, check=lambda page, name: None):
 
 def start(page, number):
     expect(page.get_by_text(f"Question {number} of")).to_be_visible()
-    page.get_by_role("button", name="Start").click()
+    press(page, re.compile("^Start"))
 
 
 def test_an_assessor_hears_referred_work_and_sets_its_grade(assessor):
@@ -126,7 +125,11 @@ def test_an_assessor_hears_referred_work_and_sets_its_grade(assessor):
     follow(page, "Test Learner")
     inspect(page, "learners-history")
     follow(page, "Candidates")
-    follow(page, "Class 3B")
+    follow(page, "Add a group")
+    page.get_by_label("Group", exact=True).fill("Class 3B")
+    page.get_by_label("one a line").fill("Test Classmate\tS-12")
+    inspect(page, "learners-group")
+    press(page, "Add candidates")
     inspect(page, "learners-candidates")
     follow(page, "Set this group a test")
     inspect(page, "learners-set-group")
@@ -144,6 +147,8 @@ def test_a_candidate_is_timed_and_loses_nothing_to_a_reload(assessor, clinic):
     page.on("dialog", lambda leaving: leaving.accept())
     questions = [("Short answers", "Where do you live?", 1, 5), ("Free speaking", "Sport.", 90, 60)]
     build_test(page, "Timed", questions, inspect)
+    follow(page, "Edit")
+    inspect(page, "learners-question")
     set_test(page, "Test Timed", "Timed", "By a link", inspect)
     inspect(page, "learners-link")
     agree(page, page.get_by_label("Link", exact=True).input_value(), inspect)
@@ -174,8 +179,8 @@ def test_a_candidate_is_timed_and_loses_nothing_to_a_reload(assessor, clinic):
     inspect(page, "learners-failed")
     page.locator("audio").first.evaluate("audio => audio.play()")
     wait_for_audio(page, "audio.currentTime > 0.2")
-    follow(page, "Add or replace answers")
-    inspect(page, "learners-upload-none")
+    follow(page, "Delete this sitting")
+    inspect(page, "learners-delete")
 
 
 @pytest.fixture

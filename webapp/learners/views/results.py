@@ -183,6 +183,7 @@ def _result(sitting: Sitting) -> dict[str, object]:
         "answers": [results.ShownAnswer(a, a.response or Response(), factor) for a in answers],
         "is_outdated": grades.is_outdated(sitting, answers),
         "can_change": not (sitting.is_decided or any(each.is_removed for each in answers)),
+        "takes_uploads": any(each.takes_upload for each in answers),
         "withdrawn": sitting.decisions.filter(stands_for=None).select_related("by", "withdrawn_by"),
         "no_level": grade_content.NO_LEVEL,
         "feedback_limits": grade_content.FEEDBACK_LIMITS,
