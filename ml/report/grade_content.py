@@ -44,8 +44,8 @@ FEEDBACK_LIMITS = (
 )
 METHOD = (
     "The level, from 1 to 9, is estimated from the candidate's own words, by a model of how "
-    "examiners graded interviews with Japanese learners of English. The CEFR band is an estimate "
-    "from that one population, and stops at B2.",
+    "examiners graded interviews with Japanese learners of English. The scores can move it a "
+    "little. The CEFR band is an estimate from that one population, and stops at B2.",
     "The scores, from 0 to 10, are estimated from the sound, by a model of how experts scored "
     "Mandarin-speaking learners who read sentences aloud. They are not validated on free speech.",
     "Each 90% interval allows for the model's own doubt, and not for a speaker unlike those it "

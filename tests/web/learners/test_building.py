@@ -15,17 +15,13 @@ from webapp.learners.sections import Section
 
 def addresses(team):
     values = rules.values(team, None)
-
-    def walk(patterns, names):
-        for each in patterns:
-            own = [*names, *each.pattern.converters]
-            if hasattr(each, "url_patterns"):
-                yield from walk(each.url_patterns, own)
-            elif each.name != "learner_settings":
-                known = values | values.get(each.name, {})
-                yield each.name, own, reverse(each.name, kwargs={n: known[n] for n in own})
-
-    return list(walk(urls.urlpatterns, []))
+    found = []
+    for url in urls.urlpatterns:
+        known = values | values.get(url.name, {})
+        arguments = {name: known[name] for name in url.pattern.converters}
+        if url.name != "learner_settings":
+            found.append((url.name, arguments, reverse(url.name, kwargs=arguments)))
+    return found
 
 
 def statuses(client, address):
