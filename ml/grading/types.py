@@ -107,7 +107,7 @@ class Feedback:
     word: int
     message: str
     span: Span | None = None
-    # The word to practise, or what to say in place of this one. "" is to leave it out.
+    # The word to practise, or the phrase around this word as it should be.
     suggestion: str | None = None
     confidence: float | None = None
 

@@ -87,6 +87,9 @@ def test_a_set_is_made_from_the_corpora_and_a_seed_makes_it_the_same_again(tmp_p
         (["train", "--out", ModelSet.FULL.folder], "would overwrite"),
         (["evaluate", "--models", "."], "holds no trained models"),
         (["evaluate", "--suites", "fluent"], "can be scored by"),
+        (["train", "--out", "grader", "--grading", "speech"], "needs the learners' corpus"),
+        (["evaluate", "--grading", "scores"], "needs the learners' corpus"),
+        (["evaluate", "--grading", "long", "--plot", "a.svg"], "--plot needs"),
     ],
 )
 def test_what_cannot_be_done_is_refused_with_its_cause(

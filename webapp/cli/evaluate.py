@@ -2,13 +2,15 @@
 
 import argparse
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ml.grading.folder import PACKAGED_GRADER, GraderFolder
+from ml.model_folder import find_models
 from ml.options import ModelSet
 from ml.types import InputError
-from webapp.cli.training_options import add_data_arguments, model_folder, with_dataset
+from webapp.cli.training_options import LANGUAGE_PARTS, add_data_arguments, with_dataset
 
 if TYPE_CHECKING:
     from ml.training.dataset import Dataset
@@ -17,18 +19,31 @@ USUAL_SUITES = ("clips", "joined", "fluent", "learners", "planted")
 SUITES = (*USUAL_SUITES, "passage", "conditions", "parts", "taggers", "speakers")
 # A clinic's folder has labels of one sort, and no fluent readers.
 CLINIC_SUITES = ("clips", "conditions", "parts")
+GRADING_SUITES = (
+    "scores", "features", "pronunciation", "refusals", "recognition", "engines", "ungrammatical",
+    "channels", "stuttering", "long", *LANGUAGE_PARTS,
+)  # fmt: skip
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_data_arguments(parser)
     add = parser.add_argument
-    add("--models", default=ModelSet.FULL.value, metavar="full|open|FOLDER")
+    add("--models", metavar="full|open|FOLDER", help="default: full, or with --grading open")
     add("--suites", nargs="+", choices=SUITES, help=f"default: {' '.join(USUAL_SUITES)}")
     add("--json", type=Path, metavar="FILE", help="also write the figures here")
+    add(
+        "--grading",
+        nargs="*",
+        choices=GRADING_SUITES,
+        help="score the grader of spoken English instead, by all these suites or those named",
+    )
+    add("--grader", type=Path, default=PACKAGED_GRADER, metavar="FOLDER", help="for --grading")
+    add("--plot", type=Path, metavar="FILE", help="for --grading: draw the referral curves as SVG")
 
 
 def run(args: argparse.Namespace) -> int:
-    return with_dataset(args, lambda data: _evaluate(data, args))
+    evaluate = _evaluate if args.grading is None else _evaluate_grader
+    return with_dataset(args, lambda data: evaluate(data, args))
 
 
 def _evaluate(data: "Dataset", args: argparse.Namespace) -> None:
@@ -37,13 +52,34 @@ def _evaluate(data: "Dataset", args: argparse.Namespace) -> None:
     names = args.suites or (USUAL_SUITES if data.is_public else CLINIC_SUITES[:1])
     if not data.is_public and not set(names) <= set(CLINIC_SUITES):
         raise InputError(f"A clinic's folder can be scored by: {', '.join(CLINIC_SUITES)}.")
-    suites = Evaluation(data, model_folder(args.models)).suites()
+    _report(Evaluation(data, find_models(args.models or ModelSet.FULL)).suites(), names, args.json)
+
+
+def _evaluate_grader(data: "Dataset", args: argparse.Namespace) -> None:
+    from ml.evaluation.grading.suites import GradingEvaluation
+
+    names = args.grading or GRADING_SUITES
+    if args.plot:
+        from ml.evaluation.grading.plot import TITLES, plot_referral
+
+        if not set(names) & set(TITLES):
+            raise InputError(f"--plot needs one of these suites: {', '.join(TITLES)}.")
+    models, grader = find_models(args.models or ModelSet.OPEN), GraderFolder(args.grader)
+    results = _report(GradingEvaluation(data, models, grader).suites(), names, args.json)
+    if args.plot:
+        plot_referral(results, args.plot)
+
+
+def _report(
+    suites: Mapping[str, Callable[[], object]], names: Sequence[str], file: Path | None
+) -> dict:
     results = {}
     for name in names:
         results[name] = suites[name]()
         print("\n".join(_lines(name, results[name])), flush=True)
-        if args.json:
-            args.json.write_text(json.dumps(results, indent=1) + "\n", encoding="utf-8")
+        if file:
+            file.write_text(json.dumps(results, indent=1) + "\n", encoding="utf-8")
+    return results
 
 
 def _lines(name: str, result: object, indent: str = "") -> Iterator[str]:

@@ -4,15 +4,16 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ml.model_folder import ModelFolder
+from ml.model_folder import ModelFolder, find_models
 from ml.options import ModelSet
 from ml.types import InputError
-from webapp.cli.training_options import add_data_arguments, model_folder, with_dataset
+from webapp.cli.training_options import LANGUAGE_PARTS, add_data_arguments, with_dataset
 
 if TYPE_CHECKING:
     from ml.training.dataset import Dataset
 
 PARTS = ("adapter", "phones", "tagger", "heads", "fusion")
+GRADING_PARTS = ("speech", *LANGUAGE_PARTS)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,10 +29,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--start", metavar="full|open|FOLDER", help="the set to go on from")
     add("--only", nargs="+", choices=PARTS, default=PARTS, help="make only these parts again")
     add("--demo", type=Path, metavar="FILE", help="also make the demo recording, as Ogg Opus")
+    add(
+        "--grading",
+        nargs="*",
+        choices=GRADING_PARTS,
+        help="make the grader of spoken English instead, or only these parts of it; "
+        "it listens with the --start set, by default open",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
-    return with_dataset(args, lambda data: _train(data, args))
+    train = _train if args.grading is None else _train_grader
+    return with_dataset(args, lambda data: train(data, args))
+
+
+def _train_grader(data: "Dataset", args: argparse.Namespace) -> None:
+    from ml.grading.folder import GraderFolder
+    from ml.training.grading.recipe import train_grader
+
+    models = find_models(args.start or ModelSet.OPEN)
+    train_grader(data, models, GraderFolder(args.out), args.grading or GRADING_PARTS)
+    print(f"The grader is in {args.out}. To use it, pass --grader to `hearken grade`.")
 
 
 def _train(data: "Dataset", args: argparse.Namespace) -> None:
@@ -42,7 +60,7 @@ def _train(data: "Dataset", args: argparse.Namespace) -> None:
     is_full = args.set == ModelSet.FULL
     # A clinic goes on from the set that it names; the full set's recogniser from the open one's.
     usual = (ModelSet.OPEN if is_full else None) if data.is_public else args.set
-    start = model_folder(name) if (name := args.start or usual) else None
+    start = find_models(name) if (name := args.start or usual) else None
     inherits_terms = start is not None and start.manifest()["non_commercial"]
     if inherits_terms and not is_full:
         raise InputError("--set open cannot start from a set that learnt from non-commercial data.")

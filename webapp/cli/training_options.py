@@ -6,14 +6,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ml.model_folder import ModelFolder, ModelFolderError
-from ml.options import ModelSet
+from ml.model_folder import ModelFolderError
 from ml.types import InputError
+from webapp.cli.batch import REFUSED
 
 if TYPE_CHECKING:
     from ml.training.dataset import Dataset
 
-REFUSED = 2
+LANGUAGE_PARTS = ("parser", "level", "topic", "grammar")
 
 
 def add_data_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,10 +28,6 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
         "by default it goes in a temporary folder that is deleted",
     )
     parser.add_argument("--seed", type=int, default=0)
-
-
-def model_folder(name: str) -> ModelFolder:
-    return ModelFolder(ModelSet(name).folder if name in list(ModelSet) else Path(name))
 
 
 def with_dataset(args: argparse.Namespace, work: Callable[["Dataset"], None]) -> int:

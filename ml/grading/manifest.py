@@ -1,0 +1,130 @@
+"""The list of answers that `hearken grade` reads, however a spreadsheet saved it."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from ml.formats.transcript import read_text
+from ml.grading.types import Answer
+from ml.types import InputError
+
+# Titles and notes may stand above the header.
+HEADER_WITHIN_ROWS = 30
+
+_DELIMITERS = ",;\t|"
+# Matched against a heading's letters alone, in lower case.
+_HEADINGS = {
+    "candidate": r"candidate(?:id|name)?",
+    "file": r"file(?:name|path)?",
+    "text": r"text",
+    "prompt": r"prompt",
+    "stutters": r"st(?:utt|amm)ers",
+}
+_YES, _NO = {"yes", "y", "true", "t", "1", "1.0", "x"}, {"no", "n", "false", "f", "0", "0.0", ""}
+# What R, pandas, databases and people write in a cell that has no value.
+_NOTHING = re.compile(r"NA|#?N/A|n/a|NaN|nan|None|NULL|null|\\N|[-–—]+")
+_NOTE = re.compile(r"#|```|(?:totals?|exported|generated|end of|page|source|notes?)\b", re.I)
+_SIGNATURE = 16
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    candidate: str
+    # As the manifest has it.
+    file: str
+    answer: Answer
+
+
+def read_manifest(path: Path) -> list[Entry]:
+    """Raises InputError, naming the line, for a manifest that is ambiguous."""
+    text = read_text(path)
+    if "\0" in text[:_SIGNATURE]:
+        raise InputError("This is a workbook, not a CSV file. Save it as “CSV UTF-8”.")
+    delimiter, header_line, header = _find_header(text := text.replace("\0", " "))
+    columns = _columns(header)
+    rows = [
+        _row(line, cells, columns, len(header))
+        for line, cells in _records(text, delimiter, strict=True)
+        if line > header_line and cells != header and not _is_note(cells)
+    ]
+    if not rows:
+        raise InputError("The manifest has headings, but no answers beneath them.")
+    # It is said of the person, so once is enough.
+    stuttering = {row["candidate"] for row in rows if row["stutters"].lower() in _YES}
+    return [
+        Entry(
+            row["candidate"],
+            row["file"],
+            Answer(
+                path.parent / row["file"].replace("\\", "/"),
+                row["text"] or None,
+                row["prompt"] or None,
+                row["candidate"] in stuttering,
+            ),
+        )
+        for row in rows
+    ]
+
+
+def _records(text: str, delimiter: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
+    """Each row that holds anything, with its first line's number and no empty cells at its end."""
+    lines = io.StringIO(text, newline=None)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    line = 1
+    try:
+        for record in reader:
+            cells = [cell.replace("\ufeff", "").strip() for cell in record]
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        if strict:
+            raise InputError(f"Line {line} has a stray or unclosed quotation mark.") from error
+
+
+def _meaning(heading: str) -> str | None:
+    letters = re.sub(r"\(.*?\)|[^a-z]", "", heading[:100].lower())
+    return next((key for key, known in _HEADINGS.items() if re.fullmatch(known, letters)), None)
+
+
+def _find_header(text: str) -> tuple[str, int, list[str]]:
+    for delimiter in _DELIMITERS:
+        for line, cells in islice(_records(text, delimiter, strict=False), HEADER_WITHIN_ROWS):
+            if {"candidate", "file"} <= set(map(_meaning, cells)):
+                return delimiter, line, cells
+    raise InputError("The manifest needs a row of headings with “candidate” and “file” in it.")
+
+
+def _columns(header: list[str]) -> dict[str, int]:
+    columns: dict[str, int] = {}
+    for place, heading in enumerate(header):
+        if (key := _meaning(heading)) and columns.setdefault(key, place) != place:
+            raise InputError(f"Two columns could be “{key}”. Remove or rename one.")
+    return columns
+
+
+def _is_note(cells: list[str]) -> bool:
+    """A comment or a total, which names no file."""
+    return bool(_NOTE.match(cells[0])) and not any(map(str.isalpha, "".join(cells[1:])))
+
+
+def _row(line: int, cells: list[str], columns: dict[str, int], width: int) -> dict[str, str]:
+    if len(cells) > width:
+        raise InputError(f"Line {line} has more cells than headings. Put its text in quotes.")
+    row = dict.fromkeys(_HEADINGS, "")
+    row |= {key: cells[place] for key, place in columns.items() if place < len(cells)}
+    row |= {key: "" for key in ("text", "prompt", "stutters") if _NOTHING.fullmatch(row[key])}
+    row["candidate"] = " ".join(unicodedata.normalize("NFC", row["candidate"]).split())
+    for key in ("candidate", "file"):
+        if not row[key]:
+            raise InputError(f"Line {line} has no {key}.")
+    if row["stutters"].lower() not in _YES | _NO:
+        raise InputError(f"Line {line} has “{row['stutters'][:20]}” for stutters. Write yes or no.")
+    return row
