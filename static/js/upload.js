@@ -16,6 +16,8 @@ const NOT_STORED = "The server could not store this sample. Its disk may be full
 function setBusy(busy) {
   button.disabled = busy;
   progress.hidden = !busy;
+  // Holds off the idle lock.
+  form.toggleAttribute("data-busy", busy);
 }
 
 function showProblem(message) {

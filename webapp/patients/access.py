@@ -45,5 +45,4 @@ def session(request: HttpRequest, session_id: UUID) -> PatientSession:
 
 
 def session_to_change(request: HttpRequest, session_id: UUID) -> PatientSession:
-    real = sessions(request).filter(patient__is_demo=False, patient__is_provisional=False)
-    return get_object_or_404(real, pk=session_id)
+    return get_object_or_404(sessions(request), pk=session_id, patient__is_demo=False)

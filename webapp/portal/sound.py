@@ -16,9 +16,10 @@ _FRAME_MS = 50
 # The sender waits while this much is decoded. A longer recording is judged by its start.
 _LISTENED_MS = 5 * 60_000
 _RATE = 8_000
-# Speech stands this far above the room's own noise, which the quietest frames show.
-_ABOVE_ROOM_DB = 8.0
-_ROOM_QUANTILE = 0.05
+# Speech stands this far above the room's own noise, which the quietest frames show. Half of real
+# speech still does with hiss 10 dB below it, and steady hiss alone never does.
+_ABOVE_ROOM_DB = 6.0
+_ROOM_QUANTILE = 0.02
 # Well below what the analysis calls very quiet.
 _FAINTEST_DB = -65.0
 # A cough, or the phone being put down, is shorter.

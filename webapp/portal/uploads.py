@@ -45,7 +45,7 @@ def begin(link: Link, key: str, size: int) -> Upload:
         return known
     if size > link.file_bytes:
         raise InputError(
-            f"This file is larger than the limit of {link.file_bytes // 2**20:,} MB. "
+            f"This file is larger than the limit of {link.file_bytes // 2**20:,} MiB. "
             "Please send a shorter one."
         )
     if size > link.room_bytes():

@@ -59,7 +59,7 @@ def for_home(patient: Patient, *, scale: str, rater: str, note: str, by: User) -
 
 def _replace(referral: Referral, purpose: Purpose, by: User, note: str = "") -> FamilyLink:
     links.revoke(referral.links.exclude(purpose=Purpose.MESSAGE))
-    clinician = None if referral.patient.is_provisional else referral.decided_by
+    clinician = None if referral.patient.is_provisional else referral.assignee or by
     return _issue(referral.patient, purpose, by, referral=referral, note=note, clinician=clinician)
 
 

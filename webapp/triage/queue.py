@@ -27,6 +27,7 @@ from webapp.triage.models import (
     Priority,
     Purpose,
     Referral,
+    Submission,
     Typical,
 )
 
@@ -134,13 +135,17 @@ def rows(referrals: Sequence[Referral], viewer: User) -> list[Row]:
 
 
 def _samples(ids: list[UUID]) -> dict[UUID, list[Sample]]:
-    """Not one that has since been moved to another patient."""
-    sent = Sample.objects.filter(
-        submission__link__referral__in=ids, session__patient=F("submission__link__patient")
-    ).annotate(referral_id=F("submission__link__referral"))
+    """All in the sessions that the family's recordings came into, but for another patient's."""
+    sent = Submission.objects.filter(
+        link__referral__in=ids, sample__session__patient=F("link__patient")
+    )
+    pairs = set(sent.values_list("link__referral", "sample__session"))
+    samples = Sample.objects.filter(session__in=[session for _, session in pairs])
     found = defaultdict(list)
-    for sample in listed(sent.select_related("submission").defer("passage_text", "transcript")):
-        found[sample.referral_id].append(sample)  # type: ignore[attr-defined]
+    for sample in listed(samples.select_related("submission").defer("passage_text", "transcript")):
+        for referral, session in pairs:
+            if session == sample.session_id:
+                found[referral].append(sample)
     return found
 
 
@@ -192,7 +197,8 @@ def _warnings(sample: Sample, standing: Standing | None) -> Iterator[str]:
         yield "Still being analysed"
     if standing and not standing.voices_confirmed:
         yield "Voice not confirmed"
-    if is_silent(sample.submission):
+    submission: Submission | None = getattr(sample, "submission", None)
+    if submission and is_silent(submission):
         yield "A recording seems silent"
-    if sample.submission.typical in (Typical.LESS, Typical.MORE):
-        yield sample.submission.get_typical_display()
+    if submission and submission.typical in (Typical.LESS, Typical.MORE):
+        yield submission.get_typical_display()

@@ -41,6 +41,8 @@ function show(next) {
     part.hidden = !part.dataset.when.split(" ").includes(state);
   }
   status.textContent = STATUS[state];
+  // Holds off the idle lock.
+  panel.toggleAttribute("data-busy", state === "recording");
   // Choosing a file would silently replace the recording.
   input.parentElement.hidden = state !== "idle";
   form.elements.text.parentElement.hidden = state !== "idle" && !form.elements.text.value;

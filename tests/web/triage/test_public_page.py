@@ -78,7 +78,7 @@ def test_a_clinic_takes_only_so_many_in_a_day(client, team, page):
 def test_strangers_share_a_stored_total_that_accepting_frees(client, team, page):
     first, second = refer(page), refer(page)
     url = first.url("family_upload", "video")
-    assert "500 MB" in client.post(f"{url}?key=k&size={PUBLIC_FILE_BYTES + 1}").json()["problem"]
+    assert "500 MiB" in client.post(f"{url}?key=k&size={PUBLIC_FILE_BYTES + 1}").json()["problem"]
     for key in "abc":
         client.post(f"{url}?key={key}&size={PUBLIC_FILE_BYTES}")
     assert "url" in send(second).json(), "announcing files takes no room"

@@ -1,5 +1,6 @@
 """The team's side: the queue, and deciding."""
 
+import html
 import re
 import socket
 from datetime import timedelta
@@ -10,7 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
-from tests.clinic import make_patient, make_session, make_team, sign, signed_in, speech
+from tests.clinic import make_draft, make_patient, make_session, make_team, sign, signed_in, speech
 from tests.referrals import answers, born, make_referral, send, send_and_analyse
 from tests.web.pages import text_of
 from webapp.analysis.models import Draft
@@ -98,7 +99,7 @@ def test_urgent_comes_first_and_no_analysis_moves_anyone(team, as_clinician):
 def test_a_days_samples_are_pooled_and_are_a_draft_until_all_are_signed(team, as_clinician):
     link = make_referral(team)
     first = send_and_analyse(link, speech(100, repeated=10))
-    second = send_and_analyse(link, speech(300, repeated=2))
+    second = make_draft(first.session, speech(300, repeated=2))
     sign(first, by=team.clinician)
     assert "3.0 %SS Draft" in text_of(as_clinician.get(reverse("triage")))
     sign(second, by=team.clinician)
@@ -258,3 +259,12 @@ def test_a_mail_server_that_is_down_is_said_and_the_link_still_shown(as_clinicia
 def test_an_invitation_waits_with_the_family(team, as_clinician):
     inviting.invite(team.clinic, name="Invited", by=team.coordinator)
     assert (order(as_clinician), order(as_clinician, tab="invited")) == ([], ["Invited"])
+
+
+def test_every_link_from_a_referral_and_its_sample_opens(team, as_admin):
+    link = make_referral(team)
+    sample = send_and_analyse(link, speech(20, repeated=2))
+    for start in (link.referral, sample, sample.session):
+        page = as_admin.get(start.get_absolute_url()).text
+        for url in set(re.findall(r'<a [^>]*href="(/[^"#]*)', page[page.index("<main") :])):
+            assert as_admin.get(html.unescape(url), follow=True).status_code == 200, url

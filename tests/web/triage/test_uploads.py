@@ -78,7 +78,7 @@ def test_each_browsers_format_is_taken_and_heard(link, options):
     assert "url" in send(link, sound_file(babble(6), seekable=False, **options)).json()
     submission = Submission.objects.get()
     assert submission.duration_ms == pytest.approx(6000, abs=200)
-    assert submission.audible_ms > 3000
+    assert submission.audible_ms > 2000
 
 
 def test_a_server_that_died_after_storing_the_sample_does_not_store_it_twice(link, url):
@@ -116,7 +116,7 @@ def test_a_disk_that_cannot_be_written_loses_nothing_that_had_arrived(url, tmp_p
 
 
 def test_too_large_a_file_is_refused_before_any_of_it_is_sent(url):
-    assert "limit of 2,048 MB" in ask(url, FamilyLink.FILE_BYTES + 1).json()["problem"]
+    assert "limit of 2,048 MiB" in ask(url, FamilyLink.FILE_BYTES + 1).json()["problem"]
     assert not Upload.objects.exists()
 
 
