@@ -4,6 +4,7 @@ from copy import deepcopy
 from importlib import import_module
 from itertools import product
 from pkgutil import iter_modules
+from typing import NamedTuple
 
 import pytest
 from django.db import transaction
@@ -46,21 +47,28 @@ CLINIC_SECRETS = ["Secretname", "clinician@north.example", "invited@north.exampl
 CLINICAL_SECRETS = ["Secretnote", "secretfile", "%SS", "/samples/"]
 
 
-def every_url(patterns=None):
-    for pattern in get_resolver().url_patterns if patterns is None else patterns:
-        if isinstance(pattern, URLResolver):
-            yield from every_url(pattern.url_patterns)
+class Url(NamedTuple):
+    name: str
+    app: str
+    # With those of the prefixes that it is included under.
+    arguments: tuple[str, ...]
+
+
+def every_url(resolver=None, arguments=()):
+    for each in (resolver or get_resolver()).url_patterns:
+        so_far = (*arguments, *each.pattern.converters)
+        if isinstance(each, URLResolver):
+            yield from every_url(each, so_far)
         else:
-            yield pattern
+            yield Url(each.name, each.lookup_str.split(".")[1], so_far)
 
 
 def purpose_of(url):
     """Each account link has its own. In another app, one link may open several pages."""
-    app = url.lookup_str.split(".")[1]
-    return url.name if app == "accounts" else app
+    return url.name if url.app == "accounts" else url.app
 
 
-BY_LINK = {url.name: purpose_of(url) for url in every_url() if "token" in url.pattern.converters}
+BY_LINK = {url.name: purpose_of(url) for url in every_url() if "token" in url.arguments}
 
 
 @pytest.fixture
@@ -86,7 +94,7 @@ def addresses(team):
 
     def address(url):
         known = values | values.get(url.name, {})
-        return reverse(url.name, kwargs={name: known[name] for name in url.pattern.converters})
+        return reverse(url.name, kwargs={name: known[name] for name in url.arguments})
 
     return {url.name: by_link.get(url.name) or address(url) for url in every_url()}
 

@@ -6,7 +6,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils import timezone
-from ninja import File, Form, Path, Query, Status, UploadedFile
+from ninja import Field, File, Form, Path, Query, Status, UploadedFile
 from ninja.errors import HttpError
 from ninja.pagination import LimitOffsetPagination, paginate
 
@@ -34,11 +34,16 @@ from webapp.reports import data_files
 from webapp.review.current import current
 
 REFUSALS = {frozenset({401, 403, 404, 422, 429}): schemas.Refusal}
-PAGE_LIMIT = 500
+
+
+class Paged(LimitOffsetPagination):
+    class Input(LimitOffsetPagination.Input):
+        limit: int = Field(100, ge=1, le=500, description="100 if left out, and at most 500.")
+        offset: int = Field(0, ge=0, le=10**9, description="How many to skip.")
 
 
 @api.get("patients", url_name="api_patients", response={200: list[schemas.Patient], **REFUSALS})
-@paginate(LimitOffsetPagination, max_limit=PAGE_LIMIT)
+@paginate(Paged)
 def list_patients(
     request: HttpRequest,
     q: Annotated[str, Query(description="Part of a name or record number.")] = "",
@@ -62,7 +67,7 @@ def add_patient(request: HttpRequest, details: schemas.NewPatient) -> Status:
     url_name="api_sessions",
     response={200: list[schemas.Session], **REFUSALS},
 )
-@paginate(LimitOffsetPagination, max_limit=PAGE_LIMIT)
+@paginate(Paged)
 def list_sessions(request: HttpRequest, patient_id: UUID) -> QuerySet[PatientSession]:
     """A patient's sessions, latest first."""
     return patients.patient(request, patient_id).sessions.all()

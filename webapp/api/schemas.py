@@ -22,10 +22,12 @@ class Refusal(BaseModel):
     sample_id: UUID | None = Field(None, description="With 409, the sample that has this file.")
 
 
-class NewPatient(Schema):
-    # A misspelt key would otherwise be dropped without a word.
-    model_config = ConfigDict(extra="forbid")
+class Details(Schema):
+    # A misspelt key would be dropped without a word. Stripping also refuses broken Unicode.
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
 
+
+class NewPatient(Details):
     name: str
     birth_date: str | None = Field(None, description="Year-month-day, like 2020-04-23.")
     languages: list[str] = Field([], description="The severity range needs these and the age.")
@@ -41,9 +43,7 @@ class Patient(Schema):
     is_demo: bool = Field(description="The made-up patient, whose sample is synthetic.")
 
 
-class NewSession(Schema):
-    model_config = ConfigDict(extra="forbid")
-
+class NewSession(Details):
     date: str | None = Field(None, description="The day it was recorded. Today if left out.")
     clinician_id: UUID | None = Field(None, description="The token's member if left out.")
 

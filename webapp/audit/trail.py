@@ -39,6 +39,8 @@ def subject_of(record: Model) -> Subject | None:
 
 def subject_by_id(model: type[Model], pk: Any) -> Subject | None:
     """A patient, a candidate or a member, with the record of theirs that this names."""
+    # The API's routes give their ids as text.
+    pk = model._meta.pk.to_python(pk)
     if model is User:
         owner = User.objects.filter(pk=pk).values_list("pk", "clinic").first()
     else:

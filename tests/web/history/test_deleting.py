@@ -18,11 +18,11 @@ from tests.clinic import (
 )
 from tests.web.pages import text_of
 from webapp.analysis import jobs
+from webapp.core.periodic import run_hourly_work
 from webapp.history import deletion, filing, series
 from webapp.history.models import ChartNote, SeverityRating
 from webapp.recordings.models import Sample
 from webapp.review import ratings
-from workers.worker import Worker
 
 
 @pytest.fixture
@@ -90,7 +90,7 @@ def test_after_30_days_the_worker_erases_rows_and_files(team, things, as_clinici
     age(things[kind], days=30, minutes=1)
     assert post(as_clinician, "restore", kind, things[kind]).status_code == 404
 
-    Worker("test").sweep()
+    run_hourly_work()
 
     assert not any(file.exists() for file in files)
     assert not type(things[kind]).everything.filter(pk=things[kind].pk).exists()

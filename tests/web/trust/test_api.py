@@ -96,7 +96,7 @@ def test_a_result_is_signed_only_once_it_is_and_a_blind_rater_gets_the_draft(
     ratings.ask(sign(sample, narrative="Secretnote"), team.admin)
     signed = result_of(program, sample)
     assert (signed["status"], signed["signature"]["by"]) == ("signed", "Test clinician")
-    assert signed["measures"]["percent_ss"] == 10
+    assert signed["measures"]["percent_ss"] == pytest.approx(100 / 11)
 
     rater = with_token(token_of(team.admin))
     (pooled,) = rater.get(f"{API}/sessions/{session.pk}").json()["pooled"]

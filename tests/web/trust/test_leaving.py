@@ -5,6 +5,7 @@ from tests.web.pages import text_of
 from webapp.accounts.models import User
 from webapp.history.waiting import piles_of
 from webapp.review import ratings
+from webapp.triage.models import Referral
 
 
 def colleague(team, name):
@@ -61,6 +62,14 @@ def test_a_blind_rating_that_they_had_not_begun_is_withdrawn(team, as_admin, ses
     ratings.ask(sign(make_draft(session, speech(3))), rater)
     change(as_admin, rater)
     assert not rater.second_ratings.exists()
+
+
+def test_their_open_referrals_are_handed_on_and_decided_ones_stay_theirs(team, as_admin, session):
+    for decision in ("", "routine"):
+        Referral.objects.create(patient=session.patient, assignee=team.clinician, decision=decision)
+    change(as_admin, team.clinician)
+    assignees = dict(Referral.objects.values_list("decision", "assignee"))
+    assert assignees == {"": team.admin.pk, "routine": team.clinician.pk}
 
 
 def test_work_cannot_go_to_a_coordinator(team, as_admin):

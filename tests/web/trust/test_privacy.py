@@ -1,7 +1,7 @@
 import io
 import json
 import zipfile
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 from django.apps import apps
@@ -28,11 +28,15 @@ from tests.web.pages import text_of
 from webapp.audit.models import Entry
 from webapp.core.files import stored_names
 from webapp.history import deletion, filing
+from webapp.learners.models import Candidate, Sitting, SittingLink
 from webapp.patients.models import Patient
+from webapp.portal.links import issue
+from webapp.portal.models import Link, Part, Upload
 from webapp.privacy import erasure, people, retention
 from webapp.privacy.models import Retention
 from webapp.recordings.models import Sample
 from webapp.review import ratings
+from webapp.triage.models import FamilyLink, Referral
 
 NAME = "Zoë Secretname"
 
@@ -198,7 +202,7 @@ def test_nothing_is_removed_until_a_clinic_sets_a_rule_of_its_own(team, as_admin
 def test_a_rule_removes_recordings_once_they_are_old_enough(team, clock):
     Retention.objects.create(clinic=team.clinic, recordings_months=6)
     old = full_record(team)
-    clock.advance(days=184)
+    clock.advance(days=183)
     new = make_draft(old.session, speech(3), seconds=1, text="newer")
     retention.apply()
     assert default_storage.exists(old.original.name)
@@ -236,3 +240,50 @@ def test_rules_that_would_remove_something_are_shown_before_they_are_saved(team,
     assert not Retention.objects.exists()
     client.post(place, {"recordings_months": 2, "confirmed": confirmed})
     assert Retention.objects.get().recordings_months == 2
+
+
+def referred(team, **fields):
+    patient = make_patient(team, NAME, is_provisional=True)
+    referral = Referral.objects.create(patient=patient, remarks="Secretnote", **fields)
+    link = FamilyLink(clinic=team.clinic, patient=patient, referral=referral, purpose="referral")
+    return patient, issue(link, timedelta(days=7))
+
+
+def candidate(team):
+    person = Candidate.objects.create(clinic=team.clinic, name=NAME)
+    sitting = Sitting.objects.create(candidate=person, title="Secretnote", added_by=team.admin)
+    return person, issue(SittingLink(clinic=team.clinic, sitting=sitting), timedelta(days=7))
+
+
+@pytest.mark.parametrize("make", [referred, candidate])
+def test_referrals_and_candidates_are_people_too(team, as_admin, make):
+    person, link = make(team)
+    part = Part(upload=Upload.objects.create(link=link, key="k", size=99), offset=0)
+    part.file.save(f"parts/{part.pk}", ContentFile(b"Secretsound"))
+    assert people.owner_of(Part, part.pk) == (person.pk, team.clinic.pk)
+
+    exported = b"".join(export_of(as_admin, person).values())
+    assert b"Secretnote" in exported
+    assert b"Secretsound" in exported
+    assert link.token_hash.encode() not in exported
+
+    as_admin.post(reverse("withdraw_consent", args=[person.pk]), {"uses": "recording"})
+    assert not Link.objects.get().is_live
+
+    as_admin.post(reverse("erase_person", args=[person.pk]), {"name": NAME})
+    assert "Secret" not in everything_stored()
+    assert not Link.objects.exists()
+    assert not default_storage.exists(part.file.name)
+
+
+def test_rules_erase_old_candidates_and_closed_referrals_but_not_one_that_waits(team, clock):
+    Retention.objects.create(clinic=team.clinic, referrals_months=6, candidates_months=6)
+    candidate(team)
+    referred(team, decision="no_action")
+    waiting, _ = referred(team, waiting_since=timezone.now())
+    recalled, _ = referred(team, decision="monitor", waiting_since=timezone.now() + timedelta(365))
+    patient = make_patient(team)
+    clock.advance(days=200)
+    retention.apply()
+    assert set(Patient.everything.all()) == {waiting, recalled, patient}
+    assert not Candidate.objects.exists()
