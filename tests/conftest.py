@@ -1,5 +1,7 @@
 """Fixtures that several folders use. None is automatic, so the science's tests need no database."""
 
+import os
+
 import pytest
 
 
@@ -76,3 +78,17 @@ def django_db_modify_db_settings():
             {key: address[key] for key in ("USER", "PASSWORD", "HOST", "PORT")}
         )
         yield
+
+
+def pytest_collection_modifyitems(config, items):
+    """On PostgreSQL, leave out what would only repeat the run on SQLite."""
+    if os.environ.get("HEARKEN_TEST_DATABASE") != "postgresql":
+        return
+
+    def depends_on_database(item):
+        asks = {"db", "transactional_db"}.intersection(item.fixturenames)
+        is_slow = item.get_closest_marker("models")
+        return (asks or item.get_closest_marker("django_db")) and not is_slow
+
+    config.hook.pytest_deselected(items=[item for item in items if not depends_on_database(item)])
+    items[:] = filter(depends_on_database, items)

@@ -8,6 +8,7 @@ from ml.options import Options
 from ml.types import Analysis, Progress
 
 if TYPE_CHECKING:
+    from ml.audio.decode import Recording
     from ml.pipeline import Analyser
 
 
@@ -30,8 +31,14 @@ class Analyse:
     people: int | None = None
 
     def answer(self, analyser: "Analyser", progress: Progress) -> Analysed:
-        from ml.audio.decode import decode
         from ml.audio.playback import peaks, write_playback
+
+        outline = bytearray()
+
+        def keep_for_playing(recording: "Recording") -> None:
+            if self.playback:
+                write_playback(recording, self.playback)
+                outline.extend(bytes(peaks(recording)))
 
         analysis = analyser.analyse(
             self.path,
@@ -40,9 +47,6 @@ class Analyse:
             people=self.people,
             transcript=self.transcript,
             progress=progress,
+            decoded=keep_for_playing,
         )
-        if self.playback is None:
-            return Analysed(analysis)
-        recording = decode(self.path)
-        write_playback(recording, self.playback)
-        return Analysed(analysis, bytes(peaks(recording)))
+        return Analysed(analysis, bytes(outline))

@@ -1,6 +1,7 @@
 """The model process. It knows nothing of Django, and keeps its models loaded between requests."""
 
 import errno
+import os
 import signal
 import threading
 from functools import lru_cache
@@ -17,12 +18,15 @@ from workers.parent import die_with_parent
 if TYPE_CHECKING:
     from ml.pipeline import Analyser
 
+# The models use every core, and a page that somebody waits for should still come first.
+NICENESS = 5
 UNEXPECTED = "Hearken met an error of its own. The server's log shows where it arose."
 DISK_FULL = "The server's disk is full. Try again when some space has been freed."
 
 
 def serve_requests(pipe: Connection) -> None:
     die_with_parent()
+    os.nice(NICENESS)
     # Ctrl-C reaches every process in the terminal. The worker decides when this one ends.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     while True:

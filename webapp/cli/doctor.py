@@ -80,7 +80,7 @@ def _check_models(*, load: bool) -> Iterator["Finding"]:
         try:
             Analyser(options).prepare(refuse_to_download)
         except _NotFetched:
-            why = "The speech models are not on this machine. A worker will have to download them."
+            why = "The speech models are not on this machine. Run `hearken fetch-models`."
             yield Finding(Verdict.WARNING, why)
         else:
             yield Finding(Verdict.OK, f"{models.version()} and the speech models load.")

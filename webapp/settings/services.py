@@ -6,6 +6,7 @@ from typing import Any
 from django.core.exceptions import ImproperlyConfigured
 
 from webapp.core import data_folder
+from webapp.settings import security
 from webapp.settings.base import DATA_DIR, HEARKEN_URL, SCRATCH_DIR, env
 
 # A service that has not answered by then is down, and a page should say so and not hang.
@@ -33,7 +34,7 @@ else:
     DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", CONNECT_SECONDS)
 
 
-def _bucket_options(bucket: str) -> dict[str, Any]:
+def bucket_options(bucket: str) -> dict[str, Any]:
     from botocore.config import Config
 
     keys = {key: env.str(f"HEARKEN_S3_{key.upper()}", "") for key in ("access_key", "secret_key")}
@@ -57,7 +58,7 @@ def _bucket_options(bucket: str) -> dict[str, Any]:
 
 _bucket = env.str("HEARKEN_S3_BUCKET", "")
 STORAGES = {
-    "default": {"BACKEND": "webapp.core.s3.BucketStorage", "OPTIONS": _bucket_options(_bucket)}
+    "default": {"BACKEND": "webapp.core.s3.BucketStorage", "OPTIONS": bucket_options(_bucket)}
     if _bucket
     else {"BACKEND": "webapp.core.storage.FolderStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
@@ -67,10 +68,16 @@ FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.TemporaryFileUploadHand
 FILE_UPLOAD_TEMP_DIR = SCRATCH_DIR
 FILE_UPLOAD_PERMISSIONS = data_folder.OWNER_ONLY_FILE
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = data_folder.OWNER_ONLY_FOLDER
-# A recording and its transcript.
-DATA_UPLOAD_MAX_NUMBER_FILES = 2
+# An assessor uploads one for each question of a test, which has up to 40.
+DATA_UPLOAD_MAX_NUMBER_FILES = 40
 # Room for a pasted three-hour CHAT transcript with all its tiers.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20
+
+MIDDLEWARE = [
+    "webapp.operations.middleware.time_requests",
+    *security.MIDDLEWARE,
+    "webapp.operations.middleware.refuse_uploads_without_room",
+]
 
 # The one address whose X-Forwarded-For is believed. A proxy on this machine is the usual case.
 _usual_proxy = "127.0.0.1" if HEARKEN_URL.startswith("https://") else ""
