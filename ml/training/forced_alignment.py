@@ -59,10 +59,15 @@ def align(samples: np.ndarray, words: Sequence[str], store: Cache) -> list[Align
 
 
 @torch.no_grad()
-def _letter_frames(samples: np.ndarray, words: Sequence[str]) -> np.ndarray:
+def letter_scores(samples: np.ndarray) -> tuple[torch.Tensor, dict[str, int]]:
+    """Log probabilities by frame and letter, and each letter's number."""
     model, alphabet = _model()
     standard = torch.from_numpy((samples - samples.mean()) / (samples.std() + 1e-7))
-    log_probs = model(standard[None]).logits[0].log_softmax(-1)
+    return model(standard[None]).logits[0].log_softmax(-1), alphabet
+
+
+def _letter_frames(samples: np.ndarray, words: Sequence[str]) -> np.ndarray:
+    log_probs, alphabet = letter_scores(samples)
     log_probs[:, 0] = log_probs[:, [0, alphabet["|"], alphabet["'"]]].logsumexp(-1)
     graph: Graph[str] = Graph()
     last = graph.start
