@@ -87,7 +87,7 @@ def counted_events(analysis: Analysis) -> list[tuple[Event, int]]:
     later = last_productions(analysis)
     counted = []
     for event in analysis.events:
-        if event.word is None:
+        if event.word is None or analysis.words[event.word].speaker is not Speaker.PATIENT:
             continue
         index = later.get(event.word, event.word)
         word = analysis.words[index]

@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, astuple, dataclass, replace
-from functools import reduce
 from typing import Any
 
 from ml.counting import (
@@ -22,21 +21,6 @@ from ml.counting import (
 )
 from ml.speaking_time import speaking_time
 from ml.types import Analysis, Event, Kind, Span
-
-__all__ = [
-    "EventClass",
-    "Measures",
-    "Stutter",
-    "Tally",
-    "event_class",
-    "intended_words",
-    "longest_stutters",
-    "measure",
-    "pack",
-    "pool",
-    "unpack",
-    "wilson_interval",
-]
 
 _Z_95 = 1.959964
 _LONGEST = 3
@@ -156,9 +140,9 @@ def longest_stutters(analysis: Analysis, limit: int = _LONGEST) -> list[Stutter]
 
 def _longest(stuttered: Stutters, limit: int) -> list[Stutter]:
     stutters = [
-        Stutter(word, syllable, reduce(Span.cover, spans), tuple(events))
+        Stutter(word, syllable, span, tuple(events))
         for (word, syllable), events in stuttered.items()
-        if (spans := [event.span for event in events if event.span])
+        if (span := Span.covering(event.span for event in events))
     ]
     return sorted(stutters, key=lambda stutter: (-stutter.span.duration_ms, stutter.word))[:limit]
 

@@ -27,10 +27,12 @@ def speaking_time(analysis: Analysis) -> tuple[int, set[int]]:
 def _timed_turns(analysis: Analysis) -> Iterator[list[tuple[int, Span | None]]]:
     """Runs of the patient's words, ended by another voice or by an utterance with no times."""
     turn: list[tuple[int, Span | None]] = []
+    # The time of a whole utterance says nothing of how long the patient's part of it took.
+    shared = {word.utterance for word in analysis.words if word.speaker is not Speaker.PATIENT}
     utterances = groupby(enumerate(analysis.words), lambda at: (at[1].utterance, at[1].speaker))
     for (number, speaker), words in utterances:
         spans = [(index, word.span) for index, word in words]
-        if not any(span for _, span in spans):
+        if number not in shared and not any(span for _, span in spans):
             spans = [(index, analysis.utterance_spans.get(number)) for index, _ in spans]
         if speaker is Speaker.PATIENT and any(span for _, span in spans):
             turn += spans
@@ -51,9 +53,7 @@ def _stutter_spans(analysis: Analysis) -> dict[int, list[Span]]:
         if event.kind is Kind.BLOCK and event.span is None and event.word > 0:
             before = analysis.words[event.word - 1]
             involved += [before] if before.speaker is Speaker.PATIENT else []
-        spans = [span for span in (event.span, *(word.span for word in involved)) if span]
-        if spans:
-            whole = Span(min(span.start_ms for span in spans), max(span.end_ms for span in spans))
+        if whole := Span.covering([event.span, *(word.span for word in involved)]):
             found.setdefault(event.word, []).append(whole)
     return found
 

@@ -1,8 +1,9 @@
 """The values that pass between stages. Time is in integer milliseconds."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import reduce
 
 UNINTELLIGIBLE = "xxx"
 
@@ -94,6 +95,12 @@ class Span:
 
     def cover(self, other: "Span") -> "Span":
         return Span(min(self.start_ms, other.start_ms), max(self.end_ms, other.end_ms))
+
+    @staticmethod
+    def covering(spans: Iterable["Span | None"]) -> "Span | None":
+        """From the first start to the last end of those that are known, if any is."""
+        known = [span for span in spans if span]
+        return reduce(Span.cover, known) if known else None
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """Which voice says each word, and which of the voices is the patient's."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -18,7 +19,7 @@ def with_voices(analysis: Analysis, voices: Sequence[int], patient: int = 0) -> 
     """The analysis with each word's voice, where 0 talks most, and one of them as the patient."""
     if not analysis.words:
         return analysis
-    voices = _with_fragments_joined(analysis, voices)
+    voices = _without_gaps(_with_fragments_joined(analysis, voices))
     count = len(set(voices))
     if patient not in voices:
         heard = "only one voice was" if count == 1 else f"{count} voices were"
@@ -73,10 +74,7 @@ def place_of(analysis: Analysis, event: Event) -> int:
         return event.word
     if event.extra or event.span is None:
         return max(event.extra, default=len(analysis.words) - 1)
-    earlier = (
-        at for at, word in enumerate(analysis.words) if word.span and word.span <= event.span
-    )
-    return max(earlier, default=0)
+    return _last_word_by(analysis.words, event.span)
 
 
 def is_patients(analysis: Analysis, event: Event) -> bool:
@@ -105,8 +103,18 @@ def moments(analysis: Analysis) -> dict[int, list[Word]]:
 
 
 def span_of(words: Sequence[Word]) -> Span | None:
-    spans = [word.span for word in words if word.span]
-    return Span(min(spans).start_ms, max(span.end_ms for span in spans)) if spans else None
+    return Span.covering(word.span for word in words)
+
+
+def _last_word_by(words: Sequence[Word], moment: Span) -> int:
+    """The last timed word that begins by then. Words are in order, but some may have no times."""
+
+    def last_timed(at: int) -> tuple[int, Span]:
+        timed = ((index, span) for index in range(at, -1, -1) if (span := words[index].span))
+        return next(timed, (0, Span(0, 0)))
+
+    after = bisect_right(range(len(words)), moment, key=lambda at: last_timed(at)[1])
+    return last_timed(after - 1)[0]
 
 
 def _opening(words: list[Word]) -> list[Word]:
@@ -123,6 +131,12 @@ def _with_fragments_joined(analysis: Analysis, voices: Sequence[int]) -> list[in
             if event.word is not None and (word.is_fragment or word.inferred):
                 joined[index] = joined[event.word]
     return joined
+
+
+def _without_gaps(voices: Sequence[int]) -> list[int]:
+    """A voice that said only fragments has no words left, and gives up its number."""
+    remaining = sorted(set(voices))
+    return [remaining.index(voice) for voice in voices]
 
 
 def _is_echo(event: Event, voices: Sequence[int]) -> bool:

@@ -7,6 +7,8 @@ from ml.counting import FRAGMENT_REPETITIONS
 from ml.lexicon import FILLERS
 from ml.types import Kind, Word
 
+# Their own words leave the message, where a repetition's last production stays in it.
+ASIDES = frozenset({Kind.INTERJECTION, Kind.REVISION})
 # No production is sought further than this many tokens from the word that was chosen.
 _REACH = 40
 
@@ -15,7 +17,7 @@ def productions(
     words: Sequence[Word], kind: Kind, first: int, last: int
 ) -> tuple[int, list[int], int]:
     """The word that the event falls on, the tokens that it takes out, and the units they show."""
-    if kind in (Kind.INTERJECTION, Kind.REVISION):
+    if kind in ASIDES:
         return first, list(range(first, last + 1)), 1
     word = next((at for at in _from(words, first, 1) if not words[at].is_fragment), first)
     if kind in FRAGMENT_REPETITIONS:

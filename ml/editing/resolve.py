@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from ml.counting import FRAGMENT_REPETITIONS, REPETITIONS
 from ml.editing.edits import Verdict
-from ml.editing.productions import productions
+from ml.editing.productions import ASIDES, productions
 from ml.editing.sheet import Mark, Sheet
 from ml.formats.labels import in_order, with_labels
 from ml.types import Analysis, Behaviour, Event, Judgement, Kind, Span, Speaker, Word
@@ -98,6 +98,9 @@ def _event(sheet: Sheet, mark: Mark, words: list[Word], places: dict[str, int]) 
         event = Event(kind, word, units, tuple(shown), _span(words, kind, [*shown, word]))
     elif kind is not event.kind and not {kind, event.kind} <= FRAGMENT_REPETITIONS:
         has_word = event.word is not None
+        if kind in ASIDES and not all(words[at].is_fragment for at in event.extra):
+            # "I want I want" taken as a revision gives up the first two words, and keeps the rest.
+            word, shown = min(event.extra), list(event.extra)
         event = replace(event, word=word if has_word else None, extra=tuple(shown), units=units)
     elif changes.get("units", 0) > event.units and kind in REPETITIONS and word == event.word:
         event = replace(event, extra=tuple(sorted({*event.extra, *shown})))

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence, Set
 from dataclasses import replace
-from functools import reduce
 from itertools import groupby
 
 from ml.formats.labels import LABEL_OF, with_labels
@@ -37,5 +36,5 @@ def _placed(event: Event, start: int, words: Sequence[Word]) -> Event:
     involved = [*extra, *([] if word is None else [word])]
     if word is not None and event.kind is Kind.PHRASE_REPETITION:
         involved += range(word, word + len(extra) // event.units)
-    spans = [span for index in involved if (span := words[index].span)]
-    return replace(event, word=word, extra=extra, span=reduce(Span.cover, spans) if spans else None)
+    span = Span.covering(words[index].span for index in involved)
+    return replace(event, word=word, extra=extra, span=span)

@@ -78,10 +78,9 @@ class _Finder:
         prolonged = {event.word for event in found if event.kind is Kind.PROLONGATION}
         events = []
         for word, attempts in self._attempts(fillers).items():
-            held = [index for index in attempts if _is_held(self.said.at(index))]
-            if word in prolonged or word is None:
-                held = []
-            repeated = [index for index in attempts if index not in held]
+            may_be_held = word is not None and word not in prolonged
+            held = [index for index in attempts if may_be_held and _is_held(self.said.at(index))]
+            repeated = sorted(set(attempts).difference(held))
             target = None if word is None else self.said.at(word)
             kind = fragment_kind([self.said.at(index) for index in repeated], target)
             candidates = (

@@ -87,4 +87,4 @@ def _checked(chat: Analysis, tagger: Tagger) -> Analysis:
         f"The transcript repeats words, as in “{example}”, but marks no repetition. "
         "In CHAT only those marked with [/] are counted."
     )
-    return replace(chat, warnings=(Notice("unmarked_repetitions", message),))
+    return replace(chat, warnings=(*chat.warnings, Notice("unmarked_repetitions", message)))

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from ml.editing.resolve import resolve, tidied
 from ml.editing.sheet import Base, Sheet
 from ml.formats.analysis_json import from_dict, to_dict
+from ml.formats.chat import read_chat
 from ml.measures import measure, pack, unpack
 from ml.types import Analysis, Event, InputError, Judgement, Kind, Span
 from ml.voices import patient_only
@@ -14,6 +15,7 @@ from tests.ml.text.strategies import TOKENS, analyses
 from tests.review import conversation, edit, heard, reject
 
 quick = settings(derandomize=True, max_examples=80, deadline=None)
+BULLETED = read_chat("*CHI:\twe ≠go to the zoo . \x150_2000\x15\n*CHI:\tnow . \x152000_3000\x15")
 
 
 def edited(draft, *log):
@@ -61,6 +63,21 @@ def test_fewer_units_or_another_kind_drop_the_models_fragments():
     blocked = edited(conversation(), edit("change_event", event="e2", kind="block"))
     assert "a ball" in said(blocked)
     assert (measure(blocked).counts[Kind.BLOCK], counts(blocked)) == (1, (3, 12))
+
+
+@pytest.mark.parametrize(
+    ("text", "drafted", "kind", "extra"),
+    [
+        ("it is it was big", Event(Kind.PHRASE_REPETITION, 2, 1, (0, 1)), "revision", (0, 1)),
+        ("I mean it was big", Event(Kind.INTERJECTION, 0, 1, (0, 1)), "revision", (0, 1)),
+        ("you know it was big", Event(Kind.REVISION, 0, 1, (0, 1)), "interjection", (0, 1)),
+        ("so b- but it was", Event(Kind.SOUND_REPETITION, 2, 1, (1,)), "revision", (1,)),
+    ],
+)
+def test_an_event_that_becomes_an_aside_takes_out_the_right_words(text, drafted, kind, extra):
+    after = edited(heard(text, drafted), edit("change_event", event="e0", kind=kind))
+    assert (after.events[0].word, after.events[0].extra) == (extra[0], extra)
+    assert measure(after).words == 3
 
 
 def test_a_suggestion_counts_only_once_accepted():
@@ -126,6 +143,18 @@ def test_a_stretch_is_reassigned_or_left_out_with_its_events_and_time():
     assert (counts(left_out), measure(left_out).tally.speaking_ms) == ((0, 5), 2400)
 
 
+def test_an_utterance_timed_only_as_a_whole_leaves_the_rate_once_part_of_it_is_left_out():
+    after = edited(BULLETED, edit("assign", first="w2", last="w2", voice=None))
+    assert measure(after).syllables_per_minute == measure(tidied(after)).syllables_per_minute == 60
+    assert measure(after).tally.speaking_ms == 1000
+
+
+def test_a_block_on_an_earlier_production_goes_with_it_to_another_speaker():
+    draft = heard("ball ball", Event(Kind.BLOCK, 0), Event(Kind.WORD_REPETITION, 1, 1, (0,)))
+    after = edited(draft, edit("assign", first="w0", last="w0", voice=1))
+    assert (measure(draft).counts[Kind.BLOCK], measure(after).counts[Kind.BLOCK]) == (1, 0)
+
+
 @pytest.mark.parametrize(
     "bad",
     [
@@ -155,7 +184,7 @@ def test_an_edit_that_makes_no_sense_is_refused(bad):
 @st.composite
 def reviews(draw):
     """A draft, and a log in which any edit may refer to what any earlier one added."""
-    draft = draw(st.just(conversation()) | analyses())
+    draft = draw(st.sampled_from([conversation(), BULLETED]) | analyses())
     sheet, log = Sheet(Base(draft), []), []
     for number in range(draw(st.integers(0, 10))):
         text, kind = st.sampled_from(TOKENS), st.sampled_from(Kind)

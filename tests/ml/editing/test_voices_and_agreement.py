@@ -8,8 +8,8 @@ from ml.editing.resolve import resolve
 from ml.editing.sheet import Base, Sheet
 from ml.formats.analysis_json import from_dict, to_dict
 from ml.measures import measure
-from ml.types import Event, InputError, Kind, Speaker
-from ml.voices import needs_confirming, with_voices
+from ml.types import Analysis, Event, InputError, Kind, Span, Speaker, Word
+from ml.voices import needs_confirming, place_of, with_voices
 from tests.review import conversation, edit, heard, reject
 
 
@@ -31,6 +31,21 @@ def test_a_fragment_stays_with_its_word_and_an_echo_is_only_suggested():
     assert (measure(stutter).stutter_like, needs_confirming(stutter)) == (1, False)
     echo = with_voices(heard("ball ball", Event(Kind.WORD_REPETITION, 1, 1, (0,))), [1, 0])
     assert (len(echo.events), len(echo.suggestions)) == (0, 1)
+
+
+def test_a_voice_that_said_only_fragments_gives_up_its_number():
+    stutter = heard("b- b- ball yes", Event(Kind.SOUND_REPETITION, 2, 2, (0, 1)))
+    assert [word.voice for word in with_voices(stutter, [0, 0, 1, 2]).words] == [0, 0, 0, 1]
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.lists(st.booleans(), min_size=1, max_size=12), st.integers(0, 130))
+def test_an_event_with_no_word_is_shown_at_the_last_timed_word_before_it(is_timed, start_ms):
+    spans = [Span(10 * at + 5, 10 * at + 9) if timed else None for at, timed in enumerate(is_timed)]
+    analysis = Analysis(tuple(Word("go", span=span) for span in spans))
+    earlier = [at for at, span in enumerate(spans) if span and span.start_ms <= start_ms]
+    event = Event(Kind.BLOCK, None, span=Span(start_ms, start_ms + 50))
+    assert place_of(analysis, event) == max(earlier, default=0)
 
 
 def test_the_json_keeps_other_voices_events_apart_and_loses_none():
