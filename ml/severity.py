@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from ml.counting import DYSRHYTHMIC, FRAGMENT_REPETITIONS
 from ml.measures import Measures
-from ml.types import Kind, Notice
+from ml.types import Analysis, Kind, Notice
 
 # The usual criterion, which comes from preschool children's conversation.
 THRESHOLD_PERCENT_SS = 3.0
@@ -19,7 +19,18 @@ SCHOOL_AGE_MONTHS = 6 * 12
 ADULT_AGE_MONTHS = 18 * 12
 SIGNS_THAT_SUGGEST_STUTTERING = 3
 
-_ENGLISH = re.compile(r"\benglish\b|^eng?\b", re.IGNORECASE)
+# The codes of the warnings that bear on the range.
+SHORT_SAMPLE = "short_sample"
+OTHER_LANGUAGE = "other_language"
+
+_ENGLISH = frozenset({"english", "eng", "en"})
+# What may stand beside "English" without naming a second language, as "English Polish" does.
+_OF_ENGLISH = frozenset({
+    "african", "american", "au", "australia", "australian", "british", "ca", "canada", "canadian",
+    "caribbean", "first", "gb", "home", "ie", "indian", "irish", "jamaican", "just", "language",
+    "monolingual", "native", "new", "nigerian", "nz", "only", "scottish", "singapore", "south",
+    "standard", "uk", "us", "usa", "vernacular", "zealand",
+})  # fmt: skip
 
 
 class Range(StrEnum):
@@ -92,10 +103,14 @@ def size_warning(measures: Measures) -> Notice | None:
     if measures.syllables >= ADVISED_SYLLABLES:
         return None
     return Notice(
-        "short_sample",
+        SHORT_SAMPLE,
         f"The sample has {_syllables(measures)}. "
         f"Percentages are unsteady with fewer than {ADVISED_SYLLABLES}.",
     )
+
+
+def seems_other_language(analysis: Analysis) -> bool:
+    return any(warning.code == OTHER_LANGUAGE for warning in analysis.warnings)
 
 
 def _syllables(measures: Measures) -> str:
@@ -113,7 +128,7 @@ def _sample_reasons(
     if not voices_confirmed:
         yield Notice("voices_unconfirmed", "No one has yet confirmed which voice is the patient's.")
     if other_language:
-        yield Notice("other_language", "The sample does not seem to be in English.")
+        yield Notice(OTHER_LANGUAGE, "The sample does not seem to be in English.")
 
 
 def _patient_reasons(age_months: int | None, languages: set[str]) -> Iterator[Notice]:
@@ -124,13 +139,18 @@ def _patient_reasons(age_months: int | None, languages: set[str]) -> Iterator[No
     elif (
         age_months is not None
         and age_months < ADULT_AGE_MONTHS
-        and not all(_ENGLISH.search(language) for language in languages)
+        and not all(map(_is_english_alone, languages))
     ):
         yield Notice(
             "multilingual_child",
             "The threshold does not hold for a child who speaks a language besides English: "
             "multilingual children who do not stutter often score well above it.",
         )
+
+
+def _is_english_alone(language: str) -> bool:
+    names = set(re.findall(r"[^\W\d_]+", language.replace(".", ""))) - _OF_ENGLISH
+    return bool(names) and names <= _ENGLISH
 
 
 def _cautions(measures: Measures) -> Iterator[Notice]:

@@ -8,7 +8,7 @@ from ml.demo import DEMO_RECORDING
 from ml.formats.transcript import is_transcript
 from ml.measures import measure
 from ml.report.content import SUMMARY, TITLE, Figures, Report, Section, Speech
-from ml.severity import assess
+from ml.severity import assess, seems_other_language
 from ml.types import Analysis
 from ml.voices import needs_confirming, patient_only
 
@@ -16,7 +16,11 @@ from ml.voices import needs_confirming, patient_only
 def draft_report(analysis: Analysis, source: Path, printed: date, with_transcript: bool) -> Report:
     measures = measure(analysis)
     severity = assess(
-        measures, age_months=None, languages=None, voices_confirmed=not needs_confirming(analysis)
+        measures,
+        age_months=None,
+        languages=None,
+        voices_confirmed=not needs_confirming(analysis),
+        other_language=seems_other_language(analysis),
     )
     return Report(
         title=TITLE,

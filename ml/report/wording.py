@@ -5,7 +5,7 @@ from datetime import date
 
 from ml.measures import Measures
 from ml.report.content import Figures, Report, Section, Signature
-from ml.severity import FEWEST_SYLLABLES, THRESHOLD_PERCENT_SS, Range, size_warning
+from ml.severity import FEWEST_SYLLABLES, SHORT_SAMPLE, THRESHOLD_PERCENT_SS, Range, size_warning
 from ml.types import Kind, Notice
 
 NOT_MEASURED = "not measured"
@@ -116,7 +116,7 @@ def remarks(report: Report) -> Iterator[str]:
         for sample in report.samples
         for notice in sample.analysis.warnings
         # A pool's size is judged as a whole.
-        if notice.code != "short_sample"
+        if notice.code != SHORT_SAMPLE
     ]
     for about, notice in found:
         message = _QUOTING.get(notice.code, notice.message)

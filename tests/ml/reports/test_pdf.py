@@ -106,6 +106,11 @@ def test_a_kind_that_nobody_looked_for_has_no_plain_count(marked, shown):
     assert f"Blocks {shown}" in text_of(report(analysis))
 
 
+def test_a_draft_in_another_language_gives_that_as_a_reason_for_having_no_range():
+    foreign = replace(SAID, warnings=(Notice("other_language", "Test."),))
+    assert "does not seem to be in English" in case_note(report(foreign))
+
+
 def test_the_demo_recording_is_marked_synthetic():
     assert "SYNTHETIC" in text_of(report(source=DEMO_RECORDING))
 

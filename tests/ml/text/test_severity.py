@@ -26,6 +26,9 @@ def test_the_range_is_near_while_the_interval_includes_three(stutters, expected)
         (199, {}, "too_few_syllables"),
         (300, {"languages": ["English", "Polish"]}, "multilingual_child"),
         (300, {"languages": ["Polish"]}, "multilingual_child"),
+        (300, {"languages": ["English Polish"]}, "multilingual_child"),
+        (300, {"languages": ["English (some Urdu)"]}, "multilingual_child"),
+        (300, {"languages": ["English 中文"]}, "multilingual_child"),
         (300, {"languages": []}, "languages_unknown"),
         (300, {"age_months": None}, "age_unknown"),
         (300, {"voices_confirmed": False}, "voices_unconfirmed"),
@@ -36,6 +39,11 @@ def test_range_and_signs_are_withheld_with_the_reason(syllables, change, reason)
     severity = assess(sample(20, syllables), **CHILD | change)
     assert (severity.range, severity.signs) == (None, ())
     assert [notice.code for notice in severity.withheld] == [reason]
+
+
+@pytest.mark.parametrize("language", ["ENGLISH", "en-GB", "English (U.S.)", "British English only"])
+def test_english_however_it_is_written_is_one_language(language):
+    assert assess(sample(20), **CHILD | {"languages": [language]}).range is Range.ABOVE
 
 
 def test_a_multilingual_adult_gets_a_range_but_no_preschool_signs():
