@@ -23,11 +23,10 @@ from ml.evaluation.statistics import (
 )
 from ml.fusion.candidate import TRACK_OF_KIND
 from ml.measures import Measures, measure, pool
+from ml.severity import ADVISED_SYLLABLES, seems_other_language
 from ml.training.example import Example
 from ml.types import Analysis, Event, Kind, Word
 
-# The least that the clinical rules show a range for, and the least that they do not warn of.
-SAMPLE_SYLLABLES = 300
 FEWEST_BAGS_FOR_A_RATE = 5
 STUTTER_TRACKS = frozenset(LABELLED_TRACKS) - {Track.INTERJECTION}
 
@@ -109,16 +108,13 @@ def word_error_rate(drafts: Sequence[Draft], fragments: bool = False) -> Figure:
 def fluent_scores(drafts: Sequence[Draft]) -> dict[str, object]:
     """For speech with no stutters, where every one counted is a false alarm."""
     measures = [(draft.example.speaker, measure(draft.analysis)) for draft in drafts]
-    rows = [(who, (100 * (m.stuttered_syllables or 0), m.syllables or 0)) for who, m in measures]
+    rows = [(who, (100 * m.stuttered_syllables, m.syllables)) for who, m in measures]
     return {
         "speakers": len({speaker for speaker, _ in measures}),
-        "syllables": sum(each.syllables or 0 for _, each in measures),
+        "syllables": sum(each.syllables for _, each in measures),
         "percent_ss": resampled(rows, ratio),
         "word_error_rate": word_error_rate(drafts),
-        "taken_for_another_language": sum(
-            any(notice.code == "other_language" for notice in draft.analysis.warnings)
-            for draft in drafts
-        ),
+        "taken_for_another_language": sum(seems_other_language(each.analysis) for each in drafts),
     }
 
 
@@ -133,14 +129,15 @@ def planted_scores(drafts: Sequence[Draft]) -> dict[str, object]:
             outcomes.append((example.speaker, event.kind, outcome(True, bool(match))))
             if match and event.kind in REPETITIONS:
                 units.append((example.speaker, (event.units == match.units, 1)))
-        missed = (event for event in example.events if event not in matches)
+        missed = (event for event in _plantable(example.events) if event not in matches)
         outcomes += [(example.speaker, event.kind, outcome(False, True)) for event in missed]
         pairs = [(e.confidence or 0, bool(m)) for e, m in zip(events, matches, strict=True)]
         confidences.append((example.speaker, calibration_counts(pairs)))
         truth = measure(Analysis(example.words, example.events))
         totals.append((example.speaker, truth, measure(draft.analysis)))
+    sizes = [truth.syllables for _, truth, _ in totals]
     return {
-        "events": sum(len(draft.example.events) for draft in drafts),
+        "events": sum(len(_plantable(draft.example.events)) for draft in drafts),
         "speakers": len({draft.example.speaker for draft in drafts}),
         "f1": resampled(((speaker, counts) for speaker, _, counts in outcomes), f1),
         "f1_by_kind": {
@@ -148,7 +145,7 @@ def planted_scores(drafts: Sequence[Draft]) -> dict[str, object]:
             for kind in sorted({kind for _, kind, _ in outcomes})
         },
         "units_exact": resampled(units, ratio),
-        "syllables_per_recording": round(np.mean([m.syllables for _, m, _ in totals] or [0])),
+        "syllables_per_recording": round(np.mean(sizes)) if sizes else None,
         "percent_ss_error": _percent_ss_error(totals),
         "percent_ss_error_pooled": _percent_ss_error(_pooled(totals)),
         "calibration_error": resampled(confidences, calibration_error),
@@ -157,6 +154,7 @@ def planted_scores(drafts: Sequence[Draft]) -> dict[str, object]:
 
 
 def _plantable(events: Sequence[Event]) -> list[Event]:
+    """Fillers are the speaker's own, so neither finding nor missing one is scored."""
     return [e for e in events if e.word is not None and e.kind is not Kind.INTERJECTION]
 
 
@@ -164,6 +162,7 @@ Totals = tuple[str, Measures, Measures]
 
 
 def _percent_ss_error(totals: Sequence[Totals]) -> Figure:
+    """A draft with no words has missed every stutter, so it is scored as if it had found none."""
     errors = (
         (name, (abs((found.percent_ss or 0) - (true.percent_ss or 0)), 1))
         for name, true, found in totals
@@ -178,7 +177,7 @@ def _pooled(totals: Sequence[Totals]) -> list[Totals]:
     for each in sorted(totals, key=lambda each: each[1].percent_ss or 0):
         group.append(each)
         true = pool([truth for _, truth, _ in group])
-        if (true.syllables or 0) >= SAMPLE_SYLLABLES:
+        if true.syllables >= ADVISED_SYLLABLES:
             samples.append((str(len(samples)), true, pool([found for _, _, found in group])))
             group = []
     return samples

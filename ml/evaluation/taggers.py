@@ -6,13 +6,12 @@ import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from rapidfuzz.distance import Levenshtein
-from sklearn_crfsuite import CRF
 
+from ml.evaluation.revisions import revision_scores
 from ml.formats.spelling import is_filler
 from ml.tagging import Tagger, TaggerKind, load_tagger
 from ml.tagging.crf import features
@@ -31,8 +30,6 @@ INTERVIEW_TEST_WORDS = 12_000
 RULE_MADE_TEST_WORDS = 4_000
 # A label with fewer tokens than this has a score that is noise, and stays out of the mean.
 FEWEST_TOKENS = 20
-# How far ahead a revision's repair is sought.
-REPAIR_WINDOW = 6
 
 SETS = ("clips", "clips+interviews", "clips+interviews+rule-made")
 
@@ -71,7 +68,8 @@ def evaluate_taggers(
     `recognised` holds a recogniser's words for each clip, by the `file` of clips.csv.
     """
     clips = stuttering_examples(data)
-    if not clips or not interview_examples(data, FOLDS[:1], INTERVIEW_TEST_WORDS, seed):
+    first_fold = interview_examples(data, FOLDS[:1], INTERVIEW_TEST_WORDS, seed)
+    if not clips or not first_fold:
         raise InputError(f"Scoring taggers needs stuttering/ and learner-interviews/ in {data}.")
     tallies: dict[tuple[str, str, str], Confusions] = defaultdict(Confusions)
     with tempfile.TemporaryDirectory() as scratch:
@@ -96,7 +94,9 @@ def evaluate_taggers(
     systems: dict[str, Any] = {}
     for (system, training, name), tally in tallies.items():
         systems.setdefault(system, {}).setdefault(training, {})[name] = tally.scores()
-    return {"seed": seed, "systems": systems, "revisions": revision_scores(data, seed)}
+    other_folds = training_text(data, non_commercial=False, seed=seed, held_out_fold=FOLDS[0])
+    revisions = revision_scores(other_folds.interviews, first_fold)
+    return {"seed": seed, "systems": systems, "revisions": revisions}
 
 
 def carried_over(
@@ -113,38 +113,6 @@ def carried_over(
         yield from zip(
             true or [Label.NONE] * len(said), said or [Label.NONE] * len(true), strict=True
         )
-
-
-def revision_scores(data: Path, seed: int) -> dict[str, Any]:
-    """How well a CRF finds the interviews' self-corrections, in one held-out fold.
-
-    A stretch that it finds is right if it overlaps a marked one, which is a lenient test.
-    """
-    text = training_text(data, non_commercial=False, seed=seed, held_out_fold=FOLDS[0])
-    crf = CRF(**CRF_SETTINGS).fit(
-        [_revision_features(example.tokens) for example in text.interviews],
-        [
-            [
-                "abandoned" if at in example.abandoned else "kept"
-                for at in range(len(example.tokens))
-            ]
-            for example in text.interviews
-        ],
-    )
-    said = right = true = found = 0
-    for example in interview_examples(data, FOLDS[:1], INTERVIEW_TEST_WORDS, seed):
-        labels = crf.predict_single(_revision_features(example.tokens))
-        predicted = {at for at, label in enumerate(labels) if label == "abandoned"}
-        hits = [bool(stretch & example.abandoned) for stretch in _stretches(predicted)]
-        finds = [bool(stretch & predicted) for stretch in _stretches(set(example.abandoned))]
-        said, right = said + len(hits), right + sum(hits)
-        true, found = true + len(finds), found + sum(finds)
-    return {
-        "true": true,
-        "predicted": said,
-        "precision": round(right / said, 3) if said else None,
-        "recall": round(found / true, 3) if true else None,
-    }
 
 
 def _test_texts(data: Path, clips: list[Clip], fold: str, seed: int) -> dict[str, list[Example]]:
@@ -186,22 +154,3 @@ def _scores(right: int, said: int, true: int) -> dict[str, Any]:
         "recall": round(right / true, 3) if true else None,
         "f1": round(2 * right / (said + true), 3) if true else None,
     }
-
-
-def _revision_features(tokens: Sequence[str]) -> list[list[str]]:
-    """A repair tends to start as the abandoned words did, so add how soon each word recurs."""
-    found = features(tokens, auxiliary=True)
-    for at, token in enumerate(tokens):
-        ahead = [word for word in tokens[at + 1 : at + 1 + REPAIR_WINDOW] if not is_filler(word)]
-        for distance, word in enumerate(ahead):
-            if word[:2] == token[:2]:
-                found[at].append(f"recurs={distance} {word == token}")
-    recurrences = [[name for name in names if name.startswith("recurs")] for names in found]
-    for names, before in zip(found[1:], recurrences, strict=False):
-        names += [f"after {name}" for name in before]
-    return found
-
-
-def _stretches(places: set[int]) -> list[set[int]]:
-    runs = groupby(enumerate(sorted(places)), lambda pair: pair[1] - pair[0])
-    return [{at for _, at in run} for _, run in runs]

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -11,9 +10,10 @@ from torch import Tensor, nn
 
 from ml.audio.windows import SAMPLES_PER_MS
 from ml.layers import load_network
+from ml.options import PACKAGED_MODELS
 from ml.types import Span
 
-FOLDER = Path(__file__).parents[1] / "trained" / "voices"
+FOLDER = PACKAGED_MODELS / "voices"
 ENCODER_FILE = "encoder.safetensors"
 PROJECTION_FILE = "projection.safetensors"
 

@@ -76,13 +76,8 @@ def find_voices(
     """
     if not spans:
         return []
-    return separate(
-        voiceprints(word_states(samples, spans)),
-        spans,
-        together,
-        people=people,
-        stuttered=stuttered,
-    )
+    prints = voiceprints(word_states(samples, spans))
+    return separate(prints, spans, together, people=people, stuttered=stuttered)
 
 
 def separate(

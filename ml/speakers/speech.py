@@ -1,6 +1,6 @@
 """Each speaker's speech in the public corpora, with word times, to train and score on."""
 
-import csv
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -110,25 +110,15 @@ def readers(data: Path, cache: Cache) -> list[Person]:
 
 def learners(data: Path, cache: Cache) -> list[Person]:
     """With all their sentences, the halting ones too, whose text is not needed."""
-    people = fluent_learners(data, cache)
-    if not people:
-        return []
     folder = data / Corpus.LEARNERS
-    with (folder / "utterances.csv").open(encoding="utf-8-sig", newline="") as file:
-        files = [
-            (f"learner {row['speaker']}", folder / row["file"]) for row in csv.DictReader(file)
-        ]
-    return [
-        replace(
-            person,
-            rows=[
-                replace(person.rows[0], path=path, words=())
-                for name, path in files
-                if name == person.name
-            ],
-        )
-        for person in people
-    ]
+    files = defaultdict(list)
+    for row in corpora.read_rows(folder / "utterances.csv"):
+        files[f"learner {row['speaker']}"].append(folder / row["file"])
+    people = []
+    for person in fluent_learners(data, cache):
+        rows = [replace(person.rows[0], path=path, words=()) for path in files[person.name]]
+        people.append(replace(person, rows=rows))
+    return people
 
 
 def fluent_learners(data: Path, cache: Cache) -> list[Person]:

@@ -1,15 +1,17 @@
 """Turns a clinic's labelled recordings into examples, with a bag for every few seconds."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from ml.acoustic.tracks import Track
 from ml.audio.decode import decode
 from ml.audio.windows import LONGEST_WINDOW_MS, cut
 from ml.fusion.candidate import TRACK_OF_KIND
 from ml.training.corpora import Corpus
 from ml.training.example import Bag, Example, Style
 from ml.training.labelled_folder import LabelledRecording
-from ml.types import Analysis, Span, Speaker, Word
+from ml.types import Analysis, Label, Span, Speaker, Word
 
 # Timed words are grouped to about the length of the public clips, so that scores compare.
 BAG_MS = 3000
@@ -26,6 +28,7 @@ class _Group:
 def clinic_examples(recordings: Sequence[LabelledRecording]) -> Iterator[Example]:
     for recording in recordings:
         sound, analysis = decode(recording.path), recording.analysis
+        tracks = _tracks_by_word(analysis)
         for groups in _pieces(_groups(analysis)):
             start = max(0, groups[0].span.start_ms - MARGIN_MS)
             end = min(sound.duration_ms, max(group.span.end_ms for group in groups) + MARGIN_MS)
@@ -39,7 +42,7 @@ def clinic_examples(recordings: Sequence[LabelledRecording]) -> Iterator[Example
                 recording.fold,
                 cut(sound.samples, Span(start, end)).copy(),
                 tuple(Word(analysis.words[i].text.lower()) for g in groups for i in g.indexes),
-                tuple(_bag(analysis, group, start) for group in groups),
+                tuple(_bag(group, tracks, start) for group in groups),
             )
 
 
@@ -60,7 +63,7 @@ def _groups(analysis: Analysis) -> list[_Group | None]:
 
 
 def _goes_on(analysis: Analysis, group: _Group, span: Span) -> bool:
-    in_mid_stutter = analysis.words[group.indexes[-1]].label != "NS"
+    in_mid_stutter = analysis.words[group.indexes[-1]].label is not Label.NONE
     return in_mid_stutter or span.start_ms - group.span.start_ms < BAG_MS
 
 
@@ -75,11 +78,15 @@ def _pieces(groups: list[_Group | None]) -> Iterator[list[_Group]]:
             piece.append(group)
 
 
-def _bag(analysis: Analysis, group: _Group, start_ms: int) -> Bag:
-    indexes = set(group.indexes)
-    tracks = frozenset(
-        TRACK_OF_KIND[event.kind]
-        for event in analysis.events
-        if event.kind in TRACK_OF_KIND and indexes & {event.word, *event.extra}
-    )
-    return Bag(Span(max(0, group.span.start_ms - start_ms), group.span.end_ms - start_ms), tracks)
+def _tracks_by_word(analysis: Analysis) -> dict[int | None, set[Track]]:
+    tracks = defaultdict(set)
+    for event in analysis.events:
+        if event.kind in TRACK_OF_KIND:
+            for index in (event.word, *event.extra):
+                tracks[index].add(TRACK_OF_KIND[event.kind])
+    return tracks
+
+
+def _bag(group: _Group, tracks: Mapping[int | None, set[Track]], start_ms: int) -> Bag:
+    span = Span(max(0, group.span.start_ms - start_ms), group.span.end_ms - start_ms)
+    return Bag(span, frozenset(track for at in group.indexes for track in tracks.get(at, ())))

@@ -28,54 +28,14 @@ UTTERANCES_PER_SCORED_LEARNER = 5
 # The clips' transcripts have no apostrophes. These spellings are nearly always contractions.
 CONTRACTIONS = {
     word.replace("'", ""): word
-    for word in [
-        "ain't",
-        "aren't",
-        "can't",
-        "couldn't",
-        "didn't",
-        "doesn't",
-        "don't",
-        "hadn't",
-        "hasn't",
-        "haven't",
-        "he'd",
-        "he's",
-        "here's",
-        "i'd",
-        "i'll",
-        "i'm",
-        "i've",
-        "isn't",
-        "it'll",
-        "it's",
-        "let's",
-        "she'd",
-        "she's",
-        "shouldn't",
-        "that'll",
-        "that's",
-        "there's",
-        "they'd",
-        "they'll",
-        "they're",
-        "they've",
-        "wasn't",
-        "we'd",
-        "we've",
-        "weren't",
-        "what's",
-        "where's",
-        "who's",
-        "won't",
-        "would've",
-        "wouldn't",
-        "you'd",
-        "you'll",
-        "you're",
-        "you've",
-    ]
-}
+    for word in (
+        "ain't", "aren't", "can't", "couldn't", "didn't", "doesn't", "don't", "hadn't", "hasn't",
+        "haven't", "he'd", "he's", "here's", "i'd", "i'll", "i'm", "i've", "isn't", "it'll", "it's",
+        "let's", "she'd", "she's", "shouldn't", "that'll", "that's", "there's", "they'd", "they'll",
+        "they're", "they've", "wasn't", "we'd", "we've", "weren't", "what's", "where's", "who's",
+        "won't", "would've", "wouldn't", "you'd", "you'll", "you're", "you've",
+    )
+}  # fmt: skip
 
 
 class Corpus(StrEnum):
@@ -105,7 +65,8 @@ class Row:
         return decode(self.path).samples
 
 
-def _table(path: Path) -> Iterator[dict[str, str]]:
+def read_rows(path: Path) -> Iterator[dict[str, str]]:
+    """Of a corpus's CSV file, or none if it is absent."""
     if path.exists():
         with path.open(encoding="utf-8-sig", newline="") as file:
             yield from csv.DictReader(file)
@@ -128,7 +89,7 @@ def stuttering_clips(data: Path) -> list[Row]:
             tuple(CONTRACTIONS.get(word, word) for word in row["verbatim"].split()),
             frozenset(label for label in CLIP_LABELS if row[label] == "1"),
         )
-        for row in _table(folder / "clips.csv")
+        for row in read_rows(folder / "clips.csv")
     ]
 
 
@@ -142,14 +103,14 @@ def fluent_readings(data: Path) -> list[Row]:
             _fold(row["speaker"]),
             tuple(row["text"].split()),
         )
-        for row in _table(folder / "utterances.csv")
+        for row in read_rows(folder / "utterances.csv")
     ]
 
 
 def fluent_learners(data: Path) -> list[Row]:
     folder = data / Corpus.LEARNERS
     chosen: dict[str, list[Row]] = defaultdict(list)
-    for row in _table(folder / "utterances.csv"):
+    for row in read_rows(folder / "utterances.csv"):
         speaker, fold = f"learner {row['speaker']}", _fold(row["speaker"], row["fold"])
         most = UTTERANCES_PER_SCORED_LEARNER if fold in FOLDS else UTTERANCES_PER_TRAINING_LEARNER
         is_fluent = int(row["fluency"]) >= LEARNER_FLUENCY

@@ -4,7 +4,6 @@ The intended transcript often keeps a repetition or filler that the clip's label
 pattern in the verbatim words counts where either source vouches for it.
 """
 
-import csv
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from ml.formats.labels import labels_for
 from ml.formats.spelling import fragment_kind, is_filler, stands_alone
 from ml.tagging.repeats import Repeat, find_repeats
 from ml.tagging.verdicts import MARKERS
-from ml.training.corpora import CONTRACTIONS
+from ml.training.corpora import CONTRACTIONS, Corpus, read_rows
 from ml.training.text.examples import Example
 from ml.types import Event, Kind
 
@@ -28,12 +27,11 @@ class Clip:
 
 
 def stuttering_examples(data: Path) -> list[Clip]:
-    path = data / "stuttering" / "clips.csv"
-    if not path.exists():
-        return []
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        rows = [row for row in csv.DictReader(file) if row["verbatim"].strip()]
-    return [Clip(row["file"], row["speaker"], row["fold"], label_clip(row)) for row in rows]
+    return [
+        Clip(row["file"], row["speaker"], row["fold"], label_clip(row))
+        for row in read_rows(data / Corpus.STUTTERING / "clips.csv")
+        if row["verbatim"].strip()
+    ]
 
 
 def label_clip(row: dict[str, str]) -> Example:

@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 from sklearn.metrics import f1_score
 
+from ml.evaluation.drafts import Draft
 from ml.evaluation.matching import match_events
+from ml.evaluation.scores import planted_scores
 from ml.evaluation.statistics import (
     calibration_counts,
     calibration_error,
@@ -14,7 +16,9 @@ from ml.evaluation.statistics import (
 from ml.model_folder import ModelFolder, speaker_key
 from ml.options import ModelSet
 from ml.training import corpora
+from ml.training.example import Example, Style
 from ml.types import Event, Kind, Span, Word
+from tests.review import heard
 from tests.shared import DATA, needs_shared
 
 
@@ -31,6 +35,18 @@ def test_macro_f1_is_scikit_learns():
 def test_a_figure_of_nothing_is_not_measured():
     assert resampled([], ratio)["value"] is None
     assert resampled([("a", (0, 0))], ratio)["value"] is None
+    assert planted_scores([])["syllables_per_recording"] is None
+
+
+def test_a_perfect_draft_of_planted_stutters_scores_one_whatever_fillers_were_said():
+    said = heard("um a ball", Event(Kind.INTERJECTION, 0, extra=(0,)), Event(Kind.BLOCK, 2))
+    example = Example(
+        corpora.Corpus.FLUENT, Style.PLANTED, "a", "1", np.zeros(0), said.words, events=said.events
+    )
+
+    scores = planted_scores([Draft(example, said)])
+
+    assert (scores["events"], scores["f1"]["value"]) == (1, 1)
 
 
 def test_calibration_error_is_the_gap_between_confidence_and_being_right():
