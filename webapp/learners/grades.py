@@ -94,7 +94,7 @@ def decide(sitting: Sitting, decision: Decision, *, attempt: int) -> None:
     if decision.is_confirmation:
         if not (sitting.grade and can_be_confirmed(sitting.grade)):
             raise InputError("There is no grade to confirm.")
-        decision.level = sitting.grade.level and sitting.grade.level.value
+        decision.level = sitting.grade.level.value if sitting.grade.level else None
     decision.sitting = decision.stands_for = sitting
     decision.save()
 

@@ -67,8 +67,10 @@ def set_test(candidate: Candidate, test: SpeakingTest, *, by: User) -> Sitting:
     return sitting
 
 
+@transaction.atomic
 def untaken(candidate: Candidate, test: SpeakingTest, *, by: User) -> Sitting:
     """Setting a test twice, or reloading a page of links, must not leave two of it waiting."""
+    Candidate.objects.select_for_update(no_key=True).get(pk=candidate.pk)
     if waiting := candidate.sittings.filter(test=test, job=None).first():
         answers = list(waiting.answers.all())
         is_current = [a.wording() for a in answers] == [q.wording() for q in test.questions.all()]

@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -160,8 +161,10 @@ class SetGroupTestForm(_SetTestForm):
         error_messages={"required": "Choose at least one candidate."},
     )
 
-    def __init__(self, *args: Any, among: QuerySet[Candidate], clinic: Clinic) -> None:
-        super().__init__(*args, initial={"candidates": among[:MOST_AT_ONCE]})
+    def __init__(
+        self, data: Mapping[str, Any] | None, *, among: QuerySet[Candidate], clinic: Clinic
+    ) -> None:
+        super().__init__(data, initial={"candidates": among[:MOST_AT_ONCE]})
         self._offer(clinic, has_email=among.exclude(email="").exists())
         self.fields["candidates"].queryset = among  # type: ignore[attr-defined]
 

@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -67,8 +67,8 @@ def _length_ms(path: Path) -> int | None:
 class UploadForm(forms.Form):
     date = DateField(label="Day of the test", validators=[validate_past])
 
-    def __init__(self, *args: Any, sitting: Sitting) -> None:
-        super().__init__(*args, initial={"date": sitting.date})
+    def __init__(self, data: Mapping[str, Any] | None, files: Any, *, sitting: Sitting) -> None:
+        super().__init__(data, files, initial={"date": sitting.date})
         self._answers = {f"answer_{each.position}": each for each in sitting.answers.all()}
         for name, answer in self._answers.items():
             if answer.takes_upload:
@@ -85,7 +85,8 @@ class UploadForm(forms.Form):
         """Even when another was refused, since a browser forgets which files were chosen."""
         for name, answer in self._answers.items():
             if given := self.cleaned_data.get(name):
-                yield answer, *given
+                file, length_ms = given
+                yield answer, file, length_ms
 
 
 class DecisionForm(forms.Form):
@@ -98,8 +99,8 @@ class DecisionForm(forms.Form):
     )
     attempt = forms.IntegerField(widget=forms.HiddenInput)
 
-    def __init__(self, *args: Any, attempt: int, can_confirm: bool) -> None:
-        super().__init__(*args, initial={"attempt": attempt})
+    def __init__(self, data: Mapping[str, Any] | None, *, attempt: int, can_confirm: bool) -> None:
+        super().__init__(data, initial={"attempt": attempt})
         self.fields["level"].choices = [  # type: ignore[attr-defined]
             ("", "Choose"),
             *[(CONFIRM, "Confirm the software's grade")] * can_confirm,

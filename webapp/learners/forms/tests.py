@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -49,8 +50,8 @@ class TitleForm(forms.ModelForm):
 class NewTestForm(TitleForm):
     model = forms.ChoiceField(label="Start from", required=False)
 
-    def __init__(self, *args: Any, clinic: Clinic) -> None:
-        super().__init__(*args, instance=SpeakingTest(clinic=clinic))
+    def __init__(self, data: Mapping[str, Any] | None, *, clinic: Clinic) -> None:
+        super().__init__(data, instance=SpeakingTest(clinic=clinic))
         self._tests = {str(test.pk): test for test in clinic.speaking_tests.all()}
         self.fields["model"].choices = [  # type: ignore[attr-defined]
             ("", "No questions"),
@@ -77,8 +78,8 @@ class QuestionForm(forms.ModelForm):
         model = Question
         fields = ["text", "thinking_seconds", "answer_seconds"]
 
-    def __init__(self, *args: Any, instance: Question) -> None:
-        super().__init__(*args, instance=instance)
+    def __init__(self, data: Mapping[str, Any] | None, *, instance: Question) -> None:
+        super().__init__(data, instance=instance)
         rules, text, seconds = instance.rules, self.fields["text"], self.fields["answer_seconds"]
         text.label, text.help_text = rules.label, rules.advice
         least, most = rules.least_seconds, rules.most_seconds

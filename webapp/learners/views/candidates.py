@@ -58,7 +58,7 @@ def add_group(request: HttpRequest) -> HttpResponse:
         for each in new:
             each.group = group
             about(request, sittings.save_candidate(each))
-    already = f" {len(people) - len(new)} were in the group already." if new != people else ""
+    already = f" Already in the group: {len(people) - len(new)}." if new != people else ""
     messages.success(request, f"Added {counted(len(new), 'candidate')}.{already}")
     return redirect(f"{reverse('candidates')}?{urlencode({'group': group})}")
 
