@@ -258,6 +258,5 @@ class RatingForm(forms.Form):
             (day.isoformat(), explained(name, f"{day:%A}")) for name, day in days.items()
         ]
         self.fields["value"].choices = [(step, step) for step in steps]  # type: ignore[attr-defined]
-        self.fields[
-            "value"
-        ].help_text = f"{steps[0]} is no stuttering, and {steps[-1]} is extremely severe."
+        ends = f"{steps[0]} is no stuttering, and {steps[-1]} is extremely severe."
+        self.fields["value"].help_text = ends

@@ -16,9 +16,11 @@ from tests.referrals import answers, born, make_referral, send, send_and_analyse
 from tests.web.pages import text_of
 from webapp.analysis.models import Draft
 from webapp.patients.models import Patient
+from webapp.privacy.consent import withdraw
+from webapp.privacy.models import Use
 from webapp.recordings.models import Sample
 from webapp.triage import casework, factors, inviting
-from webapp.triage.models import Priority, Referral
+from webapp.triage.models import Decision, Priority, Referral
 
 
 def act(client, name, link, **fields):
@@ -88,7 +90,7 @@ def test_urgent_comes_first_and_no_analysis_moves_anyone(team, as_clinician):
         "Neurological signs",
         "First, since the family reported an urgent sign",
         "since a clinician raised it",
-        "not measured Warnings: Analysis failed",
+        "%SS not measured Analysis failed",
         "Voice not confirmed",
         "20.0 %SS Draft",
         "1 week, 2 days",
@@ -148,7 +150,7 @@ def test_clinicians_claim_assign_and_comment(team, as_clinician, as_admin):
         assert order(as_admin, whose="nobodys") == ["Other"]
     act(as_admin, "assign_referral", other, assignee=team.clinician.pk, priority=2)
     shown = text_of(act(as_admin, "comment_on_referral", other, comment="<b>Ring</b> first"))
-    assert "Assigned it to Test clinician" in shown
+    assert "Test admin assigned it to Test clinician" in shown
     assert "<b>Ring</b> first" in shown
 
 
@@ -268,3 +270,10 @@ def test_every_link_from_a_referral_and_its_sample_opens(team, as_admin):
         page = as_admin.get(start.get_absolute_url()).text
         for url in set(re.findall(r'<a [^>]*href="(/[^"#]*)', page[page.index("<main") :])):
             assert as_admin.get(html.unescape(url), follow=True).status_code == 200, url
+
+
+def test_joining_a_patient_who_refused_recording_ends_the_familys_link(team):
+    known, link = make_patient(team, birth_date=born(4)), make_referral(team)
+    withdraw(known, [Use.RECORDING], by=team.admin)
+    casework.decide(link.referral, Decision.SOON, same_as=known, by=team.clinician)
+    assert send(link).status_code == 404

@@ -79,6 +79,7 @@ def sent(request: HttpRequest, link: FamilyLink, activity: str) -> HttpResponse:
         return redirect(page if "more" in request.POST else journey.after(page))
     context = journey.context(page) | {
         "form": form,
+        # Back would lead to the task before, as if this one were still to do.
         "back": "",
         "is_silent": is_silent(latest),
         "is_too_short": is_too_short(that_day),
