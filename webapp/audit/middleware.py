@@ -24,7 +24,8 @@ class AuditTrail(MiddlewareMixin):
         rule = request.__dict__.get("audit_rule")
         if rule and rule.what and (action := _action(rule, request, response)):
             is_form = response.status_code in (302, 303) or rules.is_accepted(request)
-            _note(request, action, rule.what, is_form=is_form)
+            what = (action == rule.on_post and rule.what_changed) or rule.what
+            _note(request, action, what, is_form=is_form)
         return response
 
 

@@ -31,11 +31,13 @@ class Rule:
     what: str
     on_get: Action | None
     on_post: Action | None
+    # In place of `what`, for a post that was accepted.
+    what_changed: str = ""
 
 
-def page(what: str) -> Rule:
+def page(what: str, what_changed: str = "") -> Rule:
     """Opening it is a view, and a post that it accepts is a change."""
-    return Rule(what, Action.VIEWED, Action.CHANGED)
+    return Rule(what, Action.VIEWED, Action.CHANGED, what_changed)
 
 
 def change(what: str) -> Rule:

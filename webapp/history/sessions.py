@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from ml.severity import OTHER_LANGUAGE
 from webapp.accounts.models import User
 from webapp.analysis.models import Draft
 from webapp.analysis.results import Summary
@@ -55,5 +56,5 @@ def _in_another_language(session: PatientSession) -> set[object]:
     return {
         sample_id
         for sample_id, warnings in drafts.values_list("sample", "document__warnings")
-        if any(warning["code"] == "other_language" for warning in warnings)
+        if any(warning["code"] == OTHER_LANGUAGE for warning in warnings)
     }

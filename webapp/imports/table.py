@@ -15,6 +15,8 @@ MAX_PATIENTS = 10_000
 MAX_BYTES = 5 * 2**20
 # Titles and notes may stand above the header.
 HEADER_WITHIN_ROWS = 30
+# A longer row is no header, and is not searched for names.
+MAX_COLUMNS = 2_000
 
 _DELIMITERS = ",;\t|"
 _WHOSE = r"(?:(?:patient|client|child|student|pupil)s?)?"
@@ -112,7 +114,7 @@ def _find_header(text: str) -> tuple[str, int, list[str]]:
         (delimiter, line, cells)
         for delimiter in _DELIMITERS
         for line, cells in islice(_records(text, delimiter, strict=False), HEADER_WITHIN_ROWS)
-        if {"name", "given", "family"} & set(map(_meaning, cells))
+        if len(cells) <= MAX_COLUMNS and {"name", "given", "family"} & set(map(_meaning, cells))
     ]
     if not found:
         raise InputError(

@@ -6,7 +6,7 @@ URLS = {
     "review_edits": change("a sample's words or events"),
     "choose_patient": change("which voice is the patient's"),
     "use_draft": change("which draft is under review"),
-    "sign_off": page("a sample's sign-off"),
+    "sign_off": page("a sample, to sign it", "a sample, by signing it"),
     "signed_version": page("a signed version"),
     "discard_amendment": change("an amendment, by discarding it"),
     "ask_second_rating": change("a second rating, by asking for it"),

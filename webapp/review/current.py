@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ml.measures import Measures, unpack
-from ml.severity import Severity
+from ml.severity import Severity, seems_other_language
 from ml.types import Analysis
 from ml.voices import patient_only
 from webapp.accounts.models import User
@@ -33,7 +33,7 @@ class Current:
 
     @property
     def other_language(self) -> bool:
-        return any(warning.code == "other_language" for warning in self.analysis.warnings)
+        return seems_other_language(self.analysis)
 
     def severity(self, session: PatientSession) -> Severity:
         return pooled([self], session, other_language=self.other_language).severity

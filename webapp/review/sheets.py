@@ -9,7 +9,7 @@ from ml.editing.resolve import resolve, tidied
 from ml.editing.sheet import Base, Sheet
 from ml.measures import measure
 from ml.reading import find_miscues
-from ml.severity import size_warning
+from ml.severity import SHORT_SAMPLE, size_warning
 from ml.types import Analysis
 from webapp.analysis.models import Draft
 from webapp.review.models import Review
@@ -39,7 +39,7 @@ def sheet_of(review: Review, edit_count: int | None = None) -> Sheet:
 def analysis_of(review: Review) -> Analysis:
     """The review as a whole analysis, with all that depends on its words brought up to date."""
     analysis = tidied(resolve(sheet_of(review)).analysis)
-    warnings = [warning for warning in analysis.warnings if warning.code != "short_sample"]
+    warnings = [warning for warning in analysis.warnings if warning.code != SHORT_SAMPLE]
     if analysis.words and (short := size_warning(measure(analysis))):
         warnings.append(short)
     analysis = replace(analysis, warnings=tuple(warnings))

@@ -106,6 +106,16 @@ def test_a_clinics_export_is_noted_for_each_patient_in_it(team, as_admin):
     assert (about(agrees), about(declines)) == (["Exported the clinic's measures"], [])
 
 
+def test_a_change_is_named_for_what_it_did(as_clinician, sample):
+    void = reverse("void_sample", args=[sample.pk])
+    as_clinician.get(void)
+    as_clinician.post(void, {"reason": "Secretnote"})
+    assert about(sample.session.patient) == [
+        "Viewed a sample, to void it",
+        "Changed a sample, by voiding it",
+    ]
+
+
 def test_a_merged_record_keeps_its_trail(team, as_clinician):
     kept, duplicate = make_patient(team), make_patient(team)
     as_clinician.get(duplicate.get_absolute_url())
