@@ -6,7 +6,7 @@ from webapp.history.models import TapCount
 from webapp.patients.forms import HistoryFilter
 from webapp.patients.models import Patient, PatientSession, searchable
 from webapp.recordings.models import Sample
-from webapp.review.standing import ReviewStatus, listed, with_status
+from webapp.review.standing import ReviewStatus, has_status, listed
 
 
 def search(patients: QuerySet[Patient], query: str) -> QuerySet[Patient]:
@@ -29,7 +29,7 @@ def history(sessions: QuerySet[PatientSession], chosen: HistoryFilter) -> QueryS
         tapped = TapCount.objects.filter(session=OuterRef("pk"))
         sessions = sessions.filter(~Exists(own_samples), ~Exists(tapped))
     elif status in ReviewStatus.values:
-        sessions = sessions.filter(Exists(with_status(own_samples).filter(Q(review_status=status))))
+        sessions = sessions.filter(Exists(own_samples.filter(has_status(status))))
     elif status:
         sessions = sessions.filter(Exists(own_samples.filter(job__status=status)))
     samples = listed(Sample.objects.defer("passage_text", "transcript"))
