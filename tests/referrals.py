@@ -16,6 +16,8 @@ from webapp.triage import consent, intake, inviting
 from webapp.triage.models import Referral
 from webapp.triage.questions import STEPS
 
+AGREED = {"care": "on", "training": "no", "given_by": "A Parent", "version": 1}
+
 
 def born(years):
     return timezone.localdate() - timedelta(days=round(365.25 * years) + 30)

@@ -3,7 +3,7 @@
 from datetime import date, datetime, time
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils import timezone
 
 from ml.types import InputError
@@ -56,15 +56,12 @@ def matches(referred: Patient) -> list[Patient]:
     with a part of the name, since families and clinics shorten names differently."""
     if not referred.is_provisional:
         return []
-    others: QuerySet[Patient] = Patient.objects.filter(
-        clinic=referred.clinic_id, is_demo=False, is_provisional=False
-    )
+    others = Patient.objects.filter(clinic=referred.clinic_id, is_demo=False, is_provisional=False)
     words = _words(referred.name)
-    named = Q(*(Q(search_text__contains=word) for word in words), birth_date__isnull=True)
-    if referred.birth_date is None:
-        named = Q(*(Q(search_text__contains=word) for word in words))
-    born = Q(birth_date=referred.birth_date, birth_date__isnull=False)
-    found = [(words & _words(each.search_text), each) for each in others.filter(named | born)]
+    likely = Q(*(Q(search_text__contains=word) for word in words))
+    if referred.birth_date:
+        likely = (likely & Q(birth_date=None)) | Q(birth_date=referred.birth_date)
+    found = [(words & _words(each.search_text), each) for each in others.filter(likely)]
     alike = [pair for pair in found if pair[0]]
     return [each for _, each in sorted(alike, key=lambda pair: -len(pair[0]))][:MATCHES_SHOWN]
 

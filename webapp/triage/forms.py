@@ -107,8 +107,8 @@ class AssignmentForm(forms.Form):
     )
 
     def __init__(self, *args: Any, referral: Referral, **kwargs: Any) -> None:
-        initial = {"assignee": referral.assignee_id, "priority": referral.priority}
-        super().__init__(*args, initial=initial, **kwargs)
+        super().__init__(*args, **kwargs)
+        self.initial = {"assignee": referral.assignee_id, "priority": referral.priority}
         self.fields["assignee"].queryset = User.objects.filter(  # type: ignore[attr-defined]
             clinic=referral.patient.clinic_id, is_active=True, role__in=CLINICAL_ROLES
         )
@@ -153,7 +153,8 @@ class DecisionForm(EmailingForm):
     )
 
     def __init__(self, *args: Any, referral: Referral, **kwargs: Any) -> None:
-        super().__init__(*args, initial={"email": referral.email}, **kwargs)
+        super().__init__(*args, **kwargs)
+        self.initial["email"] = referral.email
         self._matches = {str(each.pk): each for each in casework.matches(referral.patient)}
         if not self._matches:
             del self.fields["record"]

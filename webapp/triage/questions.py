@@ -252,7 +252,8 @@ class RatingForm(forms.Form):
 
     def __init__(self, *args: Any, scale: Scale, **kwargs: Any) -> None:
         today, steps = timezone.localdate(), scale.steps
-        super().__init__(*args, initial={"date": today.isoformat()}, **kwargs)
+        super().__init__(*args, **kwargs)
+        self.initial["date"] = today.isoformat()
         days = {"Today": today, "Yesterday": today - timedelta(days=1)}
         self.fields["date"].choices = [  # type: ignore[attr-defined]
             (day.isoformat(), explained(name, f"{day:%A}")) for name, day in days.items()

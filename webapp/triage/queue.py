@@ -59,13 +59,13 @@ def in_tab(referrals: QuerySet[Referral], tab: Tab) -> QuerySet[Referral]:
         default=F("priority"),
         output_field=models.IntegerField(),
     )
-    order = {
+    orders: dict[Tab, tuple[str | Case, ...]] = {
         Tab.WAITING: (band, "waiting_since"),
         Tab.INVITED: ("priority", "created_at"),
         Tab.MONITORED: ("waiting_since",),
         Tab.DECIDED: ("-decided_at",),
-    }[tab]
-    return referrals.filter(_belongs(tab)).order_by(*order, "pk")
+    }
+    return referrals.filter(_belongs(tab)).order_by(*orders[tab], "pk")
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,7 +151,7 @@ def _samples(ids: list[UUID]) -> dict[UUID, list[Sample]]:
 
 def _notices(samples: list[Sample]) -> dict[UUID | None, list[str]]:
     """Each draft's own warnings, by their short names. Its page has them in full."""
-    drafts = Draft.objects.filter(pk__in=[sample.job.draft_id for sample in samples])
+    drafts = Draft.objects.filter(pk__in=[id_ for each in samples if (id_ := each.job.draft_id)])
     return {
         pk: [warning["code"].replace("_", " ").capitalize() for warning in warnings]
         for pk, warnings in drafts.values_list("pk", "document__warnings")

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from tests.clinic import make_patient, speech
 from tests.media import babble, hiss, silence
-from tests.referrals import answers, born, make_referral, send, send_and_analyse, sound_file
+from tests.referrals import AGREED, answers, born, make_referral, send, send_and_analyse, sound_file
 from tests.web.pages import text_of
 from webapp.history.models import SeverityRating
 from webapp.patients.models import PatientSession
@@ -19,8 +19,6 @@ from webapp.recordings.models import Sample
 from webapp.triage import consent, inviting
 from webapp.triage.models import Consent, FamilyLink, Referral
 from webapp.triage.questions import STEPS
-
-AGREED = {"care": "on", "training": "no", "given_by": "A Parent", "version": 1}
 
 
 @pytest.fixture

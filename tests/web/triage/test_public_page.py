@@ -3,7 +3,7 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from tests.referrals import answers, send
+from tests.referrals import AGREED, answers, send
 from tests.web.pages import text_of
 from webapp.patients.models import Patient
 from webapp.portal.models import Tally, Upload
@@ -19,8 +19,6 @@ from webapp.triage.models import (
 )
 from webapp.triage.questions import STEPS
 from webapp.triage.views.public import FROM_ONE_ADDRESS, TO_ONE_CLINIC
-
-AGREED = {"care": "on", "training": "no", "given_by": "A Parent", "version": 1}
 
 
 @pytest.fixture
