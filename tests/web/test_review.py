@@ -274,12 +274,12 @@ def test_someone_who_worked_on_a_sample_cannot_rate_it_blind(team, ann, ben):
     assert not Review.objects.exclude(rater=None).exists()
 
 
-def test_a_list_takes_three_queries_however_long(ann, session, django_assert_num_queries):
+def test_a_list_takes_six_queries_however_long(ann, session, django_assert_num_queries):
     ann.send(CONFIRM)
     ann.sign()
     for _ in range(3):
         make_draft(session, speech(3))
-    with django_assert_num_queries(3):
+    with django_assert_num_queries(6):
         statuses = [standing_of(each, session.clinician).status for each in listed(Sample.objects)]
     assert statuses == ["signed", "draft", "draft", "draft"]
 

@@ -126,7 +126,9 @@ def _add(parent: Element, tag: str, text: str | None = None, **attributes: objec
     for name, value in attributes.items():
         written = f"{value:.1f}" if isinstance(value, float) else str(value)
         element.set(name.rstrip("_").replace("_", "-"), written)
-    if text:
+    if text and text.isprintable():
+        element.text = text
+    elif text:
         # XML has no way to write a control character.
         element.text = "".join(c for c in text if unicodedata.category(c) not in ("Cc", "Cn"))
     return element

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
-from functools import reduce
+from functools import lru_cache, reduce
 
 from django.utils.dateformat import format as format_date
 
@@ -42,6 +42,8 @@ def patient_of(thing: Deletable) -> Patient:
     return next(each for each in (thing, *holders(thing)) if isinstance(each, Patient))
 
 
+# Every chart of a history writes each mark's date again.
+@lru_cache(maxsize=1024)
 def day(when: date) -> str:
     return format_date(when, "j M Y")
 

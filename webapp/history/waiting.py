@@ -8,7 +8,13 @@ from webapp.accounts.models import User
 from webapp.analysis.models import Status
 from webapp.recordings.models import Sample
 from webapp.review.models import LoggedEdit
-from webapp.review.standing import ReviewStatus, listed, ratings_waiting_for, with_status
+from webapp.review.standing import (
+    ReviewStatus,
+    has_status,
+    has_unsigned_edits,
+    listed,
+    ratings_waiting_for,
+)
 
 # More than a day's work. The rest appear as these are dealt with.
 SHOWN = 50
@@ -29,24 +35,23 @@ def piles_of(user: User) -> list[Pile]:
     """
     them = [user.pk, *user.predecessors.values_list("pk", flat=True)]
     own = Sample.objects.filter(session__patient__clinic=user.clinic)
-    samples = with_status(own.filter(session__patient__is_provisional=False))
+    samples = own.filter(session__patient__is_provisional=False)
     theirs = Q(session__clinician__in=them) | Q(added_by__in=them)
     edits = LoggedEdit.objects.filter(
         review__sample=OuterRef("pk"), review__is_working=True, by__in=them
     )
-    begun = Q(review_status__in=[ReviewStatus.IN_REVIEW, ReviewStatus.AMENDING])
+    begun = has_unsigned_edits()
     failed = Q(job__status__in=[Status.FAILED, Status.CANCELLED], job__draft=None) & ~Q(original="")
     piles = [
         _pile("Could not be analysed", samples.filter(theirs, failed)),
         _pile("Reviews begun and not signed", samples.filter(theirs | Exists(edits), begun)),
         _pile("Second ratings", ratings_waiting_for(user)),
-        _pile("Drafts to review", samples.filter(theirs, Q(review_status=ReviewStatus.DRAFT))),
+        _pile("Drafts to review", samples.filter(theirs, has_status(ReviewStatus.DRAFT))),
     ]
     return [pile for pile in piles if pile.total]
 
 
 def _pile(title: str, samples: QuerySet[Sample]) -> Pile:
     oldest = listed(samples.defer("passage_text", "transcript"))
-    return Pile(
-        title, samples.count(), list(oldest.order_by("session__date", "created_at")[:SHOWN])
-    )
+    shown = list(oldest.order_by("session__date", "created_at")[:SHOWN])
+    return Pile(title, len(shown) if len(shown) < SHOWN else samples.count(), shown)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from django.db import models
-from django.db.models import Case, Exists, OuterRef, Prefetch, Q, QuerySet, Subquery, Value, When
+from django.db.models import Case, Exists, OuterRef, Prefetch, Q, QuerySet, Value, When
 
 from ml.measures import Measures, unpack
 from webapp.accounts.models import User
@@ -37,10 +37,12 @@ class Standing:
 
 
 def listed(samples: QuerySet[Sample]) -> QuerySet[Sample]:
-    """The samples with all that `standing_of` reads, in three queries however many they are."""
+    """The samples with all that `standing_of` reads, in a fixed number of queries."""
     return (
-        samples.select_related("job__draft", "session__patient__clinic")
+        samples.select_related("job__draft")
         .defer("job__draft__document", "job__draft__peaks")
+        # Not joined, which would build each session, patient and clinic once for every sample.
+        .prefetch_related("session__patient__clinic")
         .prefetch_related("reviews", Prefetch("sign_offs", SignOff.objects.defer("document")))
     )
 
@@ -76,16 +78,24 @@ def ratings_waiting_for(rater: User) -> QuerySet[Sample]:
     return Sample.objects.filter(reviews__rater=rater, reviews__finished_at=None)
 
 
-def with_status(samples: QuerySet[Sample]) -> QuerySet[Sample]:
-    """Adds `review_status` to filter by: a `ReviewStatus`, or empty while there is no draft."""
+def has_unsigned_edits() -> Q:
     working = Review.objects.filter(sample=OuterRef("pk"), is_working=True)
-    signed = Exists(SignOff.objects.filter(sample=OuterRef("pk")))
-    return samples.alias(has_changes=Subquery(working.values("has_changes")[:1])).annotate(
-        review_status=Case(
-            When(signed & Q(has_changes=True), then=Value(ReviewStatus.AMENDING.value)),
-            When(signed, then=Value(ReviewStatus.SIGNED.value)),
-            When(has_changes=True, then=Value(ReviewStatus.IN_REVIEW.value)),
-            When(job__draft__isnull=False, then=Value(ReviewStatus.DRAFT.value)),
-            default=Value(""),
-        )
-    )
+    return Q(Exists(working.filter(has_changes=True)))
+
+
+def has_status(status: str) -> Q:
+    """To filter samples by. A database answers this by joins, and a CASE row by row."""
+    signed = Q(Exists(SignOff.objects.filter(sample=OuterRef("pk"))))
+    edited = has_unsigned_edits()
+    return {
+        ReviewStatus.DRAFT: ~signed & ~edited & Q(job__draft__isnull=False),
+        ReviewStatus.IN_REVIEW: ~signed & edited,
+        ReviewStatus.SIGNED: signed & ~edited,
+        ReviewStatus.AMENDING: signed & edited,
+    }[ReviewStatus(status)]
+
+
+def with_status(samples: QuerySet[Sample]) -> QuerySet[Sample]:
+    """Adds `review_status`: a `ReviewStatus`, or empty while there is no draft."""
+    cases = [When(has_status(status), then=Value(status)) for status in ReviewStatus.values]
+    return samples.annotate(review_status=Case(*cases, default=Value("")))
