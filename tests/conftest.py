@@ -26,7 +26,7 @@ def server(tmp_path):
 def postgres():
     from webapp.operations.bench.postgres import Postgres
 
-    with Postgres() as server:
+    with Postgres("fsync=off") as server:
         yield server
 
 
@@ -72,7 +72,7 @@ def django_db_modify_db_settings():
     if connection.vendor != "postgresql":
         yield
         return
-    with Postgres() as server:
+    with Postgres("fsync=off") as server:
         address = environ.Env.db_url_config(server.url())
         connection.settings_dict.update(
             {key: address[key] for key in ("USER", "PASSWORD", "HOST", "PORT")}

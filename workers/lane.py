@@ -29,6 +29,8 @@ NOT_STORED = (
 NO_FILE = "The uploaded file is missing from the server's storage."
 # The terminal gets a line for each twentieth of a download.
 LOGGED_PERCENT_STEP = 5
+# Without a wait, a moment's trouble with the storage would use up all of a job's tries.
+SETTLE_SECONDS = 3.0
 # A job gives way for this long in all. After that it shares the processor, so it cannot starve.
 MOST_PAUSED_SECONDS = 15 * 60
 
@@ -105,6 +107,7 @@ class Lane:
         except Exception as error:
             logger.exception("Job %s: the worker met an error.", claim.job_id)
             _drop_broken_connection()
+            self._stopping.wait(SETTLE_SECONDS)
             cause = NO_FILE if isinstance(error, FileNotFoundError) else NOT_STORED
             return Crashed(cause, "The attempt was given up.")
         return Done()

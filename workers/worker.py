@@ -40,6 +40,7 @@ class Worker:
     def run(self) -> None:
         """Work until SIGINT or SIGTERM, then hand back whatever is unfinished."""
         jobs.recover_held_by(self._name)
+        connection.close()
         threads = [threading.Thread(target=loop, daemon=True) for loop in self._loops()]
         try:
             for thread in threads:
@@ -52,7 +53,6 @@ class Worker:
             for lane in self._every_lane:
                 lane.close()
             with suppress(DatabaseError):
-                connection.close()
                 progress.forget_worker(self._name)
 
     def sweep(self) -> None:

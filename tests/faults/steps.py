@@ -19,7 +19,9 @@ def get_stuck(server, visitor):
     visitor.page_once_ended(visitor.add_transcript())
     server.model_process.suspend()
     sample = visitor.add_transcript()
-    wait_until(lambda: job(server, sample)[0] == "running")
+    # A stage is noted only once the request has been sent to the model process.
+    asked = "SELECT 1 FROM analysis_job WHERE status = 'running' AND stage != ''"
+    wait_until(lambda: server.query(asked))
     return sample
 
 

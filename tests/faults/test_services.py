@@ -1,6 +1,7 @@
 """The broker and the database misbehave under a real server."""
 
 import pytest
+import requests
 
 from tests.faults.steps import get_stuck, has_one_draft, job
 from tests.server import Visitor, wait_until
@@ -61,6 +62,9 @@ def test_a_job_rides_out_a_crash_of_postgresql_and_one_that_ends_meanwhile_is_do
     server.variables |= full_stack
     visitor = Visitor(server.start())
 
+    monitor = requests.Session()
+    monitor.trust_env = False
+
     def crash():
         complaints = server.log.count("The database failed")
         postgres.crash()
@@ -69,11 +73,11 @@ def test_a_job_rides_out_a_crash_of_postgresql_and_one_that_ends_meanwhile_is_do
     sample = get_stuck(server, visitor)
     try:
         crash()
-        assert visitor.http.get(f"{server.url}/health/").status_code == 503
+        assert monitor.get(f"{server.url}/health/").status_code == 503
         assert not visitor.try_file("refused.txt", b"never accepted").ok
     finally:
         postgres.start()
-    assert visitor.http.get(f"{server.url}/health/").json() == {"status": "ok"}
+    assert monitor.get(f"{server.url}/health/").json() == {"status": "ok"}
     server.model_process.resume()
     assert has_one_draft(server, visitor, sample)
     assert job(server, sample) == ("done", 1, 1, 1)

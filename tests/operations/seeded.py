@@ -1,4 +1,4 @@
-"""Run inside a test server's settings: fill it with every kind of record, and list what it holds."""
+"""Run inside a test server's settings: fill it with many kinds of record, and list them."""
 
 import hashlib
 import json

@@ -1,7 +1,7 @@
 """A request that needs no speech model. A model process imports it, so it needs no Django."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ml.options import Options
@@ -14,7 +14,7 @@ class Count:
 
     tally: Path
     stop: Path
-    options: Options = Options()
+    options: Options = field(default_factory=Options)
 
     def answer(self, analyser, progress):
         while not self.stop.exists():

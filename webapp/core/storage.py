@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from django.core.files import File
@@ -23,7 +24,7 @@ class FolderStorage(FileSystemStorage):
             name = super()._save(name, content)  # type: ignore[misc]
             path = Path(self.path(name))
             flush(path)
-            flush(path.parent)
+            flush_name(path)
         except OSError:
             self.delete(name)
             raise
@@ -31,9 +32,15 @@ class FolderStorage(FileSystemStorage):
 
 
 def flush(path: Path) -> None:
-    """Have a file, or a folder's list of names, outlast a power cut."""
+    """Have what was written outlast a power cut."""
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
+
+
+def flush_name(path: Path) -> None:
+    # Some network shares refuse to flush a folder.
+    with suppress(OSError):
+        flush(path.parent)

@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from ml.types import InputError
 from webapp.core import data_folder, files
-from webapp.core.storage import CHUNK_BYTES, flush
+from webapp.core.storage import CHUNK_BYTES, flush, flush_name
 from webapp.operations import schema
 from webapp.operations.backup import records
 from webapp.operations.backup.manifest import FILES, SECRET_KEY, Manifest, records_of
@@ -38,7 +38,7 @@ def back_up(target: Path) -> Manifest:
             manifest = _Backup(archive, Path(folder)).write()
         flush(unfinished)
         unfinished.rename(target)
-    flush(target.parent)
+    flush_name(target)
     return manifest
 
 

@@ -1,6 +1,7 @@
 """`hearken bench scale`: a large made-up clinic's pages, on a PostgreSQL that is thrown away."""
 
 import os
+import signal
 import tempfile
 
 
@@ -14,6 +15,8 @@ def bench_scale() -> bool:
         postgres = Postgres()
     except NotInstalled as error:
         raise SystemExit(f"hearken: {error}") from error
+    # So that no server is left running.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with postgres, tempfile.TemporaryDirectory(prefix="hearken-bench-") as folder:
         os.environ["DJANGO_SETTINGS_MODULE"] = "webapp.settings"
         os.environ["HEARKEN_DATA_DIR"] = folder

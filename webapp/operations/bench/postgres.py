@@ -27,7 +27,9 @@ def free_port() -> int:
 
 
 class Postgres:
-    def __init__(self) -> None:
+    def __init__(self, *settings: str) -> None:
+        """Each setting is written as `name=value`."""
+        self._settings = " ".join(f"-c {setting}" for setting in settings)
         self._programs = _programs()
         self._account = UNPRIVILEGED if os.geteuid() == 0 else None
         self._password = secrets.token_hex(16)
@@ -52,7 +54,7 @@ class Postgres:
         shutil.rmtree(self._folder)
 
     def start(self) -> None:
-        options = f"-p {self._port} -h 127.0.0.1 -k {self._folder}"
+        options = f"-p {self._port} -h 127.0.0.1 -k {self._folder} {self._settings}"
         self._run("pg_ctl", "start", "--wait", "-o", options, "-l", str(self._folder / "log"))
 
     def crash(self) -> None:
