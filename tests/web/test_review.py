@@ -16,7 +16,7 @@ from webapp.recordings.models import Sample
 from webapp.review.again import analyse_again
 from webapp.review.current import current
 from webapp.review.models import LoggedEdit, Review, SignOff
-from webapp.review.standing import listed, standing_of, with_status
+from webapp.review.standing import ReviewStatus, has_status, listed, standing_of
 
 CONFIRM = edit("choose_patient", voice=0)
 
@@ -67,9 +67,11 @@ def ben(team, sample):
 
 def standing(sample):
     """What lists say of a sample, which must be what its own page and the reports say."""
-    fresh = listed(with_status(Sample.objects.filter(pk=sample.pk))).get()
+    row = Sample.objects.filter(pk=sample.pk)
+    fresh = listed(row).get()
+    (status,) = (each for each in ReviewStatus if row.filter(has_status(each)).exists())
     brief, whole = standing_of(fresh), current(Sample.objects.get(pk=sample.pk))
-    assert (brief.status, brief.measures) == (fresh.review_status, whole.measures)
+    assert (brief.status, brief.measures) == (status, whole.measures)
     return brief.status, brief.measures.stuttered_syllables
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from django.db import models
-from django.db.models import Case, Exists, OuterRef, Prefetch, Q, QuerySet, Value, When
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 
 from ml.measures import Measures, unpack
 from webapp.accounts.models import User
@@ -93,9 +93,3 @@ def has_status(status: str) -> Q:
         ReviewStatus.SIGNED: signed & ~edited,
         ReviewStatus.AMENDING: signed & edited,
     }[ReviewStatus(status)]
-
-
-def with_status(samples: QuerySet[Sample]) -> QuerySet[Sample]:
-    """Adds `review_status`: a `ReviewStatus`, or empty while there is no draft."""
-    cases = [When(has_status(status), then=Value(status)) for status in ReviewStatus.values]
-    return samples.annotate(review_status=Case(*cases, default=Value("")))
