@@ -13,6 +13,7 @@ from rapidfuzz.distance import Indel, Levenshtein
 from ml.lexicon import FILLERS, pronounce
 from ml.spoken import spoken_words
 from ml.types import UNINTELLIGIBLE, Event, InputError, Miscue, MiscueKind, Speaker, Word
+from ml.typography import check_plain_text
 
 # About 20 minutes of reading aloud. The usual passage takes two.
 MAX_PASSAGE_WORDS = 3_000
@@ -44,6 +45,7 @@ _Pair = tuple[int, int]
 
 def check_passage(text: str) -> None:
     """Raises InputError for a passage that cannot be used."""
+    check_plain_text(text)
     passage_words(text)
 
 

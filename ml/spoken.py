@@ -7,6 +7,8 @@ from functools import partial
 
 from num2words import num2words
 
+from ml.typography import plain_typography
+
 # Longer figures are codes or telephone numbers, and are said digit by digit.
 _LONGEST_CARDINAL = 6
 _LONGEST_GROUPED = 15
@@ -22,7 +24,6 @@ _CURRENCIES = {
     "€": ("euro", "euros", "cent", "cents"),
 }
 _ABBREVIATIONS = {"mr": "mister", "mrs": "missus", "dr": "doctor", "vs": "versus", "ok": "okay"}
-_APOSTROPHES = str.maketrans("’‘ʼ`´", "'''''")
 _FIGURE = r"\d{1,3}(?:,\d{3})+(?!\d)|\d+"
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
 
@@ -66,7 +67,7 @@ def _time(match: re.Match[str]) -> str:
     hour, minute = int(match[1]), int(match[2])
     half = f"{match[3][0]} m" if match[3] else ""
     if minute == 0:
-        return f"{num2words(hour)} {half or 'o’clock'}"
+        return f"{num2words(hour)} {half}" if half else f"{num2words(hour)} o'clock"
     return f"{num2words(hour)} {'oh ' * (minute < 10)}{num2words(minute)} {half}"
 
 
@@ -113,9 +114,9 @@ def _spaced(say: Callable[[re.Match[str]], str], match: re.Match[str]) -> str:
 
 def spoken_words(text: str) -> list[str]:
     """Lower-case words with no punctuation but the apostrophes inside them."""
-    text = unicodedata.normalize("NFKC", text.translate(_APOSTROPHES)).lower()
+    text = unicodedata.normalize("NFKC", plain_typography(text)).lower()
     if not text.isalpha():
         for pattern, say in _COMPILED:
             text = pattern.sub(partial(_spaced, say), text)
-    words = _WORD.findall(text.translate(_APOSTROPHES))
+    words = _WORD.findall(text)
     return [_ABBREVIATIONS.get(word, word) for word in words]

@@ -16,6 +16,11 @@ _SIGNS_OF_CHAT = re.compile(
     r"^[ \t]*(?:@(?:UTF8|Begin|Participants)\b|\*[\w-]{1,20} ?:(?!\*))",
     re.MULTILINE | re.IGNORECASE,
 )
+# As CLAN and TalkBank's browser show them, and as they are then copied.
+_NUMBERED_TIER = re.compile(r"^[ \t]*\d{1,6}[.:]?[ \t]+\*[A-Z][A-Z\d]{2,}:", re.MULTILINE)
+_LINE_NUMBER = re.compile(r"^[ \t]*\d{1,6}[.:]?(?:[ \t]+(?=[*%@])|(?=\s))", re.MULTILINE)
+# A speaker's code that has lost its star, or its place at the start of a line.
+_STRAY_CODE = re.compile(r"^[A-Z]{3}:\s|(?<![&*\w])\*[A-Z]\w{2}:\s")
 _MARKS = re.compile(r"\[//?\]|\[x \d+\]|[↫≠]|&[-+][a-z]")
 _BARE_SPEAKER = re.compile(r"([A-Za-z]\w{0,19}):\s")
 _PATIENT_CODES = ("CHI", "PAR")
@@ -36,11 +41,12 @@ class _Line:
 
 
 def is_chat(text: str) -> bool:
-    return bool(_SIGNS_OF_CHAT.search(text) or _MARKS.search(text))
+    return any(sign.search(text) for sign in (_SIGNS_OF_CHAT, _NUMBERED_TIER, _MARKS))
 
 
 def read_chat(text: str, patient: str | None = None) -> Analysis:
-    lines = list(_lines(text))
+    limits.check_word_count(text.count("\n*"))
+    lines = list(_lines(_LINE_NUMBER.sub("", text) if _NUMBERED_TIER.search(text) else text))
     tiers = [line for line in lines if line.name.startswith("*")]
     if not tiers:
         raise InputError("The CHAT transcript has no speaker's line, such as “*CHI:”.")
@@ -99,6 +105,9 @@ def _lines(text: str) -> Iterator[_Line]:
         elif line and not has_tiers:  # CHAT's marks, typed without its tiers
             bare = _BARE_SPEAKER.match(line)
             opened = (f"*{bare[1].upper()}", line[bare.end() :]) if bare else (name or "*PAR", line)
+        elif not raw[:1].isspace() and _STRAY_CODE.search(line):
+            # Joined to the line above, its words would be lost, or be another speaker's.
+            raise InputError(f"Line {at}: a speaker's line must open with a star, as in “*CHI:”.")
         else:
             parts.append(line)
             continue

@@ -16,6 +16,7 @@ _BULLET = re.compile(
     r"|(?<!\S)(\d{1,10})_(\d{1,10})(?!\S)"
 )
 _PIECE = re.compile(r"\[[^\[\]]*\]|\+<|[<>\[\]]|[^\s<>\[\]]+")
+_TIER_NAME = re.compile(r"[*%]\w{3,5}:")
 _PAUSE = re.compile(r"\([\d.:]+\)")
 _TIMES = re.compile(r"[x×] ?(\d+)", re.IGNORECASE)
 _REVISIONS = frozenset({"//", "///", "/-", "/?"})
@@ -70,6 +71,8 @@ class _Reader:
             raise InputError("a square bracket is not paired")
         elif piece.startswith("["):
             self._code(piece[1:-1].strip())
+        elif _TIER_NAME.fullmatch(piece):
+            raise InputError(f"“{piece}” must begin a line of its own")
         else:
             limits.check_word_length(piece)
             self._add(read_word(piece))

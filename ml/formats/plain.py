@@ -33,6 +33,9 @@ _UNCLEAR_WORD = re.compile("x{2,}")
 _BREAK = re.compile(r"\.{2,3}|\^")
 # A longer line with no full stop was wrapped by an editor, and a shorter one ended by its writer.
 _WRAPPED_LENGTH = 60
+# Subtitles of one word each come to this many pieces between spaces.
+_PIECES_PER_WORD = 5
+_MOST_PIECES = _PIECES_PER_WORD * (limits.MAX_WORDS + 1)
 
 
 @dataclass(slots=True)
@@ -46,8 +49,10 @@ class Typed:
 
 
 def read_plain(text: str, patient: str | None = None) -> Typed:
+    # Before the slow work. Blank lines, names and subtitles' times are not words.
+    limits.check_word_count(text.count("\n") // 2)
+    limits.check_word_count(len(text.split(maxsplit=_MOST_PIECES)) // _PIECES_PER_WORD)
     raw = [" ".join(re.split("  +", line.strip())) for line in text.split("\n")]
-    limits.check_word_count(len(raw) // 2)
     cue_numbers = {at - 1 for at, line in enumerate(raw) if "-->" in line}
     kept = [line for at, line in enumerate(raw) if not (at in cue_numbers and line.isdigit())]
     lines = attribute([_MARGIN.sub("", line).strip() for line in kept])

@@ -26,6 +26,8 @@ MAX_BYTES = 64 * 1024**2
 _WORD_TIERS = {Speaker.PATIENT: "words", Speaker.OTHER: "other words"}
 _EVENTS, _UTTERANCES, _NOT_MEASURED = "events", "utterances", "not measured"
 _GUESSED = "guessed times"
+# A day, which leaves labels that merely overrun their recording to a more helpful message.
+_LATEST_SECONDS = 24 * 3600
 # With no utterances tier, a pause this long begins a new utterance.
 _UTTERANCE_PAUSE_MS = 1000
 # What forced aligners and transcribers put where there is no word.
@@ -88,7 +90,7 @@ def read_textgrid(path: Path) -> Analysis:
     return Analysis(
         words=with_labels(words, events),
         events=events,
-        duration_ms=round(1000 * grid.maxTimestamp),
+        duration_ms=_milliseconds(grid.maxTimestamp),
         measured_kinds=frozenset(kind for kind in Kind if kind not in unmeasured)
         | {event.kind for event in events},
     )
@@ -161,10 +163,16 @@ def _intervals(grid: textgrid.Textgrid, role: str) -> list[_Interval]:
         if not isinstance(tier, textgrid.IntervalTier):
             raise InputError(f'The tier "{tier.name}" must be an interval tier, not a point tier.')
         intervals += [
-            (Span(round(1000 * start), round(1000 * end)), label)
+            (Span(_milliseconds(start), _milliseconds(end)), label)
             for start, end, label in tier.entries
         ]
     return sorted(intervals)
+
+
+def _milliseconds(seconds: float) -> int:
+    if not 0 <= seconds <= _LATEST_SECONDS:  # false for NaN too
+        raise InputError(f"The TextGrid has a time of {seconds:g} s, which is in no recording.")
+    return round(1000 * seconds)
 
 
 def _read_words(grid: textgrid.Textgrid) -> list[Word]:

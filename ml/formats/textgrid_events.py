@@ -11,15 +11,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 
+from ml.counting import REPETITIONS
 from ml.lexicon import FILLERS
 from ml.types import Event, InputError, Judgement, Kind, Span, Speaker, Word
 
-_REPETITIONS = (
-    Kind.SOUND_REPETITION,
-    Kind.PART_WORD_REPETITION,
-    Kind.WORD_REPETITION,
-    Kind.PHRASE_REPETITION,
-)
 # How far past an event its word is looked for, and the longest phrase that is taken as repeated.
 _REACH_WORDS = 20
 _TIME = r"\d{1,6}(?:\.\d+)?"
@@ -47,7 +42,7 @@ class EventLabels:
     def write(self, event: Event, span: Span) -> str:
         implied = self._implied(event.kind, span)
         parts = [event.kind.value]
-        if event.kind in _REPETITIONS or event.units != 1:
+        if event.kind in REPETITIONS or event.units != 1:
             parts.append(str(event.units))
         if event.judgement:
             parts.append(event.judgement.value)
@@ -119,7 +114,7 @@ class EventLabels:
             following = [index for index in following if self._words[index].utterance == utterance]
         if kind in (Kind.WORD_REPETITION, Kind.PHRASE_REPETITION):
             return self._repetition(kind, self._whole(covered), self._whole(following), span)
-        if kind in _REPETITIONS:
+        if kind in REPETITIONS:
             tries = [
                 index for index in covered if self._words[index].text not in FILLERS
             ] or covered

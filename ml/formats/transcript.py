@@ -1,8 +1,6 @@
 """Tell a transcript from a recording, turn it into text, and refuse what cannot be analysed."""
 
 import codecs
-import re
-import unicodedata
 from pathlib import Path
 
 from bs4 import UnicodeDammit
@@ -11,21 +9,13 @@ from ml.formats import limits
 from ml.formats.chat import is_chat, read_chat
 from ml.formats.plain import Typed, read_plain
 from ml.types import Analysis, InputError
+from ml.typography import check_plain_text, plain_typography
 
 SUFFIXES = (".txt", ".cha")
 
 # Tried in this order, where no byte-order mark names the encoding.
 _ENCODINGS = ["utf-8", "windows-1252"]
 _SNIFFED_BYTES = 4096
-_TYPOGRAPHY = str.maketrans(
-    {"’": "'", "‘": "'", "ʼ": "'", "´": "'", "`": "'", "‐": "-", "‑": "-", "−": "-", "…": "..."}
-    | dict.fromkeys("\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\u00ad\x1a", "")
-    | dict.fromkeys("\u00a0\u2009\u202f\u3000", " ")
-)
-_DOCUMENT = re.compile(r"\s*(?:\{\\rtf|%PDF-|PK\x03\x04|<\?xml|<!doctype|<html)", re.IGNORECASE)
-# How ↫, ≠ and curly quotes look after UTF-8 has been taken for Windows-1252.
-_GARBLED = re.compile("â[†‰€]")
-_NOT_TEXT = "This is a formatted document or other data, not plain text. Save it as a .txt file."
 
 
 def is_transcript(path: Path) -> bool:
@@ -48,20 +38,16 @@ def read_text(path: Path) -> str:
     except OSError as error:
         raise InputError(f"The file cannot be read: {error.strerror}.") from error
     _check_size(len(data))
+    if not data:
+        return ""  # which the decoder would log as undecodable
     return UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or ""
 
 
 def parse(text: str, patient: str | None = None) -> Analysis | Typed:
     """CHAT as a finished analysis, or typed text as words for the tagger."""
     _check_size(len(text))
-    if "\0" in text or _DOCUMENT.match(text):
-        raise InputError(_NOT_TEXT)
-    if _GARBLED.search(text):
-        raise InputError(
-            "Some characters are garbled, as if the file was once saved in the wrong encoding. "
-            "Use the original file, or retype the marks and quotes that show as “â”."
-        )
-    text = "\n".join(unicodedata.normalize("NFC", text.translate(_TYPOGRAPHY)).splitlines())
+    check_plain_text(text)
+    text = "\n".join(plain_typography(text).splitlines())
     if is_chat(text):
         return read_chat(text, patient)
     typed = read_plain(text, patient)

@@ -1,7 +1,10 @@
 import json
 
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
+from ml.formats.chat_writer import write_chat
 from ml.formats.transcript import parse, read_text
 from ml.measures import measure
 from ml.tagging.transcripts import analyse_transcript
@@ -114,6 +117,10 @@ def test_the_patient_is_found_by_role_or_chosen(head, patient):
         ("*CHI:\twe [/ we .", "Line 1: a square bracket"),
         ("*CHI:\t↫k-kite .", "Line 1: .* both sides"),
         ("*CHI:\tgo .\n*CHI go .", "Line 2: .* needs a colon"),
+        ("*CHI:\tgo .\n%com:\tsoftly\nMOT:\tno .", "Line 3: .* open with a star"),
+        ("@Begin\n> *MOT:\tno .\n*CHI:\tgo .", "Line 2: .* open with a star"),
+        ("*CHI:\tgo . *MOT: no .", "Line 1: .*MOT:” must begin a line"),
+        ("*CHI:\tgo . %mor: v|go .", "Line 1: .*mor:” must begin a line"),
         ("*CHI:\tgo [x 999999] .", "limit of 100"),
         ("*CHI:\tgo [x 99] [x 99] [x 99] .", "100,000 words"),
         ("*CHI:\tthe â†«kâ†«kite .", "garbled"),
@@ -125,6 +132,26 @@ def test_the_patient_is_found_by_role_or_chosen(head, patient):
 def test_an_unclear_file_gets_a_message_that_names_the_cause(text, cause):
     with pytest.raises(InputError, match=cause):
         parse(text)
+
+
+PIECES = [
+    *"ab' -:^<>↫≠@+_", "we ", "um", "kite ", "[/]", "[//]", "[x 2]", "&-", "&+", "@u", "xxx",
+    "[: go]", "[% hearken block]", "\x151_9\x15", "\n*MOT:\t", "\n*CHI:\t", "\n%mor:\t",
+]  # fmt: skip
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=16).map("".join))
+@example("get 'er")
+@example("';-um@fpb")
+def test_any_tier_is_refused_or_keeps_its_count_when_written_again(tier):
+    try:
+        analysis = parse(f"*CHI:\t{tier}")
+    except InputError:
+        return
+    first, again = measure(analysis), measure(parse(write_chat(analysis)))
+    assert again.syllables == first.syllables
+    assert again.stuttered_syllables == first.stuttered_syllables
 
 
 def test_chat_whose_repetitions_were_never_marked_gets_a_warning(tagger):

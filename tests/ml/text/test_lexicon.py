@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from ml.lexicon import onset_fragment, pronounce, syllable_count, syllable_fragment
 from ml.spoken import spoken_words
@@ -39,3 +41,20 @@ def test_fragments_are_made_from_a_words_start():
 )
 def test_figures_are_written_as_they_are_said(written, said):
     assert spoken_words(written) == said.split()
+
+
+@pytest.mark.parametrize("unseen", ["\u00ad", "\u200b", "\ufeff", "\x1b[32m"])
+def test_what_cannot_be_seen_neither_splits_a_word_nor_adds_one(unseen):
+    assert spoken_words(f"a won{unseen}der") == ["a", "wonder"]
+
+
+PIECES = [*"0159,.:/-$£% '²٣½", "000", "pm", "th", "s", "may ", "million", "é"]
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join))
+def test_any_figures_become_words_that_can_be_pronounced(written):
+    words = spoken_words(written)
+    assert all(word.replace("'", "").isalpha() for word in words)
+    assert all(pronounce(word) for word in words)
+    assert words or not any(map(str.isalnum, written))

@@ -86,6 +86,29 @@ def test_what_is_not_a_textgrid_is_refused(tmp_path, content):
         read_textgrid(tmp_path / "a.TextGrid")
 
 
+ODD_VALUES = ["", '""', "-1", "nan", "inf", "1e999", "x", '"um"']
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(
+    form=st.sampled_from(["long_textgrid", "short_textgrid"]),
+    changes=st.dictionaries(st.integers(0, 99), st.sampled_from(ODD_VALUES), max_size=3),
+)
+def test_a_damaged_textgrid_is_read_or_refused_with_a_message(tmp_path_factory, form, changes):
+    path = tmp_path_factory.getbasetemp() / "damaged.TextGrid"
+    lines = drawn(path, "we we go", [(0, 1.6, "word repetition")], form).read_text().splitlines()
+    for place, value in changes.items():
+        name, equals, _ = lines[place % len(lines)].rpartition("= ")
+        lines[place % len(lines)] = name + equals + value
+    path.write_text("\n".join(lines))
+    try:
+        analysis = read_textgrid(path)
+    except InputError:
+        return
+    assert all(0 <= word.span.start_ms <= word.span.end_ms for word in analysis.words)
+    assert measure(analysis).stuttered_syllables <= measure(analysis).syllables
+
+
 def test_words_with_no_times_cannot_be_written(tmp_path):
     with pytest.raises(InputError, match="time of every word"):
         write_textgrid(Analysis((Word("ball"),)), tmp_path / "a.TextGrid")

@@ -140,8 +140,15 @@ def test_the_longest_passage_is_found_in_three_hours_of_talk():
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("", "no words"), ("... !", "no words"), ("a " * 3001, "3,000"), ("a" * 30_001, "30,000")],
-    ids=["empty", "punctuation", "words", "characters"],
+    [
+        ("", "no words"),
+        ("... !", "no words"),
+        ("a " * 3001, "3,000"),
+        ("a" * 30_001, "30,000"),
+        ("{\\rtf1 The two boys}", "formatted document"),
+        ("It isnâ€™t far", "garbled"),
+    ],
+    ids=["empty", "punctuation", "words", "characters", "document", "garbled"],
 )
 def test_a_passage_that_cannot_be_used_is_refused(text, cause):
     with pytest.raises(InputError, match=cause):
