@@ -9,7 +9,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from ml.grading.language.encoder import LONGEST_PASSAGE, MEANING_WIDTH, TextEncoder
+from ml.grading.language.encoder import MEANING_WIDTH, TextEncoder
 from ml.grading.language.words import meant_words, said_once
 from ml.layers import load_network
 from ml.spoken import spoken_words
@@ -20,6 +20,8 @@ LONGEST_ANSWER = 1200
 READ_BACK_SHARE = 0.8
 # Fewer borrowed words than this can be a whole answer: "I live in a house".
 SHORTEST_READ_BACK = 8
+# Training cuts answers here, so the network is told of no greater length.
+LONGEST_TRAINED = 90
 ADAPTER_WIDTH = 48
 
 
@@ -65,7 +67,7 @@ class _Adapter(nn.Module):
         is_word = torch.arange(states.shape[1]) < lengths[:, None]
         hidden = F.dropout1d(F.gelu(self.down(states)).transpose(1, 2), 0.1, self.training)
         shift, weights, vague = self.up(hidden.transpose(1, 2)).split([MEANING_WIDTH, 1, 1], -1)
-        facts = [lengths.clamp(max=LONGEST_PASSAGE).log() - 3, (vague[..., 0] * is_word).sum(1)]
+        facts = [lengths.clamp(max=LONGEST_TRAINED).log() - 3, (vague[..., 0] * is_word).sum(1)]
         return (
             F.normalize(states + 0.3 * shift, dim=-1),
             (3 * weights[..., 0]).masked_fill(~is_word, -torch.inf),

@@ -55,12 +55,15 @@ def _relation(name: str) -> str:
 
 
 def passages(sentences: Sequence[list[Node]]) -> Iterator[list[Node]]:
-    for group in minibatch(sentences, SENTENCES_TOGETHER):
-        nodes: list[Node] = []
-        for sentence in group:
-            start = len(nodes)
-            nodes += [Node(n.text, n.tag, n.relation, start + n.head) for n in sentence]
-        yield nodes
+    return map(joined, minibatch(sentences, SENTENCES_TOGETHER))
+
+
+def joined(parses: Sequence[list[Node]]) -> list[Node]:
+    nodes: list[Node] = []
+    for parse in parses:
+        start = len(nodes)
+        nodes += [Node(n.text, n.tag, n.relation, start + n.head) for n in parse]
+    return nodes
 
 
 def _example(pipeline: Language, nodes: list[Node]) -> Example:

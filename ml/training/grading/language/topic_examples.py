@@ -7,17 +7,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ml.grading.language.encoder import LONGEST_PASSAGE
+from ml.grading.language.topic import LONGEST_TRAINED
 from ml.grading.language.words import meant_words
 from ml.spoken import spoken_words
 from ml.training.grading.language.corpus import Interview, interviews
 
-QUESTIONS_PER_INTERVIEW = 9
+QUESTIONS_PER_INTERVIEW = 6
 # An examiner who says less is only nodding, and the answer goes on.
 SHORTEST_QUESTION = 4
 LONGEST_QUESTION = 30
 SHORTEST_ANSWER = 2
-LONGEST_REPLY = 60
+LONGEST_REPLY = 50
 SHORTEST_TASK = 15
 
 TASKS = tomllib.loads(Path(__file__).with_name("prompts.toml").read_text("utf-8"))
@@ -67,7 +67,7 @@ def exchanges(data: Path) -> list[Exchange]:
     for each in interviews(data):
         for task in prompts.keys() & {turn.task for turn in each.turns}:
             said = [w for t in each.turns if t.is_learner and t.task == task for w in t.words]
-            if len(answer := tuple(meant_words(said)[:LONGEST_PASSAGE])) >= SHORTEST_TASK:
+            if len(answer := tuple(meant_words(said)[:LONGEST_TRAINED])) >= SHORTEST_TASK:
                 found.append(Exchange(each.name, each.fold, task, prompts[task], answer))
         asked = list(_questions(each))
         found += chance.sample(asked, min(len(asked), QUESTIONS_PER_INTERVIEW))
