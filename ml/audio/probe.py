@@ -1,4 +1,4 @@
-"""A quick look at a recording, which reads its packets and decodes only the first."""
+"""A quick look at a recording, which reads its packets and as a rule decodes only the first."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +10,8 @@ from ml.audio.truncation import is_cut_off
 
 # A stream that starts in mid-frame recovers within a few packets; this many is half a minute.
 _MAX_BAD_PACKETS = 1000
+# Packets are believed once one states at least this share of what it decodes to. Some state none.
+_LEAST_STATED = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +26,7 @@ def probe(path: Path | str) -> Probe:
     path = Path(path)
     with open_sound(path) as (container, track):
         seconds = last_time = 0.0
-        heard, tries = False, 0
+        heard, is_believed, bad_packets = False, False, 0
         for packet in packets(container):
             if packet.time_base is None:
                 continue
@@ -34,22 +36,25 @@ def probe(path: Path | str) -> Probe:
                 last_time = max(last_time, packet.pts * tick + length)
             if packet.stream.index != track.index:
                 continue
+            if not is_believed:
+                decoded = _decoded_seconds(track, packet)
+                is_believed = 0 < _LEAST_STATED * decoded <= length
+                heard, length = heard or decoded > 0, max(length, decoded)
+                bad_packets += not heard
+                if bad_packets > _MAX_BAD_PACKETS:
+                    break
             seconds += length
             check_length(seconds)
-            if not heard:
-                heard, tries = _has_sound(track, packet), tries + 1
-                if tries > _MAX_BAD_PACKETS:
-                    break
         if not heard:
             raise no_sound()
-        return Probe(round(1000 * (seconds or last_time)), is_cut_off(path, container, last_time))
+        return Probe(round(1000 * seconds), is_cut_off(path, container, last_time))
 
 
-def _has_sound(track: av.AudioStream, packet: av.Packet) -> bool:
+def _decoded_seconds(track: av.AudioStream, packet: av.Packet) -> float:
     try:
         frames = track.decode(packet)
     except av.FFmpegError:
-        return False
+        return 0.0
     for frame in frames:
         check_format(frame)
-    return any(frame.samples for frame in frames)
+    return sum(frame.samples / frame.sample_rate for frame in frames)

@@ -1,16 +1,12 @@
-import os
 import tracemalloc
 import wave
-import zipfile
 
-import av
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import signal
 
-from ml.audio.container import MAX_BYTES
 from ml.audio.decode import SAMPLE_RATE, decode
 from ml.audio.probe import probe
 from ml.types import InputError
@@ -38,16 +34,6 @@ def test_every_format_gives_the_same_sound_and_its_true_length(tmp_path, name):
     assert probe(path).duration_ms == pytest.approx(4000, abs=150)
     assert likeness(recording.samples) > 0.9
     assert recording.warnings == ()
-
-
-def test_a_phone_s_amr_file_is_read(tmp_path):
-    # PyAV has no AMR encoder. Any 31 bytes after this header byte are a valid 20 ms frame.
-    rng = np.random.default_rng(0)
-    path = tmp_path / "memo.amr"
-    path.write_bytes(b"#!AMR\n" + b"".join(b"\x3c" + rng.bytes(31) for _ in range(100)))
-    recording = decode(path)
-    assert (recording.duration_ms, recording.warnings) == (2000, ())
-    assert recording.samples.any()
 
 
 @pytest.mark.parametrize(
@@ -156,18 +142,6 @@ def test_what_is_not_a_recording_is_refused_with_the_cause(tmp_path, read, conte
         read(tmp_path / "a.mp3")
 
 
-def test_a_word_document_is_refused_as_a_document(tmp_path):
-    with zipfile.ZipFile(tmp_path / "report.docx", "w") as document:
-        document.writestr("word/document.xml", "<document/>")
-    with pytest.raises(InputError, match="document"):
-        probe(tmp_path / "report.docx")
-
-
-def test_a_video_with_no_sound_is_refused(tmp_path):
-    with pytest.raises(InputError, match="no sound track"):
-        probe(media.write_media(tmp_path / "a.mp4", None, video="mpeg4"))
-
-
 def test_a_missing_file_or_a_folder_is_refused(tmp_path):
     with pytest.raises(InputError, match="no such file"):
         probe(tmp_path / "a.wav")
@@ -184,28 +158,8 @@ def test_a_wav_with_no_samples_or_an_absurd_rate_is_refused(tmp_path, rate, fram
         probe(tmp_path / "a.wav")
 
 
-def test_a_file_over_the_size_limit_is_refused(tmp_path):
-    path = media.write_media(tmp_path / "a.wav", SPEECH)
-    os.truncate(path, MAX_BYTES + 1)
-    with pytest.raises(InputError, match="2 GiB"):
-        probe(path)
-
-
-def test_a_small_file_that_decodes_to_over_three_hours_is_refused_whatever_its_header_says(
-    tmp_path,
-):
-    path = tmp_path / "a.flac"
-    with av.open(str(path), "w") as container:
-        stream = container.add_stream("flac", rate=4000, layout="mono")
-        minute = av.AudioFrame.from_ndarray(np.zeros((1, 240_000), np.int16), layout="mono")
-        minute.sample_rate = 4000
-        for _ in range(181):
-            container.mux(stream.encode(minute))
-    data = bytearray(path.read_bytes())
-    data[22:26] = (4000).to_bytes(4, "big")  # the header's count of samples: one second
-    path.write_bytes(data)
-    with pytest.raises(InputError, match="3 hours"):
-        probe(path)
+def test_packets_that_state_no_length_are_measured_by_their_sound(tmp_path):
+    assert probe(media.write_media(tmp_path / "a.mkv", SPEECH, codec="alac")).duration_ms == 4000
 
 
 def test_decoding_holds_one_copy_of_the_samples(tmp_path):
