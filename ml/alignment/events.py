@@ -11,8 +11,8 @@ from ml.asr.recogniser import HeardWord
 from ml.counting import is_whole
 from ml.engine import Engine
 from ml.formats.labels import in_order, with_labels
-from ml.fusion.assembly import SUGGESTION_PROBABILITY
 from ml.fusion.proposals import propose
+from ml.fusion.selection import SUGGESTION_PROBABILITY
 from ml.hearing import Hearing
 from ml.types import Analysis, Event, Kind, Span, Speaker
 

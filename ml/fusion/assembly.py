@@ -1,34 +1,24 @@
-"""Keeps the likely candidates, and writes them into the transcript."""
+"""Writes the chosen candidates into the transcript."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ml.counting import DYSRHYTHMIC, REPETITIONS
+from ml.counting import DYSRHYTHMIC
+from ml.formats.labels import with_labels
 from ml.fusion.candidate import TRACK_OF_KIND, Candidate
+from ml.fusion.selection import select
 from ml.fusion.weighing import Fusion
-from ml.tagging.events import with_labels
 from ml.types import Analysis, Event, Kind, Span, Word
 
-# A candidate that was not counted is offered to the clinician from this probability.
-SUGGESTION_PROBABILITY = 0.2
 # A pause that begins a new line of the transcript, unless it is part of an event.
 UTTERANCE_GAP_MS = 600
 MEASURED_KINDS = frozenset(TRACK_OF_KIND) - {Kind.BROKEN_WORD}
 
 
 def assemble(heard: Sequence[Word], candidates: Sequence[Candidate], fusion: Fusion) -> Analysis:
-    kept, missed = [], []
-    for candidate in candidates:
-        scale = fusion[candidate.track]
-        probability = scale.probability(candidate)
-        event = replace(candidate.event, confidence=round(probability, 3))
-        if probability >= scale.threshold:
-            kept.append(replace(candidate, event=event))
-        elif probability >= SUGGESTION_PROBABILITY and event.word is not None:
-            missed.append(event)
-    kept = _without_rivals(kept)
-    words, places, added = _with_unwritten(heard, kept)
+    kept, missed = select(heard, candidates, fusion)
+    words, places, added = _with_unwritten(_with_fragments(heard, kept), kept)
 
     def moved(event: Event, more: Sequence[int] = ()) -> Event:
         word = None if event.word is None else places[event.word]
@@ -43,15 +33,12 @@ def assemble(heard: Sequence[Word], candidates: Sequence[Candidate], fusion: Fus
     )
 
 
-def _without_rivals(kept: Sequence[Candidate]) -> list[Candidate]:
-    """A word's earlier productions are whole or broken off. What was not written is not both."""
-    best: dict[int | None, float] = defaultdict(float)
+def _with_fragments(heard: Sequence[Word], kept: Sequence[Candidate]) -> list[Word]:
+    words = list(heard)
     for candidate in kept:
-        event = candidate.event
-        if event.kind in REPETITIONS:
-            for index in (event.word, *event.extra):
-                best[index] = max(best[index], event.confidence or 0)
-    return [c for c in kept if not c.unwritten or (c.event.confidence or 0) >= best[c.event.word]]
+        for index in candidate.event.extra if candidate.fragment else ():
+            words[index] = replace(words[index], text=candidate.fragment, inferred=True)
+    return words
 
 
 def _start(event: Event) -> int:

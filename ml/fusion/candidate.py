@@ -24,6 +24,8 @@ class Candidate:
     evidence: Mapping[str, float]
     # Tokens that the recogniser did not write. They go before the event's word if it is kept.
     unwritten: tuple[Word, ...] = ()
+    # Where attempts were written as whole words, the fragment that its `extra` words really are.
+    fragment: str = ""
 
     @property
     def track(self) -> Track:

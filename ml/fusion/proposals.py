@@ -9,7 +9,7 @@ from ml.acoustic.tracks import Track
 from ml.asr.recogniser import HeardWord
 from ml.fusion.candidate import TRACK_OF_KIND, Candidate
 from ml.fusion.evidence import Witness
-from ml.fusion.regions import attempt_starts, find_regions, frames_of
+from ml.fusion.regions import attempt_starts, find_regions, frames_of, vowel_times
 from ml.hearing import Hearing
 from ml.lexicon import FILLERS, onset_fragment, syllable_count, syllable_fragment
 from ml.tagging import Tagger
@@ -19,6 +19,12 @@ from ml.types import Event, Kind, Span, Word
 # Words further apart than this are not one repetition, and a stutter is not on the next word.
 LONGEST_GAP_MS = 2000
 HELD_LEAD_MS = 60
+# A region's edges are this uncertain.
+EDGE_MS = 80
+# An attempt breaks off for at least this long, where a small word runs on into the next.
+SHORTEST_BREAK_MS = 60
+# How long before the phone model hears its vowel a short word begins.
+ONSET_MS = 100
 WRITTEN_KINDS = (Kind.WORD_REPETITION, Kind.PHRASE_REPETITION, Kind.INTERJECTION)
 # Words that are interjections only where they sound like one.
 MAYBE_FILLERS = (("you", "know"), ("i", "mean"), ("like",), ("well",))
@@ -45,6 +51,7 @@ def propose(hearing: Hearing, tagger: Tagger) -> list[Candidate]:
 class _Finder:
     def __init__(self, hearing: Hearing, witness: Witness, written: list[Candidate]) -> None:
         self.words, self.tracks, self.witness = hearing.words, hearing.tracks, witness
+        self.phones = hearing.phones
         self.ends = [word.span.end_ms for word in self.words]
         self.explained = {
             (candidate.track, index)
@@ -60,7 +67,7 @@ class _Finder:
             yield self._broken_off(index, region)
         for index, region in self._placed(Track.WORD_REPETITION):
             if index is not None and not self._is_explained(Track.WORD_REPETITION, region):
-                yield self._repeated(index, region)
+                yield from self._repeated(index, region)
         for index, region in self._placed(Track.INTERJECTION):
             if index is not None and not self._is_explained(Track.INTERJECTION, region):
                 yield from self._interjected(index, region)
@@ -81,6 +88,8 @@ class _Finder:
         index = bisect_right(
             self.ends, region.start_ms + (0.5 if is_held else 0.65) * region.duration_ms
         )
+        if track is Track.SOUND_REPETITION and (copies := self._copies_in(region)):
+            index = copies.stop
         if is_held and index and not self._covers(index, region):
             # A short word is timed where its held sound begins, and seems over too soon.
             index -= self.words[index - 1].span.start_ms >= region.start_ms - HELD_LEAD_MS
@@ -91,6 +100,17 @@ class _Finder:
     def _covers(self, index: int, region: Span) -> bool:
         overlap = self.words[index].span.overlap_ms(region) if index < len(self.words) else 0
         return 2 * overlap >= region.duration_ms
+
+    def _copies_in(self, region: Span) -> range:
+        """Attempts that the recogniser wrote as one small word, as in "the the baby"."""
+        first = bisect_right(self.ends, region.start_ms + EDGE_MS)
+        stop = bisect_right(self.ends, region.end_ms + EDGE_MS)
+        if first < stop < len(self.words):
+            stop -= self.words[stop].span.start_ms - self.ends[stop - 1] < SHORTEST_BREAK_MS
+        texts = [word.text for word in self.words[first:stop]]
+        is_run = len(texts) > 1 and len(set(texts)) == 1
+        is_small = is_run and texts[0] not in FILLERS and syllable_count(texts[0]) == 1
+        return range(first, stop if is_small else first)
 
     def _is_explained(self, track: Track, region: Span) -> bool:
         first, last = (bisect_right(self.ends, ms) for ms in (region.start_ms, region.end_ms))
@@ -105,6 +125,11 @@ class _Finder:
         return Candidate(event, self.witness.heard(event, region), tuple(unwritten))
 
     def _broken_off(self, index: int | None, region: Span) -> Candidate:
+        copies = self._copies_in(region)
+        if copies and index in (None, copies.stop):
+            event = Event(Kind.SOUND_REPETITION, index, len(copies), tuple(copies))
+            fragment = onset_fragment(self.words[copies[0] if index is None else index].text)
+            return replace(self._candidate(event, region), fragment=fragment)
         starts = attempt_starts(self.tracks, region) or [region.start_ms]
         if index is None:
             return self._candidate(Event(Kind.SOUND_REPETITION, None, len(starts)), region)
@@ -124,16 +149,28 @@ class _Finder:
         ]
         return self._candidate(Event(kind, index, len(starts)), region, unwritten)
 
-    def _repeated(self, index: int, region: Span) -> Candidate:
+    def _repeated(self, index: int, region: Span) -> Iterator[Candidate]:
         """A doubled word that the tagger took as meant, or a production that was not written."""
         text = self.words[index].text
         if index + 1 < len(self.words) and self.words[index + 1].text == text:
             index += 1
         if index and self.words[index - 1].text == text:
-            return self._candidate(Event(Kind.WORD_REPETITION, index, extra=(index - 1,)), region)
-        return self._candidate(
-            Event(Kind.WORD_REPETITION, index), region, [Word(text, span=region)]
-        )
+            yield self._candidate(Event(Kind.WORD_REPETITION, index, extra=(index - 1,)), region)
+        elif text not in FILLERS:  # a lone "uh" sounds like a short word that will be said again
+            unwritten = [Word(text, span=span) for span in self._productions(index, region)]
+            yield self._candidate(
+                Event(Kind.WORD_REPETITION, index, len(unwritten)), region, unwritten
+            )
+
+    def _productions(self, index: int, region: Span) -> list[Span]:
+        """Those that were not written. The decoder makes "I want" of a long run of "I"."""
+        word = self.words[index]
+        start = max(region.start_ms, self.ends[index - 1] if index else 0)
+        vowels = vowel_times(self.phones, Span(start, min(region.end_ms, word.span.start_ms)))
+        if len(vowels) < 2 or syllable_count(word.text) > 1:
+            return [region]
+        starts = [start, *(max(start, vowel - ONSET_MS) for vowel in vowels[1:])]
+        return [Span(*ends) for ends in pairwise([*starts, word.span.start_ms])]
 
     def _interjected(self, index: int, region: Span) -> Iterator[Candidate]:
         for phrase in MAYBE_FILLERS:

@@ -1,10 +1,13 @@
-"""Reads the head's scores: where a track rises, and how high."""
+"""Reads the models' scores: where a track rises and how high, and where syllables fall."""
 
 import numpy as np
 from scipy.ndimage import uniform_filter1d
 from scipy.signal import find_peaks
 
 from ml.acoustic.tracks import TRACK_FRAME_MS, Track
+from ml.asr.encoder import FRAME_MS
+from ml.asr.phones import SYMBOLS
+from ml.lexicon import VOWELS
 from ml.types import Span
 
 # In log odds. A lower peak is never worth even a suggestion.
@@ -17,6 +20,10 @@ REGION_FLOOR = -0.5
 TOP_FRAMES = 5
 LOWEST_ATTEMPT = -1.5
 CLOSEST_ATTEMPTS_FRAMES = 3
+# The phone model is often unsure which vowel a lone word has, or that it has one.
+LOWEST_VOWEL = 0.2
+# Nobody repeats a whole word faster.
+CLOSEST_VOWELS_MS = 200
 
 
 def frames_of(span: Span, widen: int = 0) -> slice:
@@ -54,3 +61,11 @@ def attempt_starts(tracks: np.ndarray, span: Span) -> list[int]:
         scores, height=LOWEST_ATTEMPT, prominence=1.0, distance=CLOSEST_ATTEMPTS_FRAMES
     )
     return [max(0, frames.start + int(peak) - 2) * TRACK_FRAME_MS for peak in peaks]
+
+
+def vowel_times(phones: np.ndarray, span: Span) -> list[int]:
+    """When each syllable of the span was said, by the phone model's log probabilities."""
+    first, last = span.start_ms // FRAME_MS, span.end_ms // FRAME_MS
+    vowels = np.exp(phones[first:last, sorted(SYMBOLS[vowel] for vowel in VOWELS)]).sum(1)
+    peaks, _ = find_peaks(np.pad(vowels, 1), LOWEST_VOWEL, distance=CLOSEST_VOWELS_MS // FRAME_MS)
+    return [(first + int(peak) - 1) * FRAME_MS for peak in peaks]

@@ -6,25 +6,30 @@ import numpy as np
 import pytest
 
 from ml.acoustic.tracks import LABELLED_TRACKS, Track
+from ml.asr.encoder import FRAME_MS
+from ml.asr.phones import SYMBOLS
 from ml.asr.recogniser import HeardWord
 from ml.fusion.assembly import assemble
+from ml.fusion.candidate import Candidate
 from ml.fusion.proposals import plain_words, propose
-from ml.hearing import Hearing
+from ml.hearing import SILENT, Hearing
 from ml.measures import measure
 from ml.options import ModelSet
 from ml.tagging import load_tagger
 from ml.training.fusion import UNTRAINED
-from ml.types import Kind, Span
+from ml.types import Event, Kind, Span
 
 FUSION = dict.fromkeys(LABELLED_TRACKS, UNTRAINED)
 
 
-def draft(words, *rises):
+def draft(words, *rises, vowels_ms=()):
+    phones = np.full((800, len(SYMBOLS)), SILENT)
+    phones[[ms // FRAME_MS for ms in vowels_ms], SYMBOLS["AY"]] = 0
     tracks = np.full((400, len(Track)), -6, np.float32)
     for track, start_ms, end_ms, score in rises:
         tracks[start_ms // 40 : end_ms // 40, track] = score
     heard = tuple(HeardWord(text, Span(start, end), 0.9, 0.9) for text, start, end in words)
-    hearing = Hearing(heard, tracks, np.zeros((800, 1)), (Span(0, 16_000),), 1.0)
+    hearing = Hearing(heard, tracks, phones, (Span(0, 16_000),), 1.0)
     return assemble(plain_words(heard), propose(hearing, load_tagger(ModelSet.FULL.folder)), FUSION)
 
 
@@ -79,6 +84,56 @@ def test_a_word_that_english_doubles_is_a_repetition_only_if_it_sounds_like_one(
 
     assert measure(analysis).counts[Kind.WORD_REPETITION] == repetitions
     assert len(analysis.words) == 4
+
+
+THE_THE = [("the", 0, 160), ("the", 280, 440), ("the", 560, 720)]
+
+
+@pytest.mark.parametrize(
+    ("last", "rises", "texts", "events"),
+    [
+        (("baby", 840, 1200), (5, 2), "b- b- b- baby", [(Kind.SOUND_REPETITION, 3, 3)]),
+        (("baby", 720, 1200), (5, 2), "th- th- the baby", [(Kind.SOUND_REPETITION, 2, 2)]),
+        (("baby", 840, 1200), (1, 5), "the the the baby", [(Kind.WORD_REPETITION, 2, 2)]),
+    ],
+)
+def test_attempts_written_as_small_words_are_one_event_of_the_likelier_kind(
+    last, rises, texts, events
+):
+    sound, word = rises
+    tracks = (Track.SOUND_REPETITION, 0, 760, sound), (Track.WORD_REPETITION, 0, 720, word)
+
+    analysis = draft([*THE_THE, last], *tracks)
+
+    assert [word.text for word in analysis.words] == texts.split()
+    assert [(event.kind, event.word, event.units) for event in analysis.events] == events
+
+
+@pytest.mark.parametrize(("vowels_ms", "units"), [((), 1), ((100, 500, 900, 1300), 3)])
+def test_a_word_written_once_is_repeated_as_often_as_a_vowel_was_heard(vowels_ms, units):
+    words = [("i", 1240, 1440), ("want", 1440, 1800)]
+
+    analysis = draft(words, (Track.WORD_REPETITION, 0, 1400, 3), vowels_ms=vowels_ms)
+
+    assert [word.text for word in analysis.words] == ["i"] * (units + 1) + ["want"]
+    assert all(a.span.end_ms <= b.span.start_ms for a, b in pairwise(analysis.words))
+    assert [(event.word, event.units) for event in analysis.events] == [(units, units)]
+
+
+def test_a_lone_filler_is_not_taken_for_a_repeated_word():
+    analysis = draft([("uh", 0, 240), ("yes", 600, 900)], (Track.WORD_REPETITION, 0, 240, 3))
+
+    assert [word.text for word in analysis.words] == ["uh", "yes"]
+    assert measure(analysis).stutter_like == 0
+
+
+def test_a_written_filler_is_offered_however_much_it_is_doubted():
+    words = plain_words([HeardWord("um", Span(0, 300), 0.9, 0.9)])
+    doubted = Candidate(Event(Kind.INTERJECTION, 0, extra=(0,)), {"head": -9})
+
+    analysis = assemble(words, [doubted], FUSION)
+
+    assert (analysis.events, [event.word for event in analysis.suggestions]) == ((), [0])
 
 
 def test_kinds_that_nothing_looks_for_are_not_measured():
