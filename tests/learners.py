@@ -29,7 +29,7 @@ QUESTIONS = (
     (Section.FREE, "Talk about your home town."),
 )
 WORD_MS = 300
-GRAMMAR = Feedback(FeedbackKind.GRAMMAR, 1, "Say “went” for the past.", Span(300, 600), "went")
+GRAMMAR = Feedback(FeedbackKind.GRAMMAR, 1, "Check the tense.", Span(300, 600), "I went to")
 
 
 def switch_on(team):

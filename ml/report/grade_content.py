@@ -12,6 +12,8 @@ from ml.grading.types import (
     LOWEST_LEVEL,
     LOWEST_SCORE,
     Estimate,
+    Feedback,
+    FeedbackKind,
     Grade,
     Level,
     Part,
@@ -113,6 +115,13 @@ def scores_shown(scores: Mapping[Part, Estimate] | None) -> list[Score]:
         else Score(name)
         for part, name in PART_NAMES.items()
     ]
+
+
+def advice(note: Feedback) -> str:
+    """A note on pronunciation already names the word that it suggests."""
+    if note.kind == FeedbackKind.GRAMMAR and note.suggestion:
+        return f"{note.message} Try “{note.suggestion}”."
+    return note.message
 
 
 def bands() -> list[Band]:

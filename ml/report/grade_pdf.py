@@ -120,6 +120,6 @@ def _answer(answer: MarkedAnswer, printable: Printable) -> dict[str, Any]:
             if not word.set_aside
         ],
         "feedback": [
-            (note.kind.capitalize(), printable(note.message)) for note in response.feedback
+            (note.kind.capitalize(), printable(content.advice(note))) for note in response.feedback
         ],
     }

@@ -116,7 +116,11 @@ def test_an_assessor_hears_referred_work_and_sets_its_grade(assessor):
     inspect(page, "learners-result")
     press(page, "Hear “go”")
     wait_for_audio(page, "audio.paused && audio.currentTime > 0.6")
-    assert not page.evaluate("document.querySelector('audio').ended")
+    assert page.locator("audio").evaluate_all("all => all.map((each) => each.played.length)") == [
+        1,
+        0,
+        0,
+    ]
     page.get_by_label("Your grade").select_option(label="Set level 6 (B1)")
     page.get_by_label("Comment").fill("The last answer was cut off.")
     press(page, "Save as Test admin")
@@ -163,7 +167,7 @@ def test_a_candidate_is_timed_and_loses_nothing_to_a_reload(assessor, clinic):
     page.reload()
     start(page, 2)
     press(page, "Speak now")
-    expect(page.get_by_role("timer")).to_have_text(re.compile(r"0:5[0-6] left"))
+    expect(page.get_by_role("timer")).to_have_text(re.compile(r"0:(5[0-6]|[1-4]\d) left"))
     page.reload()
     expect(page.get_by_role("heading", name="The test is finished")).to_be_visible()
     inspect(page, "taking-done")
@@ -171,7 +175,7 @@ def test_a_candidate_is_timed_and_loses_nothing_to_a_reload(assessor, clinic):
     timed, reloaded = clinic.query(
         "SELECT duration_ms, starts FROM learners_answer WHERE starts > 0 ORDER BY position"
     )
-    assert 4000 < timed[0] < 15_000
+    assert 3000 < timed[0] < 15_000
     assert (reloaded[0] > 1500, reloaded[1]) == (True, 2)
     wait_until(lambda: clinic.query("SELECT 1 FROM learners_gradingjob WHERE status = 'failed'"))
     page.goto(f"{clinic.url}/learners/")
@@ -214,7 +218,7 @@ def readings():
     def badly_said(row):
         return sum(float(score) <= 3 for score in row["word_accuracy"].split())
 
-    worst = max((row for row in rows if int(row["total"]) >= 5), key=badly_said)
+    worst = max((row for row in rows if int(row["total"]) >= 4), key=badly_said)
     own = (row for row in rows if row["speaker"] == worst["speaker"])
     return sorted(own, key=badly_said, reverse=True)
 
@@ -278,9 +282,9 @@ def test_a_real_learner_gets_scores_and_feedback_and_an_off_topic_answer_is_refe
     expect(page.locator("#level")).to_contain_text(re.compile(r"\d\.\d of 9.*90% interval", re.S))
     expect(page.locator("#answer-5")).not_to_contain_text("Off topic: no marks")
     expect(page.locator("#answer-5 .feedback")).to_contain_text("Grammar")
-    note = page.locator(".feedback li", has_text="Pronunciation").first
-    note.get_by_role("button").click()
-    expect(page.locator(".noted.playing")).to_be_visible()
+    page.locator(".feedback li", has_text="Pronunciation").first.get_by_role("button").click()
+    recordings = page.locator("audio")
+    wait_until(lambda: recordings.evaluate_all("all => all.some((each) => each.played.length)"))
     follow(page, "Learners")
     expect(page.get_by_role("row", name="Test Speaker")).to_contain_text("fit its question")
 

@@ -65,7 +65,7 @@ def test_a_result_shows_the_level_its_doubt_the_scores_flags_and_feedback(off_to
         "Draft level 5.2 of 9, about CEFR A2",
         "90% interval 4.2 to 6.2 (CEFR A2 to B1), from 240",
         "Fluency 7.4 6.6 to 8.2",
-        "Grammar: Say “went” for the past. Hear “go”",
+        "Grammar: Check the tense. Try “I went to”. Hear “go”",
         "on topic: over 99%",
         "Off topic: no marks",
     ):
@@ -111,7 +111,7 @@ def test_referred_work_waits_until_a_person_sets_the_grade_and_says_why(off_topi
     assert "Level 7 of 9, about B1 Set by the assessor" in first
     assert "Misheard the last question." in first
     assert "Off topic: no marks" in answers
-    assert "Say “went” for the past." in answers
+    assert "Check the tense. Try “I went to”." in answers
 
 
 def test_a_test_with_unanswered_questions_is_referred(team, as_clinician):

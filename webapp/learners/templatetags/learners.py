@@ -7,6 +7,7 @@ from webapp.learners.models import Sitting
 register = template.Library()
 register.filter("assesses", access.is_on)
 register.filter(stages.stage_of)
+register.filter(grade_content.advice)
 register.filter(grade_content.bands_within)
 register.simple_tag(grade_content.bands, name="cefr_bands")
 
