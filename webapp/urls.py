@@ -9,7 +9,6 @@ urlpatterns = [
     path("", include("webapp.history.urls")),
     path("", include("webapp.reports.urls")),
     path("", include("webapp.imports.urls")),
-    path("", include("webapp.portal.urls")),
     path("", include("webapp.triage.urls")),
     path("", include("webapp.learners.urls")),
     path("", include("webapp.audit.urls")),

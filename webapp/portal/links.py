@@ -1,6 +1,5 @@
 """Issuing, sharing and revoking links."""
 
-import hashlib
 import secrets
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -14,6 +13,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.safestring import SafeString, mark_safe
 
+from webapp.accounts.links import hash_of
 from webapp.core import mail
 from webapp.portal.models import Link
 
@@ -42,7 +42,7 @@ class Shared:
 def issue(link: AnyLink, lifetime: timedelta) -> AnyLink:
     """Save the link with a new `token`. Any that it had before stops working."""
     link.token = secrets.token_urlsafe(24)
-    link.token_hash = _hash(link.token)
+    link.token_hash = hash_of(link.token)
     link.expires_at, link.revoked_at = timezone.now() + lifetime, None
     link.save()
     return link
@@ -53,7 +53,7 @@ def live(links: QuerySet[AnyLink]) -> QuerySet[AnyLink]:
 
 
 def find(links: QuerySet[AnyLink], token: str) -> AnyLink | None:
-    link = live(links).select_related("clinic").filter(token_hash=_hash(token)).first()
+    link = live(links).select_related("clinic").filter(token_hash=hash_of(token)).first()
     if link:
         link.token = token
     return link
@@ -75,7 +75,3 @@ def share(request: HttpRequest, link: Link, path: str, *, email: str = "") -> Sh
     body = render_to_string("portal/link_email.txt", {"link": link, "url": url})
     sent = mail.send(email, f"A link from {link.clinic.name}", body)
     return Shared(url, link.expires_at, email, sent)
-
-
-def _hash(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
