@@ -1,4 +1,4 @@
-"""The level of a parsed sample: a linear score for each view, then a Gaussian process."""
+"""The level of a parsed sample: linear scores for each view, then a Gaussian process."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from ml.grading.language.scale import HIGHEST_LEVEL, LOWEST_LEVEL, Level
 FILE = "level.safetensors"
 # One process is trained on stretches of each of these many words, so that each knows how little
 # so few words show. The last is trained on whole interviews. Other lengths lie between two.
-SIZES = (20, 80, 280, 600)
+SIZES = (20, 80, 240, 440, 1000)
 # No interview is much longer, so a longer sample is judged in parts.
 LONGEST_SAMPLE = 2000
 
@@ -27,6 +27,13 @@ def tf_idf(profiles: Sequence[Profile], view: str, rarity: np.ndarray) -> csr_ma
     terms.data = (1 + np.log(terms.data)) * rarity[terms.indices]
     terms.eliminate_zeros()
     return normalize(terms)
+
+
+def view_scores(
+    profiles: Sequence[Profile], rarities: np.ndarray, weights: np.ndarray
+) -> np.ndarray:
+    views = zip(VIEWS, rarities, weights, strict=True)
+    return np.hstack([tf_idf(profiles, view, rarity) @ each for view, rarity, each in views])
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +57,7 @@ class Ladder:
 
 @dataclass(frozen=True, eq=False)
 class LevelModel:
-    # Both by view and bucket.
+    # By view and bucket. The weights have a column for each part of the scale.
     rarities: np.ndarray
     weights: np.ndarray
     ladder: Ladder
@@ -63,11 +70,8 @@ class LevelModel:
         return Level(float(means.mean()), float(sds.mean()), len(nodes))
 
     def predict(self, profiles: Sequence[Profile]) -> tuple[np.ndarray, np.ndarray]:
-        scores = [
-            tf_idf(profiles, view, rarity) @ weights.astype(np.float32)
-            for view, rarity, weights in zip(VIEWS, self.rarities, self.weights, strict=True)
-        ]
-        columns = np.column_stack([*scores, [profile.measures for profile in profiles]])
+        scores = view_scores(profiles, self.rarities, self.weights)
+        columns = np.hstack([scores, [profile.measures for profile in profiles]])
         return self.ladder.predict(columns, [profile.words for profile in profiles])
 
     def save(self, folder: Path) -> None:
@@ -86,7 +90,7 @@ class LevelModel:
         arrays = load_file(folder / FILE)
         processes = [GaussianProcess.load(_process_file(folder, size)) for size in SIZES]
         ladder = Ladder(processes, arrays["centres"], arrays["spreads"])
-        return cls(arrays["rarities"], arrays["weights"], ladder)
+        return cls(arrays["rarities"], arrays["weights"].astype(np.float32), ladder)
 
 
 def _process_file(folder: Path, size: int) -> Path:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from ml.formats.spelling import is_filler
 from ml.spoken import spoken_words
@@ -11,6 +11,8 @@ from ml.types import UNINTELLIGIBLE
 LONGEST_REPEATED_PHRASE = 8
 # People seldom say so many words twice in the same order, unless they recite or pad.
 RECITED_WORDS = 7
+# Nor do they talk for half a minute without one word that they have not used yet.
+PADDING_WORDS = 40
 
 # Learners bring their own languages' hesitations, and transcribers spell them freely.
 _HESITATION = re.compile(
@@ -44,7 +46,7 @@ def meant_words(words: Sequence[str]) -> list[str]:
 
 
 def said_once(words: Sequence[str]) -> list[str]:
-    """Without any passage that has been said before."""
+    """Without any passage that has been said before, or that only reshuffles earlier words."""
     seen: set[tuple[str, ...]] = set()
     again: set[int] = set()
     for start in range(len(words) - RECITED_WORDS + 1):
@@ -52,6 +54,10 @@ def said_once(words: Sequence[str]) -> list[str]:
         if passage in seen:
             again.update(range(start, start + RECITED_WORDS))
         seen.add(passage)
+    first_uses = {word: at for at, word in reversed([*enumerate(words)])}
+    for new, next_new in pairwise([*sorted(first_uses.values()), len(words)]):
+        if next_new - new > PADDING_WORDS:
+            again.update(range(new + 1, next_new))
     return [word for at, word in enumerate(words) if at not in again]
 
 

@@ -11,29 +11,27 @@ from ml.evaluation.grading.language.mishearing import WORD_ERROR_RATES, Misheare
 from ml.evaluation.statistics import resampled
 from ml.grading.gaussian_process import GaussianProcess
 from ml.grading.language.features import VIEWS, Profile, fluency
-from ml.grading.language.level import LevelModel, tf_idf
+from ml.grading.language.level import LevelModel, view_scores
 from ml.grading.language.parser import Parser
 from ml.grading.language.scale import UNCERTAIN_SD, WORDS_PER_MINUTE, cefr
-from ml.grading.language.tree_kernel import similarity
+from ml.grading.language.tree_kernel import kernel, similarity, subtrees
 from ml.grading.language.words import meant_words, said_once
 from ml.training.cache import Cache
 from ml.training.corpora import FOLDS
 from ml.training.grading.language.level import LENGTH_SCALES, Trainer
 from ml.training.grading.language.level_examples import Learner, learners, parsed
-from ml.training.grading.language.parser import joined
+from ml.training.grading.language.parser import joined, read_treebank
 
 MINUTES = (1, 3, 5)
 SHARES_REFERRED = (0, 0.1, 0.2, 0.3, 0.4, 0.5)
 MISHEARD_LEARNERS = 120
+NATIVE_SENTENCES = 60
 WEAK, STRONG = 3, 8
 
 
 def evaluate_level(data: Path, parser: Parser, store: Cache) -> dict:
     found = learners(data, parser, store)
-    return level_figures(found, Trainer(found), parser, store)
-
-
-def level_figures(found: Sequence[Learner], trainer: Trainer, parser: Parser, store: Cache) -> dict:
+    trainer = Trainer(found)
     chance, levels = random.Random(1), trainer.levels
     folds = np.array([each.fold for each in found])
     models = {fold: trainer.fit(np.flatnonzero(folds != fold)) for fold in FOLDS}
@@ -49,7 +47,7 @@ def level_figures(found: Sequence[Learner], trainer: Trainer, parser: Parser, st
         "learners": len(found),
         "sizes": {name: _figures(levels, *each) for name, each in results.items()},
         "referral": {name: _referral(levels, *each) for name, each in results.items()},
-        "features": _by_features(found, trainer, folds),
+        "features": _by_features(found, trainer, folds, _like_natives(data, found)),
         "padding": _padding(found, models),
         "misheard": _misheard(found, models, parser, store),
     }
@@ -103,7 +101,16 @@ def _referral(levels: np.ndarray, means: np.ndarray, sds: np.ndarray) -> list[li
     ]
 
 
-def _by_features(found: Sequence[Learner], trainer: Trainer, folds: np.ndarray) -> dict:
+def _like_natives(data: Path, found: Sequence[Learner]) -> np.ndarray:
+    """The tree kernel between each interview and some native sentences, as a feature."""
+    sentences = random.Random(0).sample(read_treebank(data, "ewt"), NATIVE_SENTENCES)
+    native = subtrees(joined(sentences))
+    return np.log1p([[kernel(subtrees(each.nodes), native) / len(each.nodes)] for each in found])
+
+
+def _by_features(
+    found: Sequence[Learner], trainer: Trainer, folds: np.ndarray, trees: np.ndarray
+) -> dict:
     """A process on each set of features, for whole interviews."""
     fluent = np.array([fluency(each.verbatim) for each in found])
     measures = np.array([profile.measures for profile in trainer.whole])
@@ -112,18 +119,15 @@ def _by_features(found: Sequence[Learner], trainer: Trainer, folds: np.ndarray) 
     for fold in FOLDS:
         known = folds != fold
         weights, left_out = trainer.scores(np.flatnonzero(known))
-        scores = np.column_stack(
-            [
-                tf_idf(trainer.whole, view, rarity) @ each
-                for view, rarity, each in zip(VIEWS, trainer.rarities, weights, strict=True)
-            ]
-        )
+        scores = view_scores(trainer.whole, trainer.rarities, weights)
         scores[known] = left_out[-1]
-        tags = scores[:, [VIEWS.index("tags")]]
+        tags = np.hsplit(scores, len(VIEWS))[VIEWS.index("tags")]
         designs = {
             "fluency": [fluent, length],
             "part_of_speech": [tags],
             "both": [fluent, length, tags],
+            "all": [scores, measures],
+            "all_with_tree_kernel": [scores, measures, trees],
             "all_with_fluency": [fluent, length, scores, measures],
         }
         for name, parts in designs.items():

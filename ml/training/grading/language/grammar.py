@@ -125,6 +125,8 @@ def thresholds(judged: Sequence[Judged]) -> dict[str, float]:
         )
         counts = np.arange(1, len(ranked) + 1)
         precisions = np.cumsum([is_right for _, is_right in ranked]) / counts
-        if len(enough := np.flatnonzero((precisions >= PRECISION) & (counts >= FEWEST_NOTES))):
+        ends_ties = np.diff([confidence for confidence, _ in ranked], append=0) < 0
+        enough = np.flatnonzero((precisions >= PRECISION) & (counts >= FEWEST_NOTES) & ends_ties)
+        if len(enough):
             chosen[kind.value] = round(ranked[enough[-1]][0], 3)
     return chosen

@@ -17,6 +17,8 @@ from ml.training.grading.language.level_examples import Learner, learners
 FEWEST_USERS = 3
 # As a share of the interviews' variance in a view.
 RIDGE = 0.3
+# Other words tell beginners apart than tell the advanced apart, so each band has its own score.
+BANDS = ((1, 4), (4, 6), (6, 9))
 # The scores hold most of the evidence, so the plain measures count for less in the kernel.
 MEASURE_WEIGHT = 0.3
 LENGTH_SCALES = (3.0,)
@@ -56,7 +58,7 @@ class Trainer:
         measures = np.array([[profiles[at].measures for at in rows] for profiles in self.profiles])
         columns = np.concatenate([scores, measures], -1)
         centres, spreads = columns.mean(1), columns.std(1) + 1e-6
-        spreads[:, len(VIEWS) :] /= MEASURE_WEIGHT
+        spreads[:, scores.shape[-1] :] /= MEASURE_WEIGHT
         processes = [
             GaussianProcess.fit((x - centre) / spread, self.levels[rows, None], None, LENGTH_SCALES)
             for x, centre, spread in zip(columns, centres, spreads, strict=True)
@@ -64,19 +66,20 @@ class Trainer:
         return LevelModel(self.rarities, weights, Ladder(processes, centres, spreads))
 
     def scores(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each view's ridge weights, and by size, learner and view the score without them."""
+        """Each view's ridge weights, and by size and learner the scores without that learner."""
         weights, scores = [], []
+        targets = self.levels[rows, None].clip(*np.transpose(BANDS))
         for view, vectors in enumerate(self.vectors):
             likeness = self.likeness[:, view][:, rows][:, :, rows].astype(float)
             variance = likeness[-1].diagonal().mean() - likeness[-1].mean()
             inverse = np.linalg.inv(likeness[-1] + RIDGE * variance * np.eye(len(rows)))
             # Frees the intercept from the penalty. The processes supply it again.
             inverse -= np.outer(inverse.sum(0), inverse.sum(0)) / inverse.sum()
-            duals = inverse @ self.levels[rows]
-            left_out = duals - inverse * (duals / inverse.diagonal())[:, None]
+            duals = inverse @ targets
+            own_part = (likeness * inverse).sum(-1) / inverse.diagonal()
             weights.append(vectors[rows].T @ duals)
-            scores.append((likeness * left_out).sum(-1))
-        return np.array(weights), np.stack(scores, -1)
+            scores.append(likeness @ duals - own_part[..., None] * duals)
+        return np.array(weights), np.concatenate(scores, -1)
 
 
 def _rarity(profiles: Sequence[Profile], view: str) -> np.ndarray:
