@@ -87,7 +87,7 @@ def pytest_collection_modifyitems(config, items):
 
     def depends_on_database(item):
         asks = {"db", "transactional_db"}.intersection(item.fixturenames)
-        is_slow = item.get_closest_marker("models")
+        is_slow = item.get_closest_marker("models") or item.get_closest_marker("access")
         return (asks or item.get_closest_marker("django_db")) and not is_slow
 
     config.hook.pytest_deselected(items=[item for item in items if not depends_on_database(item)])
