@@ -10,6 +10,9 @@ from webapp.history.models import Action, Change, TapCount
 from webapp.history.things import day, name_of
 from webapp.patients.models import Patient, PatientSession
 from webapp.patients.services import save_patient
+from webapp.portal import links
+from webapp.privacy.consent import has_refused_recording
+from webapp.privacy.models import Use
 from webapp.recordings.models import Sample
 
 
@@ -62,8 +65,10 @@ def merged(kept: Patient, duplicate: Patient) -> Patient:
     result.record_number = kept.record_number or duplicate.record_number
     result.languages = list(dict.fromkeys([*kept.languages, *duplicate.languages]))
     # Each consent was given for one record's samples, so it cannot be stretched to the other's.
-    result.consents_to_research &= duplicate.consents_to_research
-    result.consents_to_training &= duplicate.consents_to_training
+    if _has_answered(duplicate, Use.RESEARCH):
+        result.consents_to_research &= duplicate.consents_to_research
+    if _has_answered(duplicate, Use.TRAINING):
+        result.consents_to_training &= duplicate.consents_to_training
     aliases = [*kept.aliases, duplicate.name, duplicate.record_number, *duplicate.aliases]
     own = ("", result.name, result.record_number)
     result.aliases = [alias for alias in dict.fromkeys(aliases) if alias not in own]
@@ -78,9 +83,19 @@ def merge(kept: Patient, duplicate: Patient, *, by: User) -> None:
         if isinstance(relation, ManyToOneRel):
             field, rows = relation.field.name, relation.field.model._base_manager
             rows.filter(**{field: duplicate}).update(**{field: kept})
+    if has_refused_recording(kept):
+        # One record's refusal holds for the links that were made for the other.
+        links.revoke(kept.family_links.all())
     Change.objects.create(patient=kept, action=Action.MERGED, subject=_details(duplicate), by=by)
     trail.follow_merge(duplicate_id=duplicate.pk, kept_id=kept.pk)
     Patient.objects.filter(pk=duplicate.pk).delete()
+
+
+def _has_answered(patient: Patient, use: Use) -> bool:
+    """A referral asks about training with its consent to care, and never about research."""
+    if not patient.is_provisional or patient.withdrawals.filter(use=use).exists():
+        return True
+    return use == Use.TRAINING and patient.consents.exists()
 
 
 def _details(patient: Patient) -> str:

@@ -13,11 +13,16 @@ from tests.clinic import (
     sign,
     speech,
 )
+from tests.referrals import make_referral
 from tests.web.pages import text_of
 from webapp.analysis import drafts, jobs
 from webapp.history import deletion, series
 from webapp.history.models import ChartNote
 from webapp.patients.models import Patient
+from webapp.privacy.consent import withdraw
+from webapp.privacy.models import Use
+from webapp.triage import casework, inviting
+from webapp.triage.models import Decision
 
 
 @pytest.fixture
@@ -120,6 +125,37 @@ def test_a_merge_loses_nothing(team, sample, as_clinician):
     assert list(as_clinician.get("/patients/?q=chyld").context["page"]) == [kept]
     page = text_of(as_clinician.get(kept.get_absolute_url()))
     assert "The record of Tést Chyld, born 3 Jan 2020, number R-77, Polish" in page
+
+
+def joined(team, referral):
+    """The consents of a patient who had given both, once this referral is joined to them."""
+    known = make_patient(team, consents_to_research=True, consents_to_training=True)
+    casework.decide(referral, Decision.SOON, same_as=known, by=team.clinician)
+    known.refresh_from_db()
+    return known.consents_to_research, known.consents_to_training
+
+
+def test_joining_a_referral_withdraws_only_what_its_family_refused(team):
+    refused_training = make_referral(team).referral
+    assert joined(team, refused_training) == (True, False)
+    never_asked = inviting.invite(team.clinic, name="Test Child", by=team.admin).referral
+    assert joined(team, never_asked) == (True, True)
+    withdrew = inviting.invite(team.clinic, name="Test Child", by=team.admin).referral
+    withdraw(withdrew.patient, [Use.RESEARCH], by=team.admin)
+    assert joined(team, withdrew) == (False, True)
+
+
+@pytest.mark.parametrize("refused", [None, "kept", "duplicate"])
+def test_a_refusal_to_be_recorded_ends_the_links_of_both_merged_records(
+    team, as_clinician, refused
+):
+    records = {"kept": make_patient(team), "duplicate": make_patient(team)}
+    for each in records.values():
+        inviting.for_home(each, scale="", rater="", note="", by=team.clinician)
+    if refused:
+        withdraw(records[refused], [Use.RECORDING], by=team.admin)
+    merge(as_clinician, *records.values())
+    assert [link.is_live for link in records["kept"].family_links.all()] == [not refused] * 2
 
 
 def test_records_that_cannot_be_one_person_do_not_merge(team, session, as_clinician):
