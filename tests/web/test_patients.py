@@ -84,6 +84,14 @@ def test_a_session_is_led_by_one_of_the_clinics_own_clinicians(team, as_clinicia
         assert list(page.context["form"].errors) == ["clinician"]
 
 
+def test_a_coordinator_who_starts_a_session_chooses_its_clinician(team):
+    address = reverse("add_session", args=[make_patient(team).pk])
+    own = {"date": "2024-06-01", "clinician": team.coordinator.pk}
+    assert list(signed_in(team.coordinator).post(address, own).context["form"].errors) == [
+        "clinician"
+    ]
+
+
 def test_a_session_cannot_come_before_birth(team, session, as_clinician):
     edit = {"date": "2019-01-01", "clinician": team.clinician.pk}
     page = as_clinician.post(reverse("edit_session", args=[session.pk]), edit)

@@ -16,7 +16,7 @@ from webapp.recordings.models import Sample
 from webapp.review.again import analyse_again
 from webapp.review.current import current
 from webapp.review.models import LoggedEdit, Review, SignOff
-from webapp.review.standing import ReviewStatus, has_status, listed, standing_of
+from webapp.review.standing import Count, ReviewStatus, counts_of, has_status, listed, standing_of
 
 CONFIRM = edit("choose_patient", voice=0)
 
@@ -72,6 +72,9 @@ def standing(sample):
     (status,) = (each for each in ReviewStatus if row.filter(has_status(each)).exists())
     brief, whole = standing_of(fresh), current(Sample.objects.get(pk=sample.pk))
     assert (brief.status, brief.measures) == (status, whole.measures)
+    assert counts_of(row) == {
+        sample.pk: Count(brief.measures, brief.voices_confirmed, brief.is_signed)
+    }
     return brief.status, brief.measures.stuttered_syllables
 
 

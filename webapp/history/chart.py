@@ -1,6 +1,8 @@
 """A patient's history as charts: which figures share a line, and how each is marked."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from functools import partial
 
 from webapp.history.models import Rater, Scale
 from webapp.history.plot import Fill, Key, Line, Mark, Shape, plot
@@ -26,9 +28,14 @@ def draw(
     history: History, measure: str = "percent_ss", *, width: int = 720, on_page: bool = False
 ) -> str:
     """An SVG, or "" where nothing was measured. On a page, marks are links and notes lie beside."""
+    return draw_at([width], history, measure, on_page=on_page)[0]
+
+
+def draw_at(widths: Sequence[int], history: History, measure: str, *, on_page: bool) -> list[str]:
+    """The same chart at each width."""
     lines = _rating_lines(history) if measure == RATING else _lines(history, measure, on_page)
     if not lines:
-        return ""
+        return [""] * len(widths)
     keys = [
         Key(line.label, line.colour, line.shape, Fill.DOTTED if _is_tapped(line) else Fill.SOLID)
         for line in lines
@@ -39,7 +46,8 @@ def draw(
     if measure == "percent_ss":
         remarks.append("Bars are 95% intervals.")
     notes = [f"{n}. {day(note.date)}: {note.text}" for n, note in enumerate(history.notes, 1)]
-    return plot(
+    at = partial(
+        plot,
         f"{TITLES[measure]} over time",
         lines,
         keys,
@@ -47,8 +55,8 @@ def draw(
         flags=[note.date for note in history.notes],
         footnotes=[" ".join(remarks), *([] if on_page else notes)],
         least_top=LEAST_TOP[measure],
-        width=width,
     )
+    return [at(width=width) for width in widths]
 
 
 def _is_tapped(line: Line) -> bool:

@@ -3,11 +3,11 @@ from typing import Any
 
 from django import forms
 
-from webapp.core.forms import DateField, explained
+from webapp.core.forms import explained
 from webapp.history.filing import merged
 from webapp.history.models import ChartNote, Rater, Scale, SeverityRating, TapCount
 from webapp.history.things import day
-from webapp.patients.forms import validate_past
+from webapp.patients.forms import DatedForm
 from webapp.patients.models import Patient, PatientSession
 
 # A day of counting at the fastest rate of speech stays below both.
@@ -43,16 +43,6 @@ class TapCountForm(forms.ModelForm):
         if not self.errors and data["stuttered_syllables"] > data["syllables"]:
             raise forms.ValidationError("More syllables were stuttered than were said.")
         return data
-
-
-class DatedForm(forms.ModelForm):
-    date = DateField(validators=[validate_past])
-
-    def clean_date(self) -> Any:
-        when, born = self.cleaned_data["date"], self.instance.patient.birth_date
-        if born and when < born:
-            raise forms.ValidationError("This is before the patient's date of birth.")
-        return when
 
 
 class RatingForm(DatedForm):
@@ -109,10 +99,7 @@ class MoveForm(ReasonForm):
         super().__init__(*args, **kwargs)
         others = patient.sessions.exclude(pk=old.pk).select_related("clinician")
         self._sessions = {str(session.pk): session for session in others}
-        choices = [
-            (key, f"{day(session.date)}, with {session.clinician_name}")
-            for key, session in self._sessions.items()
-        ]
+        choices = [(key, _label_of(session)) for key, session in self._sessions.items()]
         if patient != old.patient:
             choices.insert(0, (self.NEW, f"A new session on {day(old.date)}"))
         same_day = (key for key, session in self._sessions.items() if session.date == old.date)
@@ -154,7 +141,7 @@ class MergeForm(forms.Form):
 
 class SessionChoice(forms.ModelChoiceField):
     def label_from_instance(self, session: Any) -> str:
-        return f"{day(session.date)}, with {session.clinician_name}"
+        return _label_of(session)
 
 
 class CompareForm(forms.Form):
@@ -170,3 +157,7 @@ class CompareForm(forms.Form):
         if not self.errors and self.cleaned_data["first"] == self.cleaned_data["last"]:
             raise forms.ValidationError("Choose two different sessions.")
         return self.cleaned_data
+
+
+def _label_of(session: PatientSession) -> str:
+    return f"{day(session.date)}, with {session.clinician_name}"

@@ -1,15 +1,19 @@
-"""Draws figures over time as an SVG that needs no style sheet, so a page and a PDF can share it."""
+"""Draws figures over time as an SVG that needs no style sheet, so a page and a PDF can share it.
+
+It is written as text, since a tree of elements takes several times as long over a long history.
+Whatever a caller gives in words goes through `_escaped`.
+"""
 
 import math
 import textwrap
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
+from html import escape
 from itertools import pairwise
-from xml.etree.ElementTree import Element, SubElement, tostring
 
 from django.utils.dateformat import format as format_date
 
@@ -26,7 +30,7 @@ KEY_LINE = 20
 TICK_SPACING = 84
 
 
-class Shape(Enum):
+class Shape(StrEnum):
     CIRCLE = "M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0z"
     SQUARE = "M-4.5-4.5h9v9h-9z"
     TRIANGLE = "M0-6L6 4.5H-6z"
@@ -46,6 +50,10 @@ class Mark:
     title: str
     interval: tuple[float, float] | None = None
     url: str = ""
+
+
+# Each mark's x and y, as they are written.
+Places = dict[Mark, tuple[str, str]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,38 +108,34 @@ def plot(
     highest = max(least_top, *(mark.interval[1] if mark.interval else mark.value for mark in marks))
     step = _round_step(highest / 5)
     frame = Frame(width, min(days), max(days), step * math.ceil(highest / step))
-    svg = Element(
-        "svg",
-        {
-            "xmlns": "http://www.w3.org/2000/svg",
-            "role": "group" if any(mark.url for mark in marks) else "img",
-            "aria-label": title,
-            "font-family": "Inter, sans-serif",
-            "font-size": str(FONT_SIZE),
-        },
-    )
-    _axes(svg, frame, step)
-    _flags(svg, frame, flags)
     places = _places(frame, marks)
-    for draw in (_strokes, _marks):
-        for line in lines:
-            draw(svg, frame, line, places)
-    height = _legend(svg, width, keys, footnotes)
-    svg.attrib |= {"width": str(width), "height": str(height), "viewBox": f"0 0 {width} {height}"}
-    return tostring(svg, encoding="unicode")
+    legend, height = _legend(width, keys, footnotes)
+    role = "group" if any(mark.url for mark in marks) else "img"
+    return "".join(
+        [
+            f'<svg xmlns="http://www.w3.org/2000/svg" role="{role}" aria-label="{_escaped(title)}" '
+            f'font-family="Inter, sans-serif" font-size="{FONT_SIZE}" '
+            f'width="{width}" height="{height}" viewBox="0 0 {width} {height}">',
+            *_axes(frame, step),
+            *_flags(frame, flags),
+            *(stroke for line in lines for stroke in _strokes(frame, line, places)),
+            *(_mark(line, mark, *places[mark]) for line in lines for mark in line.marks),
+            *legend,
+            "</svg>",
+        ]
+    )
 
 
-def _add(parent: Element, tag: str, text: str | None = None, **attributes: object) -> Element:
-    element = SubElement(parent, tag)
-    for name, value in attributes.items():
-        written = f"{value:.1f}" if isinstance(value, float) else str(value)
-        element.set(name.rstrip("_").replace("_", "-"), written)
-    if text and text.isprintable():
-        element.text = text
-    elif text:
+def _escaped(text: str) -> str:
+    if not text.isprintable():
         # XML has no way to write a control character.
-        element.text = "".join(c for c in text if unicodedata.category(c) not in ("Cc", "Cn"))
-    return element
+        text = "".join(c for c in text if unicodedata.category(c) not in ("Cc", "Cn"))
+    return escape(text)
+
+
+def _text(text: str, x: float, y: float, colour: str, anchor: str = "start") -> str:
+    where = f'x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}"'
+    return f'<text {where} fill="{colour}">{_escaped(text)}</text>'
 
 
 def _round_step(least: float) -> float:
@@ -139,16 +143,16 @@ def _round_step(least: float) -> float:
     return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
 
 
-def _axes(svg: Element, frame: Frame, step: float) -> None:
+def _axes(frame: Frame, step: float) -> Iterator[str]:
     for number in range(round(frame.top_value / step) + 1):
         y, colour = frame.y(number * step), RULE if number else MUTED
-        _add(svg, "line", x1=LEFT, x2=frame.width - RIGHT, y1=y, y2=y, stroke=colour)
-        _add(svg, "text", f"{number * step:g}", x=LEFT - 6, y=y + 4, text_anchor="end", fill=MUTED)
+        yield f'<path d="M{LEFT} {y:.1f}H{frame.width - RIGHT}" stroke="{colour}"/>'
+        yield _text(f"{number * step:g}", LEFT - 6, y + 4, MUTED, "end")
     foot = TOP + HEIGHT
     for day, label in _date_ticks(frame):
         x = frame.x(day)
-        _add(svg, "line", x1=x, x2=x, y1=foot, y2=foot + 4, stroke=MUTED)
-        _add(svg, "text", label, x=x, y=foot + 18, text_anchor="middle", fill=MUTED)
+        yield f'<path d="M{x:.1f} {foot}v4" stroke="{MUTED}"/>'
+        yield _text(label, x, foot + 18, MUTED, "middle")
 
 
 def _date_ticks(frame: Frame) -> list[tuple[date, str]]:
@@ -165,93 +169,81 @@ def _date_ticks(frame: Frame) -> list[tuple[date, str]]:
     return [(day := frame.first + timedelta(n), format_date(day, "j M Y")) for n in offsets]
 
 
-def _flags(svg: Element, frame: Frame, flags: Sequence[date]) -> None:
+def _flags(frame: Frame, flags: Sequence[date]) -> Iterator[str]:
     label_x = 0.0
     for number, day in enumerate(flags, 1):
         x = frame.x(day)
         label_x = min(max(x, label_x + 18), frame.width - 9)
-        path = f"M{label_x:.1f} 18L{x:.1f} {TOP}v{HEIGHT}"
-        _add(svg, "path", d=path, fill="none", stroke=MUTED, stroke_dasharray="2 3")
-        _add(svg, "circle", cx=label_x, cy=10, r=8.5, fill=PAPER, stroke=MUTED)
-        _add(svg, "text", str(number), x=label_x, y=14, text_anchor="middle", font_size=11)
-
-
-def _places(frame: Frame, marks: Sequence[Mark]) -> dict[Mark, float]:
-    """How far along each mark lies."""
-    by_day = defaultdict(list)
-    for mark in marks:
-        by_day[mark.date].append(mark)
-    return {
-        mark: frame.x(day) + min(DODGE, 2 * INSET / len(same)) * (place - (len(same) - 1) / 2)
-        for day, same in by_day.items()
-        for place, mark in enumerate(same)
-    }
-
-
-def _strokes(svg: Element, frame: Frame, line: Line, places: dict[Mark, float]) -> None:
-    group = _add(svg, "g", stroke=line.colour, fill="none")
-    for mark in line.marks:
-        if mark.interval:
-            x, (low, high) = places[mark], map(frame.y, mark.interval)
-            path = f"M{x - 3:.1f} {low:.1f}h6m-3 0V{high:.1f}m-3 0h6"
-            _add(group, "path", class_="interval", d=path, opacity="0.6")
-    for a, b in pairwise(line.marks):
-        _add(
-            group,
-            "line",
-            class_="join",
-            x1=places[a],
-            y1=frame.y(a.value),
-            x2=places[b],
-            y2=frame.y(b.value),
-            stroke_width=1.5,
-            stroke_dasharray="5 4" if Fill.HOLLOW in (a.fill, b.fill) else "none",
+        yield (
+            f'<path d="M{label_x:.1f} 18L{x:.1f} {TOP}v{HEIGHT}" fill="none" stroke="{MUTED}" '
+            'stroke-dasharray="2 3"/>'
+            f'<circle cx="{label_x:.1f}" cy="10" r="8.5" fill="{PAPER}" stroke="{MUTED}"/>'
+            f'<text x="{label_x:.1f}" y="14" text-anchor="middle" font-size="11">{number}</text>'
         )
 
 
-def _marks(svg: Element, frame: Frame, line: Line, places: dict[Mark, float]) -> None:
+def _places(frame: Frame, marks: Sequence[Mark]) -> Places:
+    by_day = defaultdict(list)
+    for mark in marks:
+        by_day[mark.date].append(mark)
+    places = {}
+    for day, same in by_day.items():
+        apart = min(DODGE, 2 * INSET / len(same))
+        first = frame.x(day) - apart * (len(same) - 1) / 2
+        for number, mark in enumerate(same):
+            places[mark] = f"{first + apart * number:.1f}", f"{frame.y(mark.value):.1f}"
+    return places
+
+
+def _strokes(frame: Frame, line: Line, places: Places) -> Iterator[str]:
+    yield f'<g stroke="{line.colour}" fill="none">'
     for mark in line.marks:
-        x, y = places[mark], frame.y(mark.value)
-        if mark.url:
-            # The keyboard reaches the same samples from the table, without a stop at each mark.
-            holder = _add(svg, "a", class_="mark", href=mark.url, tabindex=-1)
-            _add(holder, "title", mark.title)
-            _add(holder, "circle", cx=x, cy=y, r=9, fill=PAPER, fill_opacity=0)
-        else:
-            holder = _add(svg, "g", class_="mark")
-            _add(holder, "title", mark.title)
-        _symbol(holder, x, y, Key("", line.colour, line.shape, mark.fill))
+        if mark.interval:
+            (x, _), (low, high) = places[mark], map(frame.y, mark.interval)
+            path = f"M{x} {low:.1f}m-3 0h6m-3 0V{high:.1f}m-3 0h6"
+            yield f'<path class="interval" d="{path}" opacity="0.6"/>'
+    for a, b in pairwise(line.marks):
+        (x1, y1), (x2, y2) = places[a], places[b]
+        dashes = ' stroke-dasharray="5 4"' if Fill.HOLLOW in (a.fill, b.fill) else ""
+        yield f'<path class="join" d="M{x1} {y1}L{x2} {y2}" stroke-width="1.5"{dashes}/>'
+    yield "</g>"
 
 
-def _symbol(parent: Element, x: float, y: float, key: Key) -> None:
-    _add(
-        parent,
-        "path",
-        d=key.shape.value,
-        transform=f"translate({x:.1f} {y:.1f})",
-        fill=key.colour if key.fill is Fill.SOLID else PAPER,
-        stroke=key.colour,
-        stroke_width=1.6,
+def _mark(line: Line, mark: Mark, x: str, y: str) -> str:
+    title = f"<title>{_escaped(mark.title)}</title>"
+    symbol = _symbol(x, y, line.colour, line.shape, mark.fill)
+    if not mark.url:
+        return f'<g class="mark">{title}{symbol}</g>'
+    # The keyboard reaches the same samples from the table, without a stop at each mark.
+    link = f'<a class="mark" href="{_escaped(mark.url)}" tabindex="-1">'
+    target = f'<circle cx="{x}" cy="{y}" r="9" fill="{PAPER}" fill-opacity="0"/>'
+    return f"{link}{title}{target}{symbol}</a>"
+
+
+def _symbol(x: str, y: str, colour: str, shape: Shape, fill: Fill) -> str:
+    inside = colour if fill is Fill.SOLID else PAPER
+    dot = f'<circle cx="{x}" cy="{y}" r="2" fill="{colour}"/>' if fill is Fill.DOTTED else ""
+    return (
+        f'<path d="{shape}" transform="translate({x} {y})" fill="{inside}" stroke="{colour}" '
+        f'stroke-width="1.6"/>{dot}'
     )
-    if key.fill is Fill.DOTTED:
-        _add(parent, "circle", cx=x, cy=y, r=2, fill=key.colour)
 
 
-def _legend(svg: Element, width: int, keys: Sequence[Key], footnotes: Sequence[str]) -> int:
-    """Returns the height of the whole drawing."""
-    x, y = 0.0, TOP + HEIGHT + 44
+def _legend(width: int, keys: Sequence[Key], footnotes: Sequence[str]) -> tuple[list[str], int]:
+    """With the height of the whole drawing."""
+    x, y, drawn = 0.0, TOP + HEIGHT + 44, []
     letters = int((width - 20) / LETTER_WIDTH)
     for key in keys:
         needs = 30 + LETTER_WIDTH * len(key.label)
         if x and x + needs > width:
             x, y = 0, y + KEY_LINE
-        _symbol(svg, x + 7, y - 4, key)
+        drawn.append(_symbol(f"{x + 7:.1f}", f"{y - 4}", key.colour, key.shape, key.fill))
         for row, text in enumerate(textwrap.wrap(key.label, letters)):
             y += KEY_LINE if row else 0
-            _add(svg, "text", text, x=x + 18, y=y, fill=INK)
+            drawn.append(_text(text, x + 18, y, INK))
         x += needs
     for footnote in footnotes:
         for text in textwrap.wrap(footnote, letters):
             y += KEY_LINE
-            _add(svg, "text", text, x=0, y=y, fill=MUTED)
-    return y + 8
+            drawn.append(_text(text, 0, y, MUTED))
+    return drawn, y + 8

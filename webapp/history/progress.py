@@ -6,19 +6,19 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.safestring import mark_safe
 
 from webapp.accounts.models import User
-from webapp.history import chart, series
+from webapp.history import chart, series, table
 from webapp.history.models import Action, Change
 from webapp.patients.models import Patient
 from webapp.recordings.models import Sample, Task
 
 # A chart is drawn at both widths, so that its text is never scaled down to fit a phone.
-WIDE, NARROW = 570, 300
+WIDTHS = (570, 300)
 
 
 @dataclass(frozen=True, slots=True)
 class Figure:
     title: str
-    # Both are empty where nothing was measured.
+    # SVGs, in which `plot` has escaped all text. Both are empty where nothing was measured.
     wide: str
     narrow: str
 
@@ -31,21 +31,20 @@ class Progress:
     task: str
     can_compare: bool
 
+    @property
+    def table_rows(self) -> str:
+        return table.rows_of(self.history.points)
+
 
 def progress_of(patient: Patient, viewer: User, task: str) -> Progress:
     whole = series.of(patient, viewer=viewer)
     task = task if task in whole.tasks else ""
     history = whole.only(task) if task else whole
-
-    def drawn(measure: str, width: int) -> str:
-        # Built as a tree of elements, which escapes all text.
-        return mark_safe(chart.draw(history, measure, width=width, on_page=True))
-
     figures = [
-        Figure(title, drawn(measure, WIDE), drawn(measure, NARROW))
+        Figure(title, *map(mark_safe, chart.draw_at(WIDTHS, history, measure, on_page=True)))
         for measure, title in chart.TITLES.items()
     ]
-    sessions = {point.session for point in whole.points}
+    sessions = {point.session.pk for point in whole.points}
     return Progress(history, figures, whole.tasks, task, can_compare=len(sessions) > 1)
 
 

@@ -5,20 +5,36 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum
+from typing import NamedTuple
+from uuid import UUID
 
 from django.db.models import QuerySet
+from django.urls import reverse
 
 from ml.measures import Measures, pool, wilson_interval
 from webapp.accounts.models import User
 from webapp.history.models import ChartNote, SeverityRating, TapCount
 from webapp.patients.models import Patient, PatientSession
 from webapp.recordings.models import Sample, Task
-from webapp.review.standing import listed, standing_of
+from webapp.review.standing import Count, counts_of
+
+TASKS = list(Task)
 
 
 class Method(StrEnum):
     SAMPLE = "sample"
     TAP = "tap"
+
+
+class Basis(NamedTuple):
+    """What a reader must know of how a point was come by. Most of a history's are alike."""
+
+    method: Method
+    is_signed: bool
+    parts: int
+    signed_parts: int
+    voices_confirmed: bool
+    count_word_repetitions: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +62,10 @@ class Point:
     @property
     def is_signed(self) -> bool:
         return self.signed_parts == self.parts
+
+    @property
+    def basis(self) -> Basis:
+        return Basis(*(getattr(self, name) for name in Basis._fields))
 
     @property
     def percent_ss(self) -> float | None:
@@ -114,33 +134,39 @@ def points_of(
 ) -> list[Point]:
     """A viewer who is rating a sample blind gets its draft in place of a colleague's result."""
     points = [*_from_samples(sessions, viewer, signed_only), *_from_taps(sessions)]
-    return sorted(points, key=lambda p: (p.date, p.session.created_at, list(Task).index(p.task)))
+    return sorted(points, key=lambda p: (p.date, p.session.created_at, TASKS.index(p.task)))
 
 
 def _from_samples(
     sessions: QuerySet[PatientSession], viewer: User | None, signed_only: bool
 ) -> Iterator[Point]:
-    groups = defaultdict(list)
-    samples = Sample.objects.filter(session__in=sessions).defer("passage_text", "transcript")
-    for sample in listed(samples):
-        standing = standing_of(sample, viewer)
-        if standing and (standing.is_signed or not signed_only):
-            key = sample.session, Task(sample.task), standing.count_word_repetitions
-            groups[key].append((sample, standing))
-    for (session, task, rule), members in groups.items():
-        measures = pool([standing.measures for _, standing in members])
+    samples = Sample.objects.filter(session__in=sessions)
+    counts = counts_of(samples, viewer)
+    groups: dict[tuple[UUID, str, bool], dict[UUID, Count]] = defaultdict(dict)
+    for pk, session_id, task in samples.values_list("pk", "session", "task"):
+        if (count := counts.get(pk)) and (count.is_signed or not signed_only):
+            groups[session_id, task, count.measures.count_word_repetitions][pk] = count
+    by_id = PatientSession.everything.in_bulk({session_id for session_id, *_ in groups})
+    for (session_id, task, rule), members in groups.items():
+        session = by_id[session_id]
+        if len(members) == 1:
+            ((pk, count),) = members.items()
+            measures, url = count.measures, reverse("sample", args=[pk])
+        else:
+            measures = pool([count.measures for count in members.values()])
+            url = session.get_absolute_url()
         yield Point(
             session,
-            task,
+            Task(task),
             Method.SAMPLE,
             rule,
             parts=len(members),
-            signed_parts=sum(standing.is_signed for _, standing in members),
-            url=(members[0][0] if len(members) == 1 else session).get_absolute_url(),
+            signed_parts=sum(count.is_signed for count in members.values()),
+            url=url,
             syllables=measures.syllables,
             stuttered_syllables=measures.stuttered_syllables,
             measures=measures,
-            voices_confirmed=all(standing.voices_confirmed for _, standing in members),
+            voices_confirmed=all(count.voices_confirmed for count in members.values()),
         )
 
 

@@ -35,7 +35,7 @@ class TaskGroup:
 def by_task(session: PatientSession, viewer: User) -> list[TaskGroup]:
     """A sample that was signed under another counting rule is pooled only with its like."""
     members = defaultdict(list)
-    for sample in listed(session.samples.defer("passage_text", "transcript")):
+    for sample in listed(session.samples.all()):
         standing = standing_of(sample, viewer)
         rule = (standing or viewer.clinic).count_word_repetitions
         members[list(Task).index(Task(sample.task)), rule].append((sample, standing))

@@ -52,6 +52,5 @@ def piles_of(user: User) -> list[Pile]:
 
 
 def _pile(title: str, samples: QuerySet[Sample]) -> Pile:
-    oldest = listed(samples.defer("passage_text", "transcript"))
-    shown = list(oldest.order_by("session__date", "created_at")[:SHOWN])
+    shown = list(listed(samples).order_by("session__date", "created_at")[:SHOWN])
     return Pile(title, len(shown) if len(shown) < SHOWN else samples.count(), shown)

@@ -76,7 +76,19 @@ class PatientForm(forms.ModelForm):
         return born
 
 
-class SessionForm(forms.ModelForm):
+class DatedForm(forms.ModelForm):
+    """For a record of one day in the life of its `patient`."""
+
+    date = DateField(validators=[validate_past])
+
+    def clean_date(self) -> Any:
+        day, born = self.cleaned_data["date"], self.instance.patient.birth_date
+        if born and day < born:
+            raise forms.ValidationError("This is before the patient's date of birth.")
+        return day
+
+
+class SessionForm(DatedForm):
     date = DateField(validators=[validate_past], help_text="The day the speech was recorded.")
     clinician = forms.ModelChoiceField(User.objects.none(), empty_label="Choose a clinician")
     notes = forms.CharField(
@@ -95,18 +107,12 @@ class SessionForm(forms.ModelForm):
             # Notes often quote results.
             del self.fields["notes"]
 
-    def clean_date(self) -> Any:
-        day, born = self.cleaned_data["date"], self.instance.patient.birth_date
-        if born and day < born:
-            raise forms.ValidationError("This is before the patient's date of birth.")
-        return day
-
 
 class SearchForm(forms.Form):
     q = forms.CharField(label="Name or record number", required=False, max_length=200)
 
 
-class HistoryFilter(forms.Form):
+class SessionFilter(forms.Form):
     NO_SAMPLES = "empty"
 
     clinician = forms.ModelChoiceField(User.objects.none(), required=False, empty_label="Anyone")

@@ -3,7 +3,7 @@
 from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet, Subquery
 
 from webapp.history.models import TapCount
-from webapp.patients.forms import HistoryFilter
+from webapp.patients.forms import SessionFilter
 from webapp.patients.models import Patient, PatientSession, searchable
 from webapp.recordings.models import Sample
 from webapp.review.standing import ReviewStatus, has_status, listed
@@ -16,7 +16,7 @@ def search(patients: QuerySet[Patient], query: str) -> QuerySet[Patient]:
     return patients.annotate(last_session=Subquery(latest))
 
 
-def history(sessions: QuerySet[PatientSession], chosen: HistoryFilter) -> QuerySet[PatientSession]:
+def filtered(sessions: QuerySet[PatientSession], chosen: SessionFilter) -> QuerySet[PatientSession]:
     if not chosen.is_valid():
         return sessions.none()
     lookups = {"clinician": "clinician", "since": "date__gte", "until": "date__lte"}
@@ -25,15 +25,18 @@ def history(sessions: QuerySet[PatientSession], chosen: HistoryFilter) -> QueryS
             sessions = sessions.filter(**{lookup: value})
     own_samples = Sample.objects.filter(session=OuterRef("pk"))
     status = chosen.cleaned_data["status"]
-    if status == HistoryFilter.NO_SAMPLES:
+    if status == SessionFilter.NO_SAMPLES:
         tapped = TapCount.objects.filter(session=OuterRef("pk"))
         sessions = sessions.filter(~Exists(own_samples), ~Exists(tapped))
     elif status in ReviewStatus.values:
         sessions = sessions.filter(Exists(own_samples.filter(has_status(status))))
     elif status:
         sessions = sessions.filter(Exists(own_samples.filter(job__status=status)))
-    samples = listed(Sample.objects.defer("passage_text", "transcript"))
-    return sessions.prefetch_related(Prefetch("samples", samples), "tap_counts")
+    return sessions.prefetch_related(
+        Prefetch("samples", listed(Sample.objects.all())),
+        # Named, so that its manager's filter is built once and not for every session.
+        Prefetch("tap_counts", TapCount.objects.all()),
+    )
 
 
 def likely_duplicates(patient: Patient) -> QuerySet[Patient]:

@@ -16,9 +16,9 @@ from webapp.patients.models import Patient, PatientSession
 from webapp.recordings.models import Sample
 
 
-def history(request: HttpRequest) -> HttpResponse:
+def session_list(request: HttpRequest) -> HttpResponse:
     sessions = access.sessions(request).filter(patient__is_provisional=False)
-    return render(request, "patients/history.html", _history(request, sessions))
+    return render(request, "patients/history.html", _session_table(request, sessions))
 
 
 def patient_list(request: HttpRequest) -> HttpResponse:
@@ -32,7 +32,7 @@ def patient(request: HttpRequest, patient_id: UUID) -> HttpResponse:
     patient = access.patient_or_referred(request, patient_id)
     if patient.is_provisional:
         return redirect(patient.referrals.get())
-    context = _history(request, access.sessions(request).filter(patient=patient))
+    context = _session_table(request, access.sessions(request).filter(patient=patient))
     if (user := member(request)).is_clinical:
         context |= {
             "progress": progress_of(patient, user, request.GET.get("task", "")),
@@ -61,10 +61,11 @@ def session(request: HttpRequest, session_id: UUID) -> HttpResponse:
 
 
 def add_session(request: HttpRequest, patient_id: UUID) -> HttpResponse:
+    user = member(request)
     session = PatientSession(
         patient=access.patient_to_change(request, patient_id),
         date=timezone.localdate(),
-        clinician=member(request),
+        clinician=user if user.is_clinical else None,
     )
     return _session_form(request, session, is_new=True)
 
@@ -73,9 +74,9 @@ def edit_session(request: HttpRequest, session_id: UUID) -> HttpResponse:
     return _session_form(request, access.session_to_change(request, session_id), is_new=False)
 
 
-def _history(request: HttpRequest, sessions: QuerySet[PatientSession]) -> dict[str, object]:
-    chosen = forms.HistoryFilter(request.GET, user=member(request))
-    return {"filter": chosen, "page": page_of(queries.history(sessions, chosen), request)}
+def _session_table(request: HttpRequest, sessions: QuerySet[PatientSession]) -> dict[str, object]:
+    chosen = forms.SessionFilter(request.GET, user=member(request))
+    return {"filter": chosen, "page": page_of(queries.filtered(sessions, chosen), request)}
 
 
 def _patient_form(request: HttpRequest, patient: Patient, *, is_new: bool) -> HttpResponse:

@@ -18,6 +18,8 @@ COLUMNS = (
 )  # fmt: skip
 # So few people are older that an age could single one out.
 OLDEST_MONTHS = 90 * 12
+# Samples read at a time. A large clinic's at once would pass SQLite's limit on parameters.
+BATCH = 2000
 
 
 def pseudonym(record: Record, purpose: str) -> str:
@@ -34,10 +36,10 @@ def measures_csv(patients: QuerySet[Patient], viewer: User, *, with_drafts: bool
 def _rows(
     patients: QuerySet[Patient], viewer: User, with_drafts: bool
 ) -> Iterator[dict[str, Cell]]:
-    samples = Sample.objects.filter(session__patient__in=patients).defer("transcript")
+    samples = Sample.objects.filter(session__patient__in=patients)
     in_order = samples.order_by("session__date", "session__created_at", "created_at")
     sessions: dict[Patient, dict] = {}
-    for sample in listed(in_order):
+    for sample in listed(in_order).iterator(BATCH):
         standing, session = standing_of(sample, viewer), sample.session
         if standing is None or not (standing.is_signed or with_drafts):
             continue

@@ -16,7 +16,8 @@ from webapp.accounts.models import User
 from webapp.analysis.models import Draft
 from webapp.recordings.models import Sample
 from webapp.review import sheets
-from webapp.review.models import LoggedEdit, Review, SignOff
+from webapp.review.models import LoggedEdit, Review
+from webapp.review.standing import latest_sign_off
 
 # Three hours of severe stuttering holds some 6,000 events, each worth an edit or two.
 MAX_EDITS = 50_000
@@ -108,7 +109,7 @@ def work_on(review: Review) -> Review:
 def discard_amendment(sample: Sample, *, by: User) -> None:
     """Undo whatever was done since the latest signature. The log still holds all of it."""
     lock(sample)
-    if signed := _latest_sign_off(sample):
+    if signed := latest_sign_off(sample):
         review = work_on(signed.review)
         log = sheets.log_of(review)
         now, then = in_force(log), in_force(log[: signed.edit_count])
@@ -146,18 +147,14 @@ def _record(revision: Revision, log: list[Edit], by: User) -> None:
 def _make_way(sample: Sample) -> bool:
     """Retire a working review that holds no work. False if there is one that does."""
     working = Review.objects.filter(sample=sample, is_working=True)
-    if _latest_sign_off(sample) or working.filter(has_changes=True).exists():
+    if latest_sign_off(sample) or working.filter(has_changes=True).exists():
         return False
     working.update(is_working=False)
     return True
 
 
 def _has_changes(review: Review, log: list[Edit]) -> bool:
-    signed = _latest_sign_off(review.sample)
+    signed = latest_sign_off(review.sample)
     if signed is None:
         return bool(in_force(log))
     return signed.review_id != review.pk or in_force(log) != in_force(log[: signed.edit_count])
-
-
-def _latest_sign_off(sample: Sample) -> SignOff | None:
-    return SignOff.objects.filter(sample=sample).defer("document").first()

@@ -1,6 +1,8 @@
 """Where each sample stands, for lists and charts. Nothing here reads a whole analysis."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from uuid import UUID
 
 from django.db import models
 from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
@@ -36,14 +38,27 @@ class Standing:
         return self.measures.count_word_repetitions
 
 
+@dataclass(frozen=True, slots=True)
+class Count:
+    """As much of a `Standing` as a chart needs."""
+
+    measures: Measures
+    voices_confirmed: bool
+    is_signed: bool
+
+
 def listed(samples: QuerySet[Sample]) -> QuerySet[Sample]:
     """The samples with all that `standing_of` reads, in a fixed number of queries."""
     return (
         samples.select_related("job__draft")
-        .defer("job__draft__document", "job__draft__peaks")
-        # Not joined, which would build each session, patient and clinic once for every sample.
-        .prefetch_related("session__patient__clinic")
-        .prefetch_related("reviews", Prefetch("sign_offs", SignOff.objects.defer("document")))
+        .defer("passage_text", "transcript", "job__draft__document", "job__draft__peaks")
+        .prefetch_related(
+            # Not joined, which would build each session, patient and clinic once for every sample.
+            "session__patient__clinic",
+            # Into plain lists, or Django would build two more querysets for every sample.
+            Prefetch("reviews", to_attr="listed_reviews"),
+            Prefetch("sign_offs", SignOff.objects.defer("document"), to_attr="listed_sign_offs"),
+        )
     )
 
 
@@ -54,7 +69,7 @@ def standing_of(sample: Sample, viewer: User | None = None) -> Standing | None:
         return None
     rule = sample.session.patient.clinic.count_word_repetitions
     review = None if viewer and open_rating(sample, viewer) else working_review(sample)
-    if review and (signed := next(iter(sample.sign_offs.all()), None)):
+    if review and (signed := _listed_sign_off(sample)):
         status = ReviewStatus.AMENDING if review.has_changes else ReviewStatus.SIGNED
         measures = unpack(signed.sums, count_word_repetitions=signed.count_word_repetitions)
         return Standing(status, measures, True, signed, review)
@@ -65,12 +80,36 @@ def standing_of(sample: Sample, viewer: User | None = None) -> Standing | None:
     return Standing(ReviewStatus.DRAFT, measures, draft.voices_confirmed)
 
 
+def counts_of(samples: QuerySet[Sample], viewer: User | None = None) -> dict[UUID, Count]:
+    """What `standing_of` would give each sample that has a draft, by its id.
+
+    It builds no records, which is most of what `listed` costs over a long history.
+    """
+    clinics_rule = "session__patient__clinic__count_word_repetitions"
+    drafts = samples.exclude(job__draft=None).values_list(
+        "pk", "job__draft__sums", clinics_rule, "job__draft__voices_confirmed"
+    )
+    seen = samples.exclude(pk__in=ratings_waiting_for(viewer)) if viewer else samples
+    edited = Review.objects.filter(sample__in=seen, is_working=True, has_changes=True).values_list(
+        "sample", "sums", f"sample__{clinics_rule}", "voices_confirmed"
+    )
+    signed = SignOff.objects.filter(sample__in=seen).order_by("version")
+    # Each in turn takes the place of what came before it.
+    found = {pk: (sums, rule, confirmed, False) for pk, sums, rule, confirmed in (*drafts, *edited)}
+    for pk, sums, own_rule in signed.values_list("sample", "sums", "count_word_repetitions"):
+        found[pk] = sums, own_rule, True, True
+    return {
+        pk: Count(unpack(sums, count_word_repetitions=rule), confirmed, is_signed)
+        for pk, (sums, rule, confirmed, is_signed) in found.items()
+    }
+
+
 def working_review(sample: Sample) -> Review | None:
-    return next((review for review in sample.reviews.all() if review.is_working), None)
+    return next((review for review in _reviews(sample) if review.is_working), None)
 
 
 def open_rating(sample: Sample, rater: User) -> Review | None:
-    own = (review for review in sample.reviews.all() if review.rater_id == rater.pk)
+    own = (review for review in _reviews(sample) if review.rater_id == rater.pk)
     return next((review for review in own if review.finished_at is None), None)
 
 
@@ -93,3 +132,18 @@ def has_status(status: str) -> Q:
         ReviewStatus.SIGNED: signed & ~edited,
         ReviewStatus.AMENDING: signed & edited,
     }[ReviewStatus(status)]
+
+
+def latest_sign_off(sample: Sample) -> SignOff | None:
+    """As the database has it now, without its document."""
+    return SignOff.objects.filter(sample=sample).defer("document").first()
+
+
+def _reviews(sample: Sample) -> Iterable[Review]:
+    return sample.listed_reviews if hasattr(sample, "listed_reviews") else sample.reviews.all()
+
+
+def _listed_sign_off(sample: Sample) -> SignOff | None:
+    if hasattr(sample, "listed_sign_offs"):
+        return next(iter(sample.listed_sign_offs), None)
+    return latest_sign_off(sample)

@@ -12,6 +12,7 @@ from webapp.accounts import access, forms, links, services, two_factor
 from webapp.accounts.models import Clinic
 from webapp.audit.rules import accepted
 from webapp.core.forms import submitted
+from webapp.portal.links import address
 
 
 def team(request: HttpRequest) -> HttpResponse:
@@ -92,7 +93,7 @@ def sign_in_rules(request: HttpRequest) -> HttpResponse:
 def _show_link(request: HttpRequest, path: str, email: str, *, is_invitation: bool) -> HttpResponse:
     accepted(request)
     context = {
-        "url": request.build_absolute_uri(settings.HEARKEN_URL + path),
+        "url": address(request, path),
         "email": email,
         "is_invitation": is_invitation,
         "days": (links.INVITATION_LIFETIME if is_invitation else links.LIFETIME).days,

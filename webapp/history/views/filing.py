@@ -24,7 +24,7 @@ from webapp.review import again
 def find_patient(request: HttpRequest, kind: str, thing_id: UUID) -> HttpResponse:
     thing = access.thing_to_move(request, kind, thing_id)
     about(request, thing)
-    return _search(request, access.real_patients(request), {**_about(thing), "kind": kind})
+    return _search(request, access.real_patients(request), {**_context_of(thing), "kind": kind})
 
 
 def move(request: HttpRequest, kind: str, thing_id: UUID, patient_id: UUID) -> HttpResponse:
@@ -37,7 +37,7 @@ def move(request: HttpRequest, kind: str, thing_id: UUID, patient_id: UUID) -> H
         filing.move(thing, data["session"], reason=data["reason"], by=clinician(request))
         messages.success(request, f"It is now filed under {target.name}.")
         return redirect(thing)
-    context = {**_about(thing), "kind": kind, "form": form, "target": target}
+    context = {**_context_of(thing), "kind": kind, "form": form, "target": target}
     return render(request, "history/move.html", context)
 
 
@@ -48,7 +48,7 @@ def void(request: HttpRequest, sample_id: UUID) -> HttpResponse:
         filing.void(sample, reason=form.cleaned_data["reason"], by=clinician(request))
         messages.success(request, "The sample is voided.")
         return redirect(sample.session)
-    return render(request, "history/void.html", {**_about(sample), "form": form})
+    return render(request, "history/void.html", {**_context_of(sample), "form": form})
 
 
 def voided(request: HttpRequest, sample_id: UUID) -> HttpResponse:
@@ -59,7 +59,7 @@ def voided(request: HttpRequest, sample_id: UUID) -> HttpResponse:
         return redirect(sample)
     change = sample.changes.filter(action=Action.VOIDED).first()
     return render(
-        request, "history/voided.html", {**_about(sample), "form": form, "change": change}
+        request, "history/voided.html", {**_context_of(sample), "form": form, "change": change}
     )
 
 
@@ -100,7 +100,7 @@ def merge(request: HttpRequest, patient_id: UUID, duplicate_id: UUID) -> HttpRes
     return render(request, "history/merge.html", context)
 
 
-def _about(thing: Sample | TapCount) -> dict[str, object]:
+def _context_of(thing: Sample | TapCount) -> dict[str, object]:
     session = thing.session
     return {"thing": thing, "name": name_of(thing), "session": session, "patient": session.patient}
 

@@ -16,6 +16,7 @@ from webapp.analysis.models import Draft
 from webapp.analysis.pages import sample_context
 from webapp.review import access, editing, forms, wire
 from webapp.review.models import Review
+from webapp.review.standing import latest_sign_off
 from webapp.review.voices import question_of
 
 
@@ -23,7 +24,7 @@ def desk(request: HttpRequest, sample_id: UUID) -> HttpResponse:
     review = access.review_in_hand(request, sample_id)
     context: dict[str, object] = {
         "exchange_url": reverse("review_edits", args=[sample_id, review.draft_id]),
-        "sign_off": review.sample.sign_offs.defer("document").first(),
+        "sign_off": latest_sign_off(review.sample),
     }
     return desk_page(request, review, context)
 

@@ -17,12 +17,13 @@ from webapp.core.forms import submitted
 from webapp.review import access, editing, forms, signing
 from webapp.review.current import signed_version
 from webapp.review.models import SignOff
+from webapp.review.standing import latest_sign_off
 
 
 def sign(request: HttpRequest, sample_id: UUID) -> HttpResponse:
     review, user = access.review_in_hand(request, sample_id), clinician(request)
     sample, state, revision = review.sample, signing.state_of(review), editing.revision_of(review)
-    analysis, earlier = revision.resolved.analysis, sample.sign_offs.defer("document").first()
+    analysis, earlier = revision.resolved.analysis, latest_sign_off(sample)
     data = submitted(request)
     is_stale = data is not None and data.get("state") != state
     if data is not None:
