@@ -112,6 +112,22 @@ def _sound_packets(container, codec, rate, columns):
     return packets + stream.encode(None)
 
 
+def write_long_silence(path, minutes, codec="flac"):
+    """A small file of many packets, which are all one packet said again."""
+    source = write_media(path.with_stem("source"), silence(2), codec=codec, rate=8000)
+    with av.open(str(source)) as short, av.open(str(path), "w") as long:
+        stream = long.add_stream_from_template(short.streams.audio[0])
+        first = next(short.demux())
+        size = sum(frame.samples for frame in first.decode())
+        for start in range(0, minutes * 60 * 8000, size):
+            packet = av.Packet(bytes(first))
+            packet.stream, packet.time_base = stream, Fraction(1, 8000)
+            packet.pts = packet.dts = start
+            long.mux(packet)
+    source.unlink()
+    return path
+
+
 def cut_off(path, share=0.6):
     """Leaves the first part of the file, as a broken transfer does."""
     data = path.read_bytes()
@@ -216,6 +232,13 @@ def synthetic_speech(text):
     sound = 0.5 * signal.resample_poly(sound, SAMPLE_RATE, voice.config.sample_rate)
     audible = np.flatnonzero(np.abs(sound) > 0.01)
     return sound[audible[0] : audible[-1]].astype(np.float32)
+
+
+def attempts_at(word, times=3):
+    """The word's first 140 ms, again and again. Mark the test `models`."""
+    start = synthetic_speech(word)[: SAMPLE_RATE * 140 // 1000]
+    start = start * signal.windows.tukey(len(start), 0.2).astype(np.float32)
+    return joined(*[start] * times, pause=0.12)
 
 
 def joined(*sounds, pause=0.15):

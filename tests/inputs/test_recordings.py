@@ -1,0 +1,318 @@
+"""What users record, through the upload page and the command line with the real models.
+
+The speech is synthetic, but for the minute of reading.
+"""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import jiwer
+import numpy as np
+import pytest
+
+from ml.audio.decode import SAMPLE_RATE
+from ml.audio.windows import LONGEST_WINDOW_MS
+from ml.counting import FRAGMENT_REPETITIONS, REPETITIONS
+from ml.lexicon import FILLERS
+from ml.measures import measure
+from ml.types import Kind
+from tests import media
+from tests.media import attempts_at, joined
+from tests.media import synthetic_speech as say
+from tests.shared import SHARED, needs_shared
+
+pytestmark = pytest.mark.models
+
+SENTENCE = "Then we walked home."
+WORDS = ["then", "we", "walked", "home"]
+PLAYED = "the children played outside all day"
+NUMBERS = "last march third we paid twenty five pounds for sixty two"
+# PyAV has no AMR encoder. This is `repeated_word()` after `sox in.wav -C 7 -t amr-nb out.amr`.
+AMR = Path(__file__).with_name("repeated-word.amr")
+
+
+def repeated_word():
+    return joined(media.silence(0), say("Then,"), say(SENTENCE), media.silence(0))
+
+
+def many(said, times, rest, pause=0.15):
+    return joined(*[say(f"{said},")] * times, say(rest), pause=pause)
+
+
+def times_to_outlast_a_window():
+    return (LONGEST_WINDOW_MS + 2000) // (1000 * len(say("so,")) // SAMPLE_RATE + 500)
+
+
+def after_a_silence(seconds):
+    speech = joined(say("It began to rain."), say(SENTENCE), pause=seconds)
+    return speech + media.hiss(len(speech) / SAMPLE_RATE, 0.001)
+
+
+def a_minute_of_readings():
+    readings = []
+    while sum(len(samples) for samples, _ in readings) < 60 * SAMPLE_RATE:
+        readings.append(media.fluent_speech(len(readings)))
+    return np.concatenate([samples for samples, _ in readings]), " ".join(t for _, t in readings)
+
+
+def wav(make, *arguments):
+    return lambda path: media.write_media(path, make(*arguments))
+
+
+def saved_as(kind):
+    return lambda path: media.write_format(path.parent, kind, repeated_word()).rename(path)
+
+
+def channels(*gains):
+    return wav(lambda: np.outer(repeated_word(), gains))
+
+
+def spoilt(spoil):
+    return wav(lambda: spoil(say("The children played outside all day.")))
+
+
+def cut_off(kind):
+    def write(path):
+        speech = joined(say(SENTENCE), say(SENTENCE), pause=1.5)
+        media.cut_off(media.write_format(path.parent, kind, speech), 0.5).rename(path)
+
+    return write
+
+
+def espeak(language, text):
+    return lambda path: subprocess.run(["espeak-ng", "-v", language, "-w", path, text], check=True)
+
+
+SAME_SPEECH = {
+    # The command names each result by its file's stem, so no two may share one.
+    "8 bit.wav": saved_as("8bit.wav"),
+    "8 kHz.wav": saved_as("8k.wav"),
+    "96 kHz 24 bit.wav": saved_as("96k-24bit.wav"),
+    "float.wav": saved_as("float.wav"),
+    "flac.flac": saved_as("a.flac"),
+    "vorbis.ogg": saved_as("vorbis.ogg"),
+    "opus.opus": saved_as("a.opus"),
+    "aac.aac": saved_as("a.aac"),
+    "wma.wma": saved_as("a.wma"),
+    "aiff.aiff": saved_as("a.aiff"),
+    "caf.caf": saved_as("a.caf"),
+    "mp4.mp4": saved_as("video.mp4"),
+    "mov.mov": saved_as("video.mov"),
+    "webm.webm": saved_as("video.webm"),
+    "fragmented.mp4": saved_as("safari.mp4"),
+    "phone.amr": lambda path: shutil.copy(AMR, path),
+    "really an mp3.wav": saved_as("a.mp3"),
+    "INDEX LAST.M4A": saved_as("index-last.m4a"),
+    "chrome with no extension": saved_as("chrome.webm"),
+    "말 더듬 ١ Zoë (2).txt": saved_as("44k.wav"),
+    "one-silent-channel.wav": channels(0, 1),
+    "opposite-phase.wav": channels(1, -1),
+}
+POOR = {
+    "very_quiet.wav": spoilt(lambda speech: speech / 100),
+    "clipped.wav": spoilt(media.clipped),
+    "noisy.wav": spoilt(lambda speech: media.with_noise(speech, 10)),
+    "telephone_band.wav": spoilt(media.telephone),
+}
+NO_SPEECH = {
+    f"{sound.__name__}.wav": wav(sound, 3)
+    for sound in (media.silence, media.hiss, media.tone, media.music)
+}
+CUT_OFF = {"cut-wav.wav": cut_off("44k.wav"), "cut-safari.mp4": cut_off("safari.mp4")}
+FILES = {
+    **SAME_SPEECH,
+    **POOR,
+    **NO_SPEECH,
+    **CUT_OFF,
+    "silence-3.wav": wav(after_a_silence, 3),
+    "silence-12.wav": wav(after_a_silence, 12),
+    "first-seven.wav": wav(
+        lambda: joined(attempts_at("Seven"), say("Seven birds eat worms."), pause=0.12)
+    ),
+    "first-baby.wav": wav(
+        lambda: joined(attempts_at("Baby"), say("Baby birds eat worms."), pause=0.12)
+    ),
+    "last-seven.wav": wav(lambda: joined(say("I can see"), attempts_at("Seven"), pause=0.12)),
+    "last-baby.wav": wav(lambda: joined(say("I can see"), attempts_at("Baby"), pause=0.12)),
+    "um-at-ends.wav": wav(lambda: joined(say("Um."), say(SENTENCE), say("Um."), pause=0.3)),
+    "uh-at-ends.wav": wav(lambda: joined(say("Uh."), say(SENTENCE), say("Uh."), pause=0.3)),
+    "fillers-within.wav": wav(say, "I went to, um, the shop and, uh, bought milk."),
+    "many-then.wav": wav(many, "then", 9, SENTENCE),
+    "many-then we.wav": wav(many, "then we", 5, SENTENCE),
+    "many-i.wav": wav(many, "I", 4, "I want it.", 0.1),
+    "short-i.wav": wav(many, "I", 7, "go home.", 0.1),
+    "short-the.wav": wav(many, "the", 12, "go home.", 0.1),
+    "across-windows.wav": wav(lambda: many("so", times_to_outlast_a_window(), SENTENCE, 0.5)),
+    "numbers.wav": wav(say, f"{NUMBERS}."),
+}
+if SHARED.is_dir():
+    FILES["minute.wav"] = wav(lambda: a_minute_of_readings()[0])
+if shutil.which("espeak-ng"):
+    FILES["spanish.wav"] = espeak(
+        "es", "Buenos días. Ayer fuimos al mercado con mi hermana, y compramos muchas naranjas."
+    )
+    FILES["english.wav"] = espeak(
+        "en", "Good morning. Yesterday we went to the market with my sister, to buy oranges."
+    )
+needs_espeak = pytest.mark.skipif("spanish.wav" not in FILES, reason="needs espeak-ng")
+
+
+def known_miss(reason):
+    """Not strict, since a result this near the edge differs from one processor to another."""
+    return pytest.mark.xfail(reason=reason, raises=AssertionError, strict=False)
+
+
+def texts(analysis):
+    return [word.text for word in analysis.words]
+
+
+def codes(analysis):
+    return {warning.code for warning in analysis.warnings}
+
+
+@pytest.mark.parametrize("name", SAME_SPEECH)
+def test_any_format_name_or_wiring_gives_the_same_words_events_and_length(analyse, name):
+    analysis = analyse(name)
+    assert texts(analysis) == ["then", *WORDS]
+    assert [(event.kind, event.word) for event in analysis.events] == [(Kind.WORD_REPETITION, 1)]
+    assert analysis.duration_ms == pytest.approx(1000 * len(repeated_word()) / SAMPLE_RATE, abs=100)
+    assert not codes(analysis) & {"truncated", "damaged"}
+
+
+@pytest.mark.parametrize("name", POOR)
+def test_poor_sound_gives_a_result_with_a_warning(analyse, name):
+    analysis = analyse(name)
+    assert jiwer.wer(PLAYED, " ".join(texts(analysis))) < 0.2
+    assert Path(name).stem in codes(analysis)
+
+
+@pytest.mark.parametrize("name", CUT_OFF)
+def test_a_cut_off_file_gives_its_first_words_with_a_warning(analyse, name):
+    analysis = analyse(name)
+    assert texts(analysis) == WORDS
+    assert "truncated" in codes(analysis)
+
+
+@pytest.mark.parametrize("name", NO_SPEECH)
+def test_a_recording_with_no_speech_measures_nothing(analyse, name):
+    analysis = analyse(name)
+    assert (analysis.words, analysis.events, codes(analysis)) == ((), (), {"no_speech"})
+    measures = measure(analysis)
+    assert {measures.percent_ss, measures.weighted_sld, measures.syllables_per_minute} == {None}
+
+
+@pytest.mark.parametrize("seconds", [3, 12])
+def test_a_long_silence_between_sentences_has_no_words_and_no_block(analyse, seconds):
+    analysis = analyse(f"silence-{seconds}.wav")
+    assert (texts(analysis), analysis.events) == (["it", "began", "to", "rain", *WORDS], ())
+    gap_ms = analysis.words[4].span.start_ms - analysis.words[3].span.end_ms
+    assert gap_ms == pytest.approx(1000 * seconds, abs=300)
+
+
+@pytest.mark.parametrize("word", ["seven", "baby"])
+def test_a_stutter_as_the_very_first_sound_is_found_once(analyse, word):
+    analysis = analyse(f"first-{word}.wav")
+    (event,) = analysis.events
+    assert event.kind in REPETITIONS
+    assert texts(analysis)[-4:] == [word, "birds", "eat", "worms"]
+    assert event.span.start_ms < 200
+
+
+@pytest.mark.parametrize("word", ["seven", "baby"])
+def test_a_stutter_as_the_very_last_sound_is_found_once(analyse, word):
+    analysis = analyse(f"last-{word}.wav")
+    (event,) = analysis.events
+    assert event.kind in REPETITIONS
+    assert event.span.end_ms > analysis.duration_ms - 200
+
+
+@pytest.mark.parametrize(
+    "analyse",
+    ["command", pytest.param("page", marks=known_miss("the open models hear a repeated word"))],
+    indirect=True,
+)
+@pytest.mark.parametrize(("name", "words"), [("first-baby.wav", 4), ("last-baby.wav", 3)])
+def test_attempts_that_sound_like_a_small_word_are_fragments(analyse, name, words):
+    analysis = analyse(name)
+    (event,) = analysis.events
+    assert (event.kind in FRAGMENT_REPETITIONS, event.units) == (True, 3)
+    assert measure(analysis).words == words
+
+
+@pytest.mark.parametrize(
+    "filler", ["um", pytest.param("uh", marks=known_miss('a lone "uh" may be written as "and"'))]
+)
+def test_fillers_as_the_first_and_last_sounds_are_each_found_once(analyse, filler):
+    analysis = analyse(f"{filler}-at-ends.wav")
+    first, *middle, last = texts(analysis)
+    assert ({first, last} <= FILLERS, middle) == (True, WORDS)
+    assert [event.kind for event in analysis.events] == [Kind.INTERJECTION] * 2
+
+
+def test_a_filler_within_a_sentence_is_counted_or_else_offered(analyse):
+    analysis = analyse("fillers-within.wav")
+    found = (*analysis.events, *analysis.suggestions)
+    assert sorted(event.word for event in found if event.kind is Kind.INTERJECTION) == [3, 7]
+    assert measure(analysis).words == 8
+
+
+@pytest.mark.parametrize(
+    ("said", "times", "kind"),
+    [("then", 9, Kind.WORD_REPETITION), ("then we", 5, Kind.PHRASE_REPETITION)],
+)
+def test_what_is_said_many_times_is_written_as_many_times(analyse, said, times, kind):
+    analysis = analyse(f"many-{said}.wav")
+    assert texts(analysis) == said.split() * times + WORDS
+    assert [(event.kind, event.units) for event in analysis.events] == [(kind, times)]
+
+
+@pytest.mark.parametrize(
+    "analyse",
+    ["command", pytest.param("page", marks=known_miss("the open models may write one too few"))],
+    indirect=True,
+)
+def test_a_run_that_the_decoder_writes_once_is_counted_by_its_syllables(analyse):
+    analysis = analyse("many-i.wav")
+    assert texts(analysis) == ["i"] * 5 + ["want", "it"]
+    assert [(event.kind, event.units) for event in analysis.events] == [(Kind.WORD_REPETITION, 4)]
+
+
+@known_miss("with little else to go by, the decoder mishears or drops the word")
+@pytest.mark.parametrize(("said", "times"), [("i", 7), ("the", 12)])
+def test_a_very_short_word_said_many_times_is_written_as_many_times(analyse, said, times):
+    assert texts(analyse(f"short-{said}.wav")) == [said] * times + ["go", "home"]
+
+
+def test_a_repetition_across_a_windows_edge_is_one_event(analyse):
+    analysis, times = analyse("across-windows.wav"), times_to_outlast_a_window()
+    assert texts(analysis) == ["so"] * times + WORDS
+    assert [e.units for e in analysis.events if e.kind is Kind.WORD_REPETITION] == [times - 1]
+
+
+@needs_shared
+def test_a_minute_of_continuous_speech_drops_no_sentence(analyse):
+    outcome = jiwer.process_words(a_minute_of_readings()[1], " ".join(texts(analyse("minute.wav"))))
+    missed = [c.ref_end_idx - c.ref_start_idx for c in outcome.alignments[0] if c.type == "delete"]
+    assert max(missed, default=0) <= 2
+    assert outcome.wer < 0.12
+
+
+def test_numbers_dates_and_prices_are_timed_words(analyse):
+    analysis = analyse("numbers.wav")
+    assert texts(analysis) == NUMBERS.split()
+    starts = [word.span.start_ms for word in analysis.words]
+    assert starts == sorted(set(starts))
+    assert (measure(analysis).words, measure(analysis).syllables) == (11, 13)
+
+
+@needs_espeak
+@pytest.mark.parametrize("language", ["spanish", "english"])
+def test_only_another_language_gets_its_warning(analyse, language):
+    assert ("other_language" in codes(analyse(f"{language}.wav"))) == (language != "english")
+
+
+@needs_espeak
+def test_another_language_is_given_as_a_reason_for_no_severity_range(page, folder):
+    page.analyse(folder / "spanish.wav")
+    assert "The sample does not seem to be in English." in page.text
