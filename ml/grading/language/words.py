@@ -47,6 +47,10 @@ def meant_words(words: Sequence[str]) -> list[str]:
 
 def said_once(words: Sequence[str]) -> list[str]:
     """Without any passage that has been said before, or that only reshuffles earlier words."""
+    return _without_padding(_without_recitals(words))
+
+
+def _without_recitals(words: Sequence[str]) -> list[str]:
     seen: set[tuple[str, ...]] = set()
     again: set[int] = set()
     for start in range(len(words) - RECITED_WORDS + 1):
@@ -54,11 +58,15 @@ def said_once(words: Sequence[str]) -> list[str]:
         if passage in seen:
             again.update(range(start, start + RECITED_WORDS))
         seen.add(passage)
+    return [word for at, word in enumerate(words) if at not in again]
+
+
+def _without_padding(words: Sequence[str]) -> list[str]:
+    kept: list[str] = []
     first_uses = {word: at for at, word in reversed([*enumerate(words)])}
     for new, next_new in pairwise([*sorted(first_uses.values()), len(words)]):
-        if next_new - new > PADDING_WORDS:
-            again.update(range(new + 1, next_new))
-    return [word for at, word in enumerate(words) if at not in again]
+        kept += words[new : new + 1 if next_new - new > PADDING_WORDS else next_new]
+    return kept
 
 
 def _tokens(words: Sequence[str]) -> list[tuple[int, str]]:

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from ml.grading.language.examiner import Examiner
-from ml.grading.language.scale import OFF_TOPIC_BELOW
+from ml.grading.language.scale import OFF_TOPIC_BELOW, cefr
 from ml.spoken import spoken_words
 
 WEAK = spoken_words(
@@ -40,12 +40,14 @@ def test_saying_an_answer_again_changes_nothing(examiner):
     assert examiner.level([WEAK] * 12) == examiner.level([WEAK])
 
 
-def test_padding_a_weak_answer_does_not_raise_its_level(examiner):
+def test_padding_a_weak_answer_leaves_it_in_its_band_however_much_is_added(examiner):
     chance = random.Random(0)
     phrases = ["and", "yes", "very good", "i like it", "so", "thank you", "it is nice", "okay"]
     padding = " ".join(chance.choices(phrases, k=700)).split()
     padded, plain = examiner.level([WEAK, padding]), examiner.level([WEAK])
-    assert padded.value < plain.value + 0.3
+    assert cefr(padded.value) == cefr(plain.value)
+    assert padded.value < plain.value + plain.sd
+    assert padded == examiner.level([WEAK, padding[:200]])
     assert padded.words < 2 * plain.words
 
 

@@ -14,7 +14,7 @@ from ml.grading.language.features import VIEWS, Profile, fluency
 from ml.grading.language.level import LevelModel, view_scores
 from ml.grading.language.parser import Parser
 from ml.grading.language.scale import UNCERTAIN_SD, WORDS_PER_MINUTE, cefr
-from ml.grading.language.tree_kernel import kernel, similarity, subtrees
+from ml.grading.language.tree_kernel import kernel, subtrees
 from ml.grading.language.words import meant_words, said_once
 from ml.training.cache import Cache
 from ml.training.corpora import FOLDS
@@ -161,7 +161,7 @@ def _misheard(
     levels = np.array([each.level for each in some])
     mishear = Mishearer(node.text for each in found for node in each.nodes)
     texts = [meant_words(each.verbatim)[-3 * WORDS_PER_MINUTE :] for each in some]
-    truths, figures = parsed([*map(said_once, texts)], parser, store), {}
+    figures = {}
     for rate in (0, *WORD_ERROR_RATES):
         heard = [meant_words(mishear(text, rate, chance)) if rate else text for text in texts]
         parses = parsed([*map(said_once, heard)], parser, store)
@@ -170,6 +170,5 @@ def _misheard(
             "correlation": _pearson(levels, means),
             "bias": _rounded(np.mean(means - levels)),
             "inside_90": _figures(levels, means, sds)["inside_90"],
-            "parse_similarity": _rounded(np.mean([*map(similarity, truths, parses)])),
         }
     return figures
