@@ -1,9 +1,7 @@
 """A candidate takes a speaking test in the browser, and an assessor checks it."""
 
 import csv
-import os
 import re
-import shutil
 import subprocess
 import sys
 
@@ -11,7 +9,6 @@ import pytest
 from playwright.sync_api import expect
 
 from ml.audio.decode import SAMPLE_RATE, decode
-from tests.e2e.conftest import FAKE_MICROPHONE, QUIET_NETWORK
 from tests.e2e.steps import follow, inspect, press, set_up, wait_for_audio
 from tests.media import joined, silence, write_media
 from tests.server import ADMIN, CHECKOUT, MODELS_PATIENCE_SECONDS, Server, wait_until
@@ -188,17 +185,9 @@ def test_a_candidate_is_timed_and_loses_nothing_to_a_reload(assessor, clinic):
 
 
 @pytest.fixture
-def speaker(browser, tmp_path):
+def speaker(phone_hearing, tmp_path):
     """A candidate's page, and a function that gives its microphone what to say next."""
     voice = tmp_path / "voice.wav"
-    own = browser.browser_type.launch(
-        executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium"),
-        args=[
-            *QUIET_NETWORK,
-            *FAKE_MICROPHONE,
-            f"--use-file-for-fake-audio-capture={voice}%noloop",
-        ],
-    )
 
     def say(rows):
         sounds = [decode(DATA / "learner-audio" / row["file"]).samples for row in rows]
@@ -206,8 +195,7 @@ def speaker(browser, tmp_path):
         write_media(voice, samples)
         return len(samples) / SAMPLE_RATE
 
-    yield own.new_context(permissions=["microphone"]).new_page(), say
-    own.close()
+    return phone_hearing(f"{voice}%noloop"), say
 
 
 def readings():
