@@ -1,6 +1,8 @@
 """Trains the BLSTM, with embeddings that are learnt or that start from a GloVe file."""
 
+import math
 import random
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence, Set
 from pathlib import Path
@@ -21,6 +23,8 @@ WORD_SIZE = 32
 FEWEST_USES = 3
 # GloVe's files list the commonest words first.
 GLOVE_WORDS = 20_000
+# How many vectors there are, and their size.
+WORD2VEC_HEADER = re.compile(r"\d+ \d+")
 
 
 def fit_blstm(examples: Sequence[Example], seed: int, glove: Path | None = None) -> Blstm:
@@ -53,15 +57,17 @@ def read_glove(path: Path, wanted: Set[str]) -> dict[str, list[float]]:
     """The vectors of the commonest words and of `wanted`, from lines of a word and its numbers."""
     vectors: dict[str, list[float]] = {}
     size = 0
-    with path.open(encoding="utf-8", errors="replace") as file:
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
         for number, line in enumerate(file, 1):
-            size = size or len(line.split()) - 1
+            if number == 1 and WORD2VEC_HEADER.fullmatch(line.strip()):
+                continue
+            size = size or max(0, len(line.split()) - 1)
             word, *figures = line.rstrip().rsplit(" ", max(1, size))
             if not word or (number > GLOVE_WORDS and word not in wanted):
                 continue
             try:
                 vectors[word] = [
-                    float(figure) for _, figure in zip(range(size), figures, strict=True)
+                    _finite(figure) for _, figure in zip(range(size), figures, strict=True)
                 ]
             except ValueError as error:
                 message = f"Line {number} of {path.name} is not a word and {size} numbers."
@@ -69,6 +75,12 @@ def read_glove(path: Path, wanted: Set[str]) -> dict[str, list[float]]:
     if not size:
         raise InputError(f"{path.name} holds no word vectors.")
     return vectors
+
+
+def _finite(figure: str) -> float:
+    if not math.isfinite(value := float(figure)):
+        raise ValueError(figure)
+    return value
 
 
 def _untrained(uses: Counter[str], glove: Path | None) -> Blstm:
