@@ -84,6 +84,11 @@ def test_a_session_is_led_by_one_of_the_clinics_own_clinicians(team, as_clinicia
         assert list(page.context["form"].errors) == ["clinician"]
 
 
+def test_a_patient_with_no_name_is_asked_for_one(as_clinician):
+    page = as_clinician.post(reverse("add_patient"), {"name": " "})
+    assert "Enter the patient's name." in text_of(page)
+
+
 def test_a_coordinator_who_starts_a_session_chooses_its_clinician(team):
     address = reverse("add_session", args=[make_patient(team).pk])
     own = {"date": "2024-06-01", "clinician": team.coordinator.pk}

@@ -34,7 +34,10 @@ class LanguagesField(forms.CharField):
 
 class PatientForm(forms.ModelForm):
     name = forms.CharField(
-        label="Full name", max_length=200, widget=forms.TextInput(attrs={"autocomplete": "off"})
+        label="Full name",
+        max_length=200,
+        error_messages={"required": "Enter the patient's name."},
+        widget=forms.TextInput(attrs={"autocomplete": "off"}),
     )
     birth_date = DateField(
         label="Date of birth",
