@@ -131,8 +131,11 @@ def _add_slot(graph: Graph[Guess], slot: Slot, sources: list[tuple[Node, float]]
         word = _add_word(
             graph, choice.guess, [(node, cost + choice.cost) for node, cost in sources]
         )
-        graph.link(word, word, slot.repeat_cost)
-        words.append(word)
+        # Once the phones have overruled the decoder on a repetition, they alone count it.
+        again = graph.add(choice.guess, symbols_of(choice.guess.text))
+        graph.link(word, again, slot.repeat_cost)
+        graph.link(again, again, RECOUNT_COST)
+        words += [word, again]
     return words
 
 

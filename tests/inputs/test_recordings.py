@@ -141,6 +141,7 @@ FILES = {
     "many-then.wav": wav(many, "then", 9, SENTENCE),
     "many-then we.wav": wav(many, "then we", 5, SENTENCE),
     "many-i.wav": wav(many, "I", 4, "I want it.", 0.1),
+    "dropped-i.wav": wav(many, "I", 7, "I want to go home now."),
     "short-i.wav": wav(many, "I", 7, "go home.", 0.1),
     "short-the.wav": wav(many, "the", 12, "go home.", 0.1),
     "across-windows.wav": wav(lambda: many("so", times_to_outlast_a_window(), SENTENCE, 0.5)),
@@ -276,6 +277,13 @@ def test_a_run_that_the_decoder_writes_once_is_counted_by_its_syllables(analyse)
     analysis = analyse("many-i.wav")
     assert texts(analysis) == ["i"] * 5 + ["want", "it"]
     assert [(event.kind, event.units) for event in analysis.events] == [(Kind.WORD_REPETITION, 4)]
+
+
+@pytest.mark.parametrize("analyse", ["command"], indirect=True)
+def test_a_long_run_that_the_decoder_passes_over_is_one_long_repetition(analyse):
+    (event,) = analyse("dropped-i.wav").events
+    assert event.kind is Kind.WORD_REPETITION
+    assert event.units == pytest.approx(7, abs=1)
 
 
 @known_miss("with little else to go by, the decoder mishears or drops the word")
