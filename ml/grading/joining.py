@@ -24,7 +24,7 @@ Scores = Mapping[Part, Estimate]
 NO_MARKS = dict.fromkeys(Part, Estimate(0.0, 0.0))
 # The share of a score's error variance that all of one speaker's sentences have in common, and
 # that more of them cannot average away. `hearken evaluate` measures it.
-SHARED_ERROR = 0.3
+SHARED_ERROR = 0.2
 # Past this, the 90% interval of a total spans more than three marks.
 UNCERTAIN_TOTAL_SD = 0.95
 # Under half a minute of the candidate's own words.

@@ -30,7 +30,7 @@ from ml.training.grading.readings import Reading
 LEAST_CONFIDENCES = (0.0, 0.5, CONFIDENT)
 GRADES = {"5_or_less": range(6), "6_or_7": range(6, 8), "8": range(8, 9), "9_or_10": range(9, 11)}
 # Sentences a speaker. The second engine is slow.
-COMPARED = 3
+COMPARED = 2
 
 Heard = Mapping[Reading, Sequence[HeardWord]]
 

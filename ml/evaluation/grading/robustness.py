@@ -29,14 +29,16 @@ CHANNELS = {
     **SCORED_CONDITIONS,
 }
 # Each costs several passes of the speech models, so these are measured on a part of the corpus.
-CHANNEL_SPEAKERS, STUTTERING_SPEAKERS, LONG_SPEAKERS, SENTENCES_JOINED = 60, 48, 10, 6
+CHANNEL_SPEAKERS, STUTTERING_SPEAKERS, LONG_SPEAKERS, SENTENCES_JOINED = 40, 40, 6, 6
+# Which of each speaker's sentences is taken.
+SENTENCE = 9
 # Severe stuttering.
 STUTTERS_A_SYLLABLE = 0.2
 
 
 def channels(folds: Folds) -> dict[str, object]:
     material = folds.material
-    readings = _one_each(material)[:CHANNEL_SPEAKERS]
+    readings = _one_each(material, CHANNEL_SPEAKERS)
     results = {}
     for name, channel in CHANNELS.items():
         sounds = {each: channel(each.samples, material.rng(name, each)) for each in readings}
@@ -46,7 +48,7 @@ def channels(folds: Folds) -> dict[str, object]:
 
 def stuttering(folds: Folds) -> dict[str, object]:
     material = folds.material
-    fluent = {each: each.samples for each in _one_each(material)[-STUTTERING_SPEAKERS:]}
+    fluent = {each: each.samples for each in _one_each(material, STUTTERING_SPEAKERS)}
     stuttered = {each: with_stutters(material, each) for each in tqdm(fluent, "planting")}
     engines = {fold: _engine(material, fold) for fold in folds.names}
 
@@ -71,7 +73,7 @@ def long_answers(folds: Folds) -> dict[str, object]:
     """Several of a speaker's sentences as one answer, against the mean of their own totals."""
     material = folds.material
     changes: dict[str, dict[str, float]] = {"read_aloud": {}, "with_no_text": {}}
-    for first in tqdm(_one_each(material)[:LONG_SPEAKERS], "long answers"):
+    for first in tqdm(_one_each(material, LONG_SPEAKERS), "long answers"):
         own = [each for each in material.read if each.speaker == first.speaker][:SENTENCES_JOINED]
         samples = np.concatenate([each.samples for each in own])
         text = [word for each in own for word in each.words]
@@ -97,9 +99,11 @@ def with_stutters(material: Material, reading: Reading) -> np.ndarray:
     return plant(samples, words, choose_stutters(words, STUTTERS_A_SYLLABLE, rng), rng).samples
 
 
-def _one_each(material: Material) -> list[Reading]:
-    """The last sentence of each speaker who is new to the recogniser."""
-    return list({r.speaker: r for r in material.read if material.is_new(r)}.values())
+def _one_each(material: Material, speakers: int) -> list[Reading]:
+    """A sentence each from speakers new to the recogniser, taken evenly, as children come first."""
+    latest = {each.speaker: each for each in material.first(SENTENCE, only_new=True)}
+    usable = [each for each in latest.values() if each in material.read]
+    return usable[:: max(1, len(usable) // speakers)][:speakers]
 
 
 def _engine(material: Material, fold: str) -> Engine:

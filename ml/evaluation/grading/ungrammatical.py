@@ -10,7 +10,7 @@ from ml.training.grading.fit import fit_confidence
 from ml.training.grading.language.corpus import ungrammatical_sentences
 from ml.training.voices import DEMO_VOICE, speak
 
-SENTENCES = 60
+SENTENCES = 40
 
 
 def ungrammatical(folds: Folds) -> dict[str, object]:

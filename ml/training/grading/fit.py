@@ -20,8 +20,6 @@ STATE_DIRECTIONS, WORD_DIRECTIONS = 192, 64
 # Each kind of evidence's share of the distance between two sentences.
 SHARES = {"states": 0.6, "delivery": 0.12, "agreement": 0.28}
 LENGTHS = (0.8,)
-# A direction in which another channel moves the states by this much is halved in variance.
-CHANNEL_TOLERANCE = 10.0
 # The aim is 0.70. The margin is for other learners, among whom fewer words may be wrong.
 FEEDBACK_PRECISION = 0.77
 # A precision measured on fewer words than this is luck.
@@ -38,8 +36,7 @@ def fit_scorer(material: Material, folds: Collection[str]) -> Scorer:
         return [pair for pair in found.items() if pair[0].fold in folds]
 
     read, degraded = part(material.read), part(material.degraded)
-    moved = [(material.read[each], other) for each, other in degraded if each in material.read]
-    features = fit_features([evidence for _, evidence in read], moved)
+    features = fit_features([evidence for _, evidence in read])
     heard = {r: each.words for r, each in material.recognised.items() if r.fold in folds}
     confidence = fit_confidence(heard)
     text_check, doubted = _fit_text_check([*read, *degraded], part(material.swapped))
@@ -55,18 +52,14 @@ def fit_scorer(material: Material, folds: Collection[str]) -> Scorer:
     )
 
 
-def fit_features(
-    pieces: Sequence[Evidence], moved: Sequence[tuple[Evidence, Evidence]] = ()
-) -> Features:
-    """`moved` are pairs of one sentence, as recorded and through another channel."""
-    shifts = np.array([other.states.astype(np.float32) - own.states for own, other in moved])
+def fit_features(pieces: Sequence[Evidence]) -> Features:
     states = np.array([piece.states for piece in pieces])
     word_states = np.concatenate([piece.word_states[::3] for piece in pieces])
     return Features(
-        states=_projection(states, STATE_DIRECTIONS, SHARES["states"], shifts),
+        states=_projection(states, STATE_DIRECTIONS, SHARES["states"]),
         delivery=_scaling(np.array([piece.delivery for piece in pieces]), SHARES["delivery"]),
         agreement=_scaling(np.array([piece.agreement for piece in pieces]), SHARES["agreement"]),
-        word_states=_projection(word_states, WORD_DIRECTIONS, 1.0, np.empty(0)),
+        word_states=_projection(word_states, WORD_DIRECTIONS, 1.0),
     )
 
 
@@ -148,20 +141,10 @@ def _scaling(rows: np.ndarray, variance: float) -> Linear:
     return Linear(rows.mean(0), np.diag(scales), np.zeros(1))
 
 
-def _projection(rows: np.ndarray, directions: int, variance: float, shifts: np.ndarray) -> Linear:
-    """The main directions of `rows`, once those along which `shifts` lie have been shrunk."""
+def _projection(rows: np.ndarray, directions: int, variance: float) -> Linear:
+    """The main directions of `rows`, scaled to have `variance` between them."""
     rows = rows.astype(np.float32)
     centre, spread = rows.mean(0), rows.std(0) + 1e-3
-    axes, shrinking = np.empty((0, len(centre)), np.float32), np.empty(0, np.float32)
-    if len(shifts):
-        _, sizes, axes = np.linalg.svd(shifts / spread, full_matrices=False)
-        shrinking = 1 - (1 + sizes**2 / len(shifts) / CHANNEL_TOLERANCE) ** -0.5
-
-    def steadied(vectors: np.ndarray) -> np.ndarray:
-        return vectors - (vectors @ axes.T * shrinking) @ axes
-
-    _, sizes, main = randomized_svd(
-        steadied((rows - centre) / spread), directions, n_iter=3, random_state=0
-    )
+    _, sizes, main = randomized_svd((rows - centre) / spread, directions, n_iter=3, random_state=0)
     scale = np.sqrt(variance * len(rows) / (sizes**2).sum())
-    return Linear(centre, (steadied(main) / spread).T * scale, np.zeros(1))
+    return Linear(centre, (main / spread).T * scale, np.zeros(1))

@@ -7,7 +7,6 @@ from ml.grading.folder import PACKAGED_GRADER, GraderFolder
 from ml.model_folder import ModelFolder
 from ml.training.dataset import Dataset
 from ml.training.grading.fit import fit_scorer
-from ml.training.grading.language import recipe as language
 from ml.training.grading.material import Material
 
 SPEECH = "speech"
@@ -30,4 +29,6 @@ def train_grader(
             out, sentences=len(material.read), speech_models=models.version(), seed=data.seed
         )
     if of_language := [part for part in parts if part != SPEECH]:
-        language.train(data.folder, out.language, data.cache, of_language)
+        from ml.training.grading.language.recipe import train  # spaCy is slow to load
+
+        train(data.folder, out.language, data.cache, of_language)

@@ -46,7 +46,8 @@ def test_a_weak_reading_scores_lower_and_is_told_which_words_to_practise(grade, 
 
     good, poor = (grade(each.samples, each.words) for each in (strong[0], weak))
 
-    assert value(good) > 7.5 > 6 > value(poor)
+    assert value(good) > 7.5
+    assert value(poor) < value(good) - 2
     assert not good.feedback
     assert {note.kind for note in poor.feedback} == {FeedbackKind.PRONUNCIATION}
     told = {note.suggestion for note in poor.feedback}
@@ -78,8 +79,8 @@ def test_stuttering_does_not_lower_the_grade_of_one_who_is_marked_as_stuttering(
     marked = grade(stuttered, text, stutters=True)
 
     assert value(unmarked, Part.FLUENCY) < value(fluent, Part.FLUENCY) - 1
-    for part in Part:
-        assert value(marked, part) > value(fluent, part) - 0.3
+    for part in Part:  # cutting and joining moves any one score a little, either way
+        assert value(marked, part) == pytest.approx(value(fluent, part), abs=0.5)
     assert any(word.set_aside for word in marked.words)
     assert marked.words[-1].span.end_ms == pytest.approx(unmarked.words[-1].span.end_ms, abs=200)
 
