@@ -14,6 +14,7 @@ USES = {
         "Being recorded", "Their links stop working, and no more recordings are taken."
     ),
 }
+LINKS_ONLY = explained("Being recorded", "Their links stop working. A new link asks them again.")
 # A longer rule is a slip, such as days typed for months.
 MOST_YEARS = 100
 
@@ -30,7 +31,7 @@ class WithdrawalForm(forms.Form):
         super().__init__(*args, **kwargs)
         if not isinstance(person, Patient):
             # Only patients are in the clinic's exports.
-            self.fields["uses"].choices = [(Use.RECORDING, USES[Use.RECORDING])]  # type: ignore[attr-defined]
+            self.fields["uses"].choices = [(Use.RECORDING, LINKS_ONLY)]  # type: ignore[attr-defined]
 
 
 class NameForm(forms.Form):

@@ -11,8 +11,6 @@ from webapp.accounts.models import User
 from webapp.history import filing
 from webapp.history.things import day
 from webapp.patients.models import Patient, PatientSession, searchable
-from webapp.portal import links
-from webapp.privacy.consent import has_refused_recording
 from webapp.triage.models import ACCEPTING, Decision, Entry, Priority, Referral
 
 # More than a person would compare by eye.
@@ -115,8 +113,6 @@ def _accept(referral: Referral, same_as: Patient | None, by: User) -> None:
     PatientSession.everything.filter(patient=referred, clinician=None).update(clinician=clinician)
     referral.links.update(clinician=clinician)
     if same_as:
-        if has_refused_recording(same_as):
-            links.revoke(referral.links.all())
         filing.merge(same_as, referred, by=by)
     else:
         Patient.objects.filter(pk=referred.pk).update(is_provisional=False)

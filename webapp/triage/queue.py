@@ -142,7 +142,7 @@ def _samples(ids: list[UUID]) -> dict[UUID, list[Sample]]:
     pairs = set(sent.values_list("link__referral", "sample__session"))
     samples = Sample.objects.filter(session__in=[session for _, session in pairs])
     found = defaultdict(list)
-    for sample in listed(samples.select_related("submission").defer("passage_text", "transcript")):
+    for sample in listed(samples.select_related("submission")):
         for referral, session in pairs:
             if session == sample.session_id:
                 found[referral].append(sample)
