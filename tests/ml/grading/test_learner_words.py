@@ -120,11 +120,11 @@ def test_a_kind_of_note_that_is_often_wrong_is_never_shown():
         ]
 
     judged = [
-        *notes(ErrorKind.TENSE, 0.9, 20, 10),
-        *notes(ErrorKind.TENSE, 0.95, 0, 10),
-        *notes(ErrorKind.AGREEMENT, 0.8, 20, 0),
+        *notes(ErrorKind.TENSE, 0.9, 100, 50),
+        *notes(ErrorKind.TENSE, 0.95, 0, 50),
+        *notes(ErrorKind.AGREEMENT, 0.8, 100, 0),
         *notes(ErrorKind.AGREEMENT, 0.6, 0, 1),
-        *notes(ErrorKind.AGREEMENT, 0.55, 0, 30),
+        *notes(ErrorKind.AGREEMENT, 0.55, 0, 150),
     ]
     assert thresholds(judged) == {"agreement": 0.6}
 

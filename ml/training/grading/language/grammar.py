@@ -40,7 +40,7 @@ LEARNING_RATE = 0.002
 # Above the 0.70 that feedback must reach, since a threshold flatters the data it was chosen on.
 PRECISION = 0.75
 # Fewer notes than this say little of a kind's precision.
-FEWEST_NOTES = 15
+FEWEST_NOTES = 80
 # A note that is likelier wrong than right is never shown, however well its kind does.
 LEAST_CONFIDENCE = 0.5
 
@@ -76,7 +76,17 @@ def train_grammar(data: Path, out: Path, store: Cache) -> None:
     for fold in FOLDS:
         tagger = _fit([pair for pair in pairs if pair[0].fold != fold])
         save_network(tagger, tagger_file(out, fold))
-    chosen = thresholds(out_of_fold(tagged, states, out))
+    save_thresholds(out_of_fold(tagged, states, out), out)
+
+
+def save_thresholds(judged: Sequence[Judged], out: Path) -> None:
+    """A kind is kept only if it passes without any one fold, so that each fold has tested it."""
+    tested = [thresholds([each for each in judged if each.example.fold != fold]) for fold in FOLDS]
+    chosen = {
+        kind: least
+        for kind, least in thresholds(judged).items()
+        if all(kind in each for each in tested)
+    }
     (out / THRESHOLDS_FILE).write_text(json.dumps(chosen, indent=1) + "\n")
 
 
