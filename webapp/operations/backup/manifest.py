@@ -54,7 +54,7 @@ def verify(source: Path) -> Manifest:
             manifest = Manifest.read(archive)
             for member, checksum in manifest.checksums.items():
                 with archive.open(member) as content:
-                    found = hashlib.file_digest(content, "sha256")  # type: ignore[arg-type]
+                    found = hashlib.file_digest(content, "sha256")  # type: ignore[call-overload]
                 if found.hexdigest() != checksum:
                     raise InputError(f"The backup is damaged: {member} has changed.")
     except (BadZipFile, EOFError, KeyError, NotImplementedError, zlib.error) as error:
