@@ -50,8 +50,8 @@ class GaussianProcess:
         rows = features.astype(np.float16)  # as they are stored
         offsets = targets.mean(0)
         centred = targets - offsets
-        names = np.unique(np.arange(len(rows)) if groups is None else groups, return_inverse=True)
-        members = [np.flatnonzero(names[1] == number) for number in range(len(names[0]))]
+        names = np.arange(len(rows)) if groups is None else np.asarray(groups)
+        members = [np.flatnonzero(names == name) for name in np.unique(names)]
         distances = _squared_distances(rows, rows)
         trials = []
         for length in np.multiply(lengths, np.sqrt(distances.mean())):
@@ -118,7 +118,8 @@ def _left_out(
 
 def _error_curves(predicted: np.ndarray, ratios: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each target, a smooth mean of `ratios` along its predictions."""
-    knots = np.linspace(*np.quantile(predicted, [0.02, 0.98], axis=0), KNOTS)
+    low, high = np.quantile(predicted, [0.02, 0.98], axis=0)
+    knots = np.linspace(low, high, KNOTS)
     apart = (predicted[:, None] - knots) / (KNOT_WIDTH_SDS * predicted.std(0) + 1e-9)
     nearness = np.exp(-(apart**2) / 2)
     return knots.T, ((nearness * ratios[:, None]).sum(0) / nearness.sum(0)).T

@@ -79,10 +79,10 @@ def _held_sounds(samples: np.ndarray, draft: Analysis, meant: dict[int, Span]) -
     sounds = {index: len(symbols_of(draft.words[index].text)) for index in meant}
     pace = np.median([span.duration_ms / sounds[index] for index, span in meant.items()])
     events = (*draft.events, *draft.suggestions)
-    for index in {event.word for event in events if event.kind is Kind.PROLONGATION} & set(meant):
-        span = meant[index]
+    held = {event.word for event in events if event.kind is Kind.PROLONGATION}
+    for index, span in meant.items():
         steps = int(span.duration_ms - HELD_WORD_ALLOWANCE * pace * sounds[index]) // STEP_MS
-        if steps > 1:
+        if index in held and steps > 1:
             start = span.start_ms + STEP_MS * _steadiest(cut(samples, span), steps)
             yield Span(start, start + STEP_MS * steps)
 
