@@ -19,7 +19,9 @@ class Fault(BaseModel):
 class Refusal(BaseModel):
     detail: str
     faults: list[Fault] = []
-    sample_id: UUID | None = Field(None, description="With 409, the sample that has this file.")
+    sample_id: UUID | None = Field(
+        default=None, description="With 409, the sample that has this file."
+    )
 
 
 class Details(Schema):

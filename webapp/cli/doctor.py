@@ -33,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
         "disk": checkup.check_disk,
         "storage": checkup.check_storage,
     }
-    need_database = {
+    need_database: dict[str, Callable[[], Iterator[Finding]]] = {
         "workers": checkup.check_workers,
         "files": partial(checkup.check_files, read=not args.quick),
         "models": partial(_check_models, load=not args.quick),

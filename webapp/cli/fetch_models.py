@@ -11,11 +11,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from huggingface_hub.constants import HF_HUB_CACHE
-    from ml.grading.language.examiner import fetch_models
 
     from ml.asr.vosk import VoskRecogniser
     from ml.asr.whisper import Weights
     from ml.downloads import ModelUnavailable
+    from ml.grading.language.examiner import fetch_models
 
     progress = DownloadProgress()
     try:

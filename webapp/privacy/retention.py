@@ -90,7 +90,8 @@ def _untouched(among: QuerySet[Any], months: int | None) -> list[Any]:
     if not months:
         return []
     kept: set[Any] = set()
-    for model, routes in people.routes(among.model).items():
+    person_model: Any = among.model
+    for model, routes in people.routes(person_model).items():
         if keeping := _keeping(model, since=_ago(months)):
             rows = model._base_manager.filter(keeping).order_by().distinct()
             for route in routes:

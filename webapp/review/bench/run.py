@@ -30,7 +30,7 @@ def bench_review(chromium: str) -> bool:
     hour = samples.made_up_draft(60)
     long = samples.make_sample(session, hour, reviewed_share=0.5)
     client = Client()
-    client.force_login(session.clinician)
+    client.force_login(samples.clinician_of(session))
     listener = socket.create_server(("127.0.0.1", 0))
     server = create_server(get_wsgi_application(), sockets=[listener])
     threading.Thread(target=server.run, daemon=True).start()

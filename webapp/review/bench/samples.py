@@ -67,6 +67,10 @@ def make_session() -> PatientSession:
     )
 
 
+def clinician_of(session: PatientSession) -> User:
+    return User.objects.get(patient_sessions=session)
+
+
 def make_sample(session: PatientSession, analysis: Analysis, *, reviewed_share: float) -> Sample:
     """A silent recording with this draft. Its voice is confirmed, and some events are decided."""
     user, seconds = session.clinician, (analysis.duration_ms or 0) // 1000
