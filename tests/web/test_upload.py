@@ -134,6 +134,10 @@ def test_the_demo_is_added_once_and_is_marked_synthetic_everywhere(as_clinician)
     assert as_clinician.get(reverse("add_sample", args=[sample.session_id])).status_code == 404
 
 
+def test_a_waiting_demo_shows_no_empty_card_of_actions(as_clinician):
+    assert "Manage this sample" not in text_of(as_clinician.post("/demo/", follow=True))
+
+
 def test_a_file_uploaded_twice_is_noticed_and_added_only_on_request(upload, wav, as_clinician):
     first = upload("a.wav", wav)["Location"]
     page = upload("renamed.wav", wav)

@@ -214,3 +214,9 @@ def test_a_parent_sends_ratings_and_samples_during_therapy(client, team, as_clin
     client.post(link.url("family_question", "speaker"), answers("Another Name"))
     patient.refresh_from_db()
     assert patient.name == "Secretname"
+
+
+def test_a_family_whose_link_is_dead_is_told_what_to_do_in_an_emergency(client, db):
+    page = client.get(reverse("family", args=["made-up"]))
+    assert page.status_code == 404
+    assert "call your local emergency number" in page.text
