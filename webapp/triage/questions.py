@@ -99,7 +99,7 @@ class ContactStep(Step):
         label="Your email",
         required=False,
         max_length=254,
-        help_text="One of the two is enough.",
+        help_text="An email address or a phone number is enough.",
         widget=forms.EmailInput(attrs={"autocomplete": "email"}),
         error_messages={"invalid": "Enter an address like name@example.com."},
     )

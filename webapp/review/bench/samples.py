@@ -73,7 +73,7 @@ def clinician_of(session: PatientSession) -> User:
 
 def make_sample(session: PatientSession, analysis: Analysis, *, reviewed_share: float) -> Sample:
     """A silent recording with this draft. Its voice is confirmed, and some events are decided."""
-    user, seconds = session.clinician, (analysis.duration_ms or 0) // 1000
+    user, seconds = clinician_of(session), (analysis.duration_ms or 0) // 1000
     sample = Sample(session=session, task=Task.CONVERSATION, source=Source.RECORDING, added_by=user)
     add_sample(sample, ContentFile(b""))
     claim = jobs.claim_next(Source.RECORDING, "bench")
