@@ -19,7 +19,9 @@ def run(args: argparse.Namespace) -> int:
 
     progress = DownloadProgress()
     try:
+        print("For recordings: Whisper, 1 GB", flush=True)
         Weights.fetch(progress)
+        print("For grading learners: MiniLM and RoBERTa, 0.6 GB", flush=True)
         fetch_models(progress)
         if args.vosk_model:
             VoskRecogniser(args.vosk_model, progress)
