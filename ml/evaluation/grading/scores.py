@@ -6,6 +6,7 @@ import numpy as np
 
 from ml.evaluation.grading.figures import agreement, correlation, mean, referral_curve
 from ml.evaluation.grading.folds import Folds
+from ml.evaluation.statistics import ratio, resampled
 from ml.grading.evidence import Evidence
 from ml.grading.joining import UNCERTAIN_TOTAL_SD, mean_scores
 from ml.grading.types import Estimate, Part
@@ -31,7 +32,7 @@ def scores(folds: Folds) -> dict[str, object]:
         "new_speakers": _by_part(folds, new),
         "all_speakers": _by_part(folds, material.read),
         "with_no_text": _by_part(folds, material.free, read_aloud=False),
-        "a_test_of_five_sentences": _tests(list(new), means, sds),
+        "whole_tests": _tests(list(new), means, sds),
         "referral": {
             "by_variance": referral_curve(means[:, 0], sds[:, 0], totals),
             "at_random": referral_curve(means[:, 0], at_random, totals),
@@ -79,7 +80,7 @@ def _by_part(
 
 
 def _tests(readings: Sequence[Reading], means: np.ndarray, sds: np.ndarray) -> dict[str, object]:
-    """Each speaker's sentences, five at a time, as one candidate's total."""
+    """Each speaker's sentences, five or more at a time, as one candidate's total."""
     speakers = np.array([reading.speaker for reading in readings])
     true = np.array([reading.marks[0] for reading in readings])
     names, rows, products = [], [], []
@@ -87,7 +88,7 @@ def _tests(readings: Sequence[Reading], means: np.ndarray, sds: np.ndarray) -> d
         own = np.flatnonzero(speakers == speaker)
         errors = (means[own, 0] - true[own]) / sds[own, 0]
         pairs = np.outer(errors, errors)[np.triu_indices(len(own), 1)]
-        products.append((pairs.mean(), np.mean(errors**2)))
+        products.append((speaker, (pairs.sum(), len(pairs) * np.mean(errors**2))))
         for test in np.array_split(own, max(1, len(own) // SENTENCES_IN_A_TEST)):
             estimates = [
                 dict(zip(Part, map(Estimate, means[n], sds[n]), strict=True)) for n in test
@@ -96,10 +97,9 @@ def _tests(readings: Sequence[Reading], means: np.ndarray, sds: np.ndarray) -> d
             names.append(speaker)
             rows.append((total.value, total.sd, true[test].mean()))
     guessed, spreads, marks = np.array(rows).T
-    shared, whole = np.mean(products, axis=0)
     return {
         **agreement(names, guessed, spreads, marks),
-        "shared_error": round(float(shared / whole), 3),
+        "shared_error": resampled(products, ratio),
         "referred_as_uncertain": mean(names, spreads > UNCERTAIN_TOTAL_SD),
         "single_sentences_referred": mean(speakers, sds[:, 0] > UNCERTAIN_TOTAL_SD),
     }

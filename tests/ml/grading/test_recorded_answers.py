@@ -42,16 +42,16 @@ def value(response, part=Part.TOTAL):
 
 
 def test_a_weak_reading_scores_lower_and_is_told_which_words_to_practise(grade, strong):
-    weak = next(r for r in read_readings(DATA) if r.marks[0] == 4 and r.mispronounced.sum() > 2)
+    weak = [r for r in read_readings(DATA) if r.marks[0] == 4 and r.mispronounced.sum() > 2][:3]
 
-    good, poor = (grade(each.samples, each.words) for each in (strong[0], weak))
+    good, *poor = (grade(each.samples, each.words) for each in (strong[0], *weak))
 
-    assert value(good) > 7.5
-    assert value(poor) < value(good) - 2
+    assert value(good) > 7.5 > 6 > np.mean([value(each) for each in poor])
     assert not good.feedback
-    assert {note.kind for note in poor.feedback} == {FeedbackKind.PRONUNCIATION}
-    told = {note.suggestion for note in poor.feedback}
-    assert len(told & set(np.array(weak.words)[weak.mispronounced])) > len(told) / 2
+    notes = [(note, r) for each, r in zip(poor, weak, strict=True) for note in each.feedback]
+    assert {note.kind for note, _ in notes} == {FeedbackKind.PRONUNCIATION}
+    right = [note.suggestion in np.array(r.words)[r.mispronounced] for note, r in notes]
+    assert sum(right) >= max(3, len(right) / 2)
 
 
 def test_gain_sample_rate_and_waiting_to_speak_do_not_move_a_score(grade, strong):
