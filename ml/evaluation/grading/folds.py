@@ -6,6 +6,7 @@ import numpy as np
 
 from ml.grading.evidence import Evidence
 from ml.grading.scorer import Scorer
+from ml.grading.types import Estimate, Part
 from ml.training.grading.fit import fit_scorer
 from ml.training.grading.material import Material
 from ml.training.grading.readings import Reading
@@ -26,7 +27,7 @@ class Folds:
         self, found: Mapping[Reading, Evidence], read_aloud: bool = True
     ) -> tuple[np.ndarray, np.ndarray]:
         """Means and standard deviations, by reading and part."""
-        scores = {}
+        scores: dict[Reading, dict[Part, Estimate]] = {}
         for fold in self.names:
             if own := {each: found[each] for each in found if each.fold == fold}:
                 estimates = self.scorer(fold).scores(list(own.values()), read_aloud)

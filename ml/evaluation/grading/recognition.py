@@ -139,7 +139,9 @@ def _error_rate(heard: Heard) -> Figure:
 
 def _errors(heard: Heard, folds: Sequence[str]) -> dict[str, object]:
     models = {f: fit_confidence({r: w for r, w in heard.items() if r.fold != f}) for f in folds}
-    outcomes, raw, calibrated = [], [], []
+    outcomes = []
+    raw: list[tuple[str, np.ndarray]] = []
+    calibrated: list[tuple[str, np.ndarray]] = []
     for reading, words in heard.items():
         speaker, model = reading.speaker, models[reading.fold]
         outcomes.append(outcome(speaker, reading.words, reading.mispronounced, words, model))

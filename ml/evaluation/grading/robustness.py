@@ -39,7 +39,7 @@ STUTTERS_A_SYLLABLE = 0.2
 def channels(folds: Folds) -> dict[str, object]:
     material = folds.material
     readings = _one_each(material, CHANNEL_SPEAKERS)
-    results = {}
+    results: dict[str, object] = {}
     for name, channel in CHANNELS.items():
         sounds = {each: channel(each.samples, material.rng(name, each)) for each in readings}
         results[name] = _change(folds, material.read, _evidence(material, sounds))

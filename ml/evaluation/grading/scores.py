@@ -50,7 +50,7 @@ def retrained(
     folds: Folds, found: Mapping[Reading, Evidence], kinds: Sequence[str], scored: Sequence[Reading]
 ) -> dict[str, object]:
     """The correlations of a Gaussian process that is trained on just this evidence."""
-    guesses = {}
+    guesses: dict[Reading, np.ndarray] = {}
     for fold in folds.names:
         features = folds.scorer(fold).features
         process = fit_process(features, [p for p in found.items() if p[0].fold != fold], kinds)
