@@ -5,14 +5,17 @@ from pathlib import Path
 
 from ml.audio.playback import PLAYBACK_SUFFIX
 from ml.grading import types
+from ml.options import ModelSet, Options
 from ml.types import InputError
 from webapp.analysis.jobs import Claim
-from webapp.analysis.options import options_for
 from webapp.core.files import local_path
 from webapp.learners import grades, sittings
 from webapp.learners.models import Answer, Sitting
 from workers.grading_request import GradeAnswers, Task
 from workers.messages import Run
+
+# The grader learnt from what these hear, so they serve whatever the clinic counts stutters with.
+SPEECH_MODELS = Options(ModelSet.OPEN.folder)
 
 
 def attempt(claim: Claim, scratch: Path, run: Run) -> None:
@@ -30,9 +33,8 @@ def attempt(claim: Claim, scratch: Path, run: Run) -> None:
             for answer, response in standing.items()
             if response is None
         }
-        options = options_for(sitting.candidate.clinic)
         kept = tuple(filter(None, standing.values()))
-        graded = run(GradeAnswers(options, tuple(tasks.values()), kept))
+        graded = run(GradeAnswers(SPEECH_MODELS, tuple(tasks.values()), kept))
     playbacks = {pk: t.playback for pk, t in tasks.items() if t.playback and t.playback.exists()}
     responses = dict(zip(tasks, graded.responses, strict=True))
     grades.store(claim, sitting, graded.grade, responses, playbacks)
