@@ -5,8 +5,12 @@ import threading
 import pytest
 from django.core.files.base import ContentFile
 
+from ml.demo import DEMO_RECORDING
 from ml.grading.types import Referral
+from ml.model_folder import ModelFolder
+from ml.options import ModelSet
 from tests import learners
+from webapp.accounts.models import Clinic
 from webapp.learners import sittings
 from webapp.learners.models import Sitting
 from workers.lane import Lane
@@ -66,3 +70,14 @@ def test_one_unusable_file_does_not_cost_the_other_answers(team, lane):
     assert all(each.earns_marks for each in others)
     assert grade.level
     assert grade.refer
+
+
+def test_a_clinic_that_counts_with_the_full_models_still_grades_with_the_open_ones(team, lane):
+    Clinic.objects.update(model_set=ModelSet.FULL)
+    sitting = learners.make_sitting(team, test=team.clinic.speaking_tests.get())
+    answer = next(each for each in sitting.answers.all() if each.is_reading)
+    sittings.keep_answer(answer, ContentFile(DEMO_RECORDING.read_bytes()), 1, by=team.clinician)
+    sittings.hand_in(sitting)
+    lane.analyse_waiting()
+    heard_by = sitting.answers.get(pk=answer.pk).response.models["trained set"]
+    assert heard_by == ModelFolder(ModelSet.OPEN.folder).version()
