@@ -1,22 +1,15 @@
 """The list of answers that `hearken grade` reads, however a spreadsheet saved it."""
 
-import csv
-import io
 import re
 import unicodedata
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
+from ml.formats.csv_rows import filled_rows, possible_headers
 from ml.formats.transcript import read_text
 from ml.grading.types import Answer
 from ml.types import InputError
 
-# Titles and notes may stand above the header.
-HEADER_WITHIN_ROWS = 30
-
-_DELIMITERS = ",;\t|"
 # Matched against a heading's letters alone, in lower case.
 _HEADINGS = {
     "candidate": r"candidate(?:id|name)?",
@@ -49,7 +42,7 @@ def read_manifest(path: Path) -> list[Entry]:
     columns = _columns(header)
     rows = [
         _row(line, cells, columns, len(header))
-        for line, cells in _records(text, delimiter, strict=True)
+        for line, cells in filled_rows(text, delimiter)
         if line > header_line and cells != header and not _is_note(cells)
     ]
     if not rows:
@@ -71,34 +64,15 @@ def read_manifest(path: Path) -> list[Entry]:
     ]
 
 
-def _records(text: str, delimiter: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
-    """Each row that holds anything, with its first line's number and no empty cells at its end."""
-    lines = io.StringIO(text, newline=None)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
-    line = 1
-    try:
-        for record in reader:
-            cells = [cell.replace("\ufeff", "").strip() for cell in record]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
-                yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        if strict:
-            raise InputError(f"Line {line} has a stray or unclosed quotation mark.") from error
-
-
 def _meaning(heading: str) -> str | None:
     letters = re.sub(r"\(.*?\)|[^a-z]", "", heading[:100].lower())
     return next((key for key, known in _HEADINGS.items() if re.fullmatch(known, letters)), None)
 
 
 def _find_header(text: str) -> tuple[str, int, list[str]]:
-    for delimiter in _DELIMITERS:
-        for line, cells in islice(_records(text, delimiter, strict=False), HEADER_WITHIN_ROWS):
-            if {"candidate", "file"} <= set(map(_meaning, cells)):
-                return delimiter, line, cells
+    for delimiter, line, cells in possible_headers(text):
+        if {"candidate", "file"} <= set(map(_meaning, cells)):
+            return delimiter, line, cells
     raise InputError("The manifest needs a row of headings with “candidate” and “file” in it.")
 
 

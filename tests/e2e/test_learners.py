@@ -50,8 +50,8 @@ def clinic(tmp_path_factory):
     server = Server(folder)
     environment = {"DJANGO_SETTINGS_MODULE": "webapp.settings", "HEARKEN_DATA_DIR": server.data}
     subprocess.run([sys.executable, "-c", SEED], cwd=CHECKOUT, env=environment, check=True)
-    # A folder with no models, so that grading fails at once.
-    yield server.start(HEARKEN_MODELS=str(folder))
+    # No speech model can be had, so that grading fails at once.
+    yield server.start(HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(folder / "no models"))
     server.close()
 
 

@@ -1,24 +1,18 @@
 """Finds the patients' rows in a CSV file, however a spreadsheet saved it."""
 
-import csv
-import io
 import re
 import unicodedata
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 
+from ml.formats.csv_rows import filled_rows, possible_headers
 from ml.types import InputError
 
 # Several times a large service's caseload.
 MAX_PATIENTS = 10_000
 MAX_BYTES = 5 * 2**20
-# Titles and notes may stand above the header.
-HEADER_WITHIN_ROWS = 30
 # A longer row is no header, and is not searched for names.
 MAX_COLUMNS = 2_000
 
-_DELIMITERS = ",;\t|"
 _WHOSE = r"(?:(?:patient|client|child|student|pupil)s?)?"
 # Matched against a heading's letters alone, in lower case.
 _HEADINGS = {
@@ -71,9 +65,10 @@ def read_table(text: str) -> Table:
     columns = _columns(header)
     rows: list[Row] = []
     unused_lines = {}
-    for line, cells in _records(text, delimiter):
+    for line, cells in filled_rows(text, delimiter):
         if line <= header_line or cells == header:
             continue
+        cells = [" ".join(cell.split()) for cell in cells]
         filled = [cell for cell in cells if cell]
         if _FOOTER.match(filled[0]) and not any(map(str.isalpha, "".join(filled[1:]))):
             unused_lines[line] = " ".join(filled)
@@ -88,32 +83,11 @@ def read_table(text: str) -> Table:
     return Table(rows, unused, unused_lines)
 
 
-def _records(text: str, delimiter: str, strict: bool = True) -> Iterator[tuple[int, list[str]]]:
-    """Each row that holds anything, with its first line's number and no empty cells at its end."""
-    lines = io.StringIO(text, newline=None)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
-    line = 1
-    try:
-        for record in reader:
-            cells = [" ".join(cell.replace("\ufeff", "").split()) for cell in record]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
-                yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        if strict:
-            raise InputError(
-                f"Line {line} has a quotation mark that is out of place or never closed."
-            ) from error
-
-
 def _find_header(text: str) -> tuple[str, int, list[str]]:
     """The delimiter, line and cells of the row that names the most columns."""
     found = [
         (delimiter, line, cells)
-        for delimiter in _DELIMITERS
-        for line, cells in islice(_records(text, delimiter, strict=False), HEADER_WITHIN_ROWS)
+        for delimiter, line, cells in possible_headers(text)
         if len(cells) <= MAX_COLUMNS and {"name", "given", "family"} & set(map(_meaning, cells))
     ]
     if not found:

@@ -53,7 +53,7 @@ def test_a_manifest_reads_the_same_however_it_was_saved(saved, tmp_path):
         ("candidate,file,File name\nA,a.wav,b.wav", "Two columns"),
         ("candidate,file\nA,a.wav\n,b.wav", "Line 3 has no candidate"),
         ("candidate,file,text\nA,a.wav,Yes, it is.", "Line 2 has more cells"),
-        ('candidate,file,text\nA,a.wav,"Yes\nB,b.wav,No', "Line 2 has a stray or unclosed"),
+        ('candidate,file,text\nA,a.wav,"Yes\nB,b.wav,No', "Line 2 has a quotation mark"),
         ("candidate,file,stutters\nA,a.wav,a little", "Line 2 has “a little” for stutters"),
         (b"PK\x03\x04\x14\0\0\0", "workbook"),
     ],
