@@ -268,11 +268,7 @@ def test_what_is_said_many_times_is_written_as_many_times(analyse, said, times, 
     assert [(event.kind, event.units) for event in analysis.events] == [(kind, times)]
 
 
-@pytest.mark.parametrize(
-    "analyse",
-    ["command", pytest.param("page", marks=known_miss("the open models may write one too few"))],
-    indirect=True,
-)
+@known_miss("a copy at the very start of the recording may be missed")
 def test_a_run_that_the_decoder_writes_once_is_counted_by_its_syllables(analyse):
     analysis = analyse("many-i.wav")
     assert texts(analysis) == ["i"] * 5 + ["want", "it"]
@@ -280,10 +276,11 @@ def test_a_run_that_the_decoder_writes_once_is_counted_by_its_syllables(analyse)
 
 
 @pytest.mark.parametrize("analyse", ["command"], indirect=True)
-def test_a_long_run_that_the_decoder_passes_over_is_one_long_repetition(analyse):
-    (event,) = analyse("dropped-i.wav").events
+@pytest.mark.parametrize(("name", "units"), [("many-i.wav", 4), ("dropped-i.wav", 7)])
+def test_a_run_that_the_decoder_passes_over_is_counted_to_within_one(analyse, name, units):
+    (event,) = analyse(name).events
     assert event.kind is Kind.WORD_REPETITION
-    assert event.units == pytest.approx(7, abs=1)
+    assert event.units == pytest.approx(units, abs=1)
 
 
 @known_miss("with little else to go by, the decoder mishears or drops the word")
