@@ -6,6 +6,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from webapp.accounts.models import User
 from webapp.analysis.models import Status
+from webapp.core.paging import COUNTED_AHEAD, count_up_to
 from webapp.recordings.models import Sample
 from webapp.review.models import LoggedEdit
 from webapp.review.standing import (
@@ -17,13 +18,14 @@ from webapp.review.standing import (
 )
 
 # More than a day's work. The rest appear as these are dealt with.
-SHOWN = 50
+SHOWN = 25
 
 
 @dataclass(frozen=True, slots=True)
 class Pile:
     title: str
     total: int
+    has_more: bool
     # Oldest first.
     samples: list[Sample]
 
@@ -53,4 +55,6 @@ def piles_of(user: User) -> list[Pile]:
 
 def _pile(title: str, samples: QuerySet[Sample]) -> Pile:
     shown = list(listed(samples).order_by("session__date", "created_at")[:SHOWN])
-    return Pile(title, len(shown) if len(shown) < SHOWN else samples.count(), shown)
+    is_all = len(shown) < SHOWN
+    total, has_more = (len(shown), False) if is_all else count_up_to(samples, COUNTED_AHEAD)
+    return Pile(title, total, has_more, shown)

@@ -12,8 +12,8 @@ from webapp.review.standing import ReviewStatus, has_status, listed
 def search(patients: QuerySet[Patient], query: str) -> QuerySet[Patient]:
     for term in searchable(query).replace(",", " ").split():
         patients = patients.filter(search_text__contains=term)
-    latest = PatientSession.objects.filter(patient=OuterRef("pk")).values("date")[:1]
-    return patients.annotate(last_session=Subquery(latest))
+    latest = PatientSession.everything.filter(patient=OuterRef("pk"), deleted_at=None)
+    return patients.annotate(last_session=Subquery(latest.values("date")[:1]))
 
 
 def filtered(sessions: QuerySet[PatientSession], chosen: SessionFilter) -> QuerySet[PatientSession]:
@@ -23,7 +23,8 @@ def filtered(sessions: QuerySet[PatientSession], chosen: SessionFilter) -> Query
     for field, lookup in lookups.items():
         if value := chosen.cleaned_data[field]:
             sessions = sessions.filter(**{lookup: value})
-    own_samples = Sample.objects.filter(session=OuterRef("pk"))
+    # These sessions stand, so their samples' manager need not join each to its patient again.
+    own_samples = Sample.everything.filter(session=OuterRef("pk"), deleted_at=None, voided_at=None)
     status = chosen.cleaned_data["status"]
     if status == SessionFilter.NO_SAMPLES:
         tapped = TapCount.objects.filter(session=OuterRef("pk"))

@@ -8,7 +8,7 @@ from django.utils import timezone
 from webapp.accounts.access import member
 from webapp.audit.rules import about
 from webapp.core.forms import submitted
-from webapp.core.paging import page_of
+from webapp.core.paging import page_of, page_of_many
 from webapp.history.progress import changes_to, progress_of
 from webapp.history.sessions import by_task
 from webapp.patients import access, forms, queries, services
@@ -76,7 +76,7 @@ def edit_session(request: HttpRequest, session_id: UUID) -> HttpResponse:
 
 def _session_table(request: HttpRequest, sessions: QuerySet[PatientSession]) -> dict[str, object]:
     chosen = forms.SessionFilter(request.GET, user=member(request))
-    return {"filter": chosen, "page": page_of(queries.filtered(sessions, chosen), request)}
+    return {"filter": chosen, "page": page_of_many(queries.filtered(sessions, chosen), request)}
 
 
 def _patient_form(request: HttpRequest, patient: Patient, *, is_new: bool) -> HttpResponse:

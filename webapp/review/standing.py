@@ -89,7 +89,9 @@ def counts_of(samples: QuerySet[Sample], viewer: User | None = None) -> dict[UUI
     drafts = samples.exclude(job__draft=None).values_list(
         "pk", "job__draft__sums", clinics_rule, "job__draft__voices_confirmed"
     )
-    seen = samples.exclude(pk__in=ratings_waiting_for(viewer)) if viewer else samples
+    # As ids, since a database takes longer to plan these subqueries than to run them.
+    blind = ratings_waiting_for(viewer).values_list("pk", flat=True) if viewer else ()
+    seen = {pk for pk, *_ in drafts}.difference(blind)
     edited = Review.objects.filter(sample__in=seen, is_working=True, has_changes=True).values_list(
         "sample", "sums", f"sample__{clinics_rule}", "voices_confirmed"
     )

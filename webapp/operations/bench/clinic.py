@@ -41,6 +41,7 @@ class Size:
 class MadeUp:
     members: list[User]
     longest_history: Patient
+    usual_history: Patient
 
 
 @transaction.atomic
@@ -65,7 +66,7 @@ def make_clinic(size: Size) -> MadeUp:
     _sign([draft for number, draft in enumerate(drafts) if number % UNSIGNED])
     referred = _patients(clinic, size.referrals, is_provisional=True)
     _refer(_drafts(_sessions(referred, members), analysis, analysis))
-    return MadeUp(members, patients[0])
+    return MadeUp(members, patients[0], patients[-1])
 
 
 def _patients(clinic: Clinic, count: int, *, is_provisional: bool) -> list[Patient]:

@@ -19,6 +19,7 @@ def pages_of(clinic: MadeUp) -> dict[str, str]:
         "sessions with a draft": f"{sessions}?status=draft",
         "to-do list": reverse("to_do"),
         "triage queue": reverse("triage"),
+        "usual history": clinic.usual_history.get_absolute_url(),
         "longest history": clinic.longest_history.get_absolute_url(),
     }
 

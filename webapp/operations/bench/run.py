@@ -22,7 +22,8 @@ from webapp.recordings.models import Sample, Source, Task
 from webapp.recordings.services import add_sample
 
 LARGE = Size(patients=5000, referrals=300, members=20)
-SMALL = Size(patients=10, referrals=3, members=1)
+# With enough to fill a page of each list, which then makes one more query to count the rest.
+SMALL = Size(patients=40, referrals=3, members=1)
 TARGET_MS = 200
 ROUNDS_ALONE = 40
 ROUNDS_TOGETHER = 3
