@@ -1,8 +1,10 @@
-"""Template filters for figures."""
+"""How figures and dates are written, as template filters."""
 
-from datetime import timedelta
+from datetime import date, timedelta
+from functools import lru_cache
 
 from django import template
+from django.utils.dateformat import format as format_date
 from django.utils.html import format_html
 
 register = template.Library()
@@ -36,6 +38,12 @@ def clock(milliseconds: int) -> str:
     minutes, second = divmod(milliseconds // 1000, 60)
     hour, minute = divmod(minutes, 60)
     return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute}:{second:02}"
+
+
+# Every chart of a history writes each mark's date again.
+@lru_cache(maxsize=1024)
+def day(when: date) -> str:
+    return format_date(when, "j M Y")
 
 
 @register.filter

@@ -24,13 +24,8 @@ def page_of_many(rows: QuerySet[Row], request: HttpRequest) -> Page[Row]:
     return _PartlyCounted(rows, number * ROWS_PER_PAGE + COUNTED_AHEAD).get_page(number)
 
 
-def count_up_to(rows: QuerySet[Row], most: int) -> tuple[int, bool]:
-    """How many there are, up to `most`, and whether there are more."""
-    count = rows.order_by().values("pk")[: most + 1].count()
-    return min(count, most), count > most
-
-
 class _PartlyCounted(Paginator):
     def __init__(self, rows: QuerySet[Row], most: int) -> None:
         super().__init__(rows, ROWS_PER_PAGE)
-        self.count, self.has_more = count_up_to(rows, most)
+        count = rows.order_by().values("pk")[: most + 1].count()
+        self.count, self.has_more = min(count, most), count > most

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 
+from webapp.core.formatting import day
 from webapp.history.models import Rater, Scale
 from webapp.history.plot import Fill, Key, Line, Mark, Shape, plot
 from webapp.history.series import History, Method, Point
-from webapp.history.things import day
 from webapp.recordings.models import Task
 
 RATING = "rating"

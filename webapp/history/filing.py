@@ -6,8 +6,9 @@ from django.utils import timezone
 
 from webapp.accounts.models import User
 from webapp.audit import trail
+from webapp.core.formatting import day
 from webapp.history.models import Action, Change, TapCount
-from webapp.history.things import day, name_of
+from webapp.history.things import name_of
 from webapp.patients.models import Patient, PatientSession
 from webapp.patients.services import save_patient
 from webapp.portal import links

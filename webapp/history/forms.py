@@ -3,10 +3,10 @@ from typing import Any
 
 from django import forms
 
+from webapp.core.formatting import day
 from webapp.core.forms import explained
 from webapp.history.filing import merged
 from webapp.history.models import ChartNote, Rater, Scale, SeverityRating, TapCount
-from webapp.history.things import day
 from webapp.patients.forms import DatedForm
 from webapp.patients.models import Patient, PatientSession
 

@@ -9,9 +9,8 @@ from django.template.loader import render_to_string
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 
-from webapp.core.formatting import figure, interval
+from webapp.core.formatting import day, figure, interval
 from webapp.history.series import Point
-from webapp.history.things import day
 
 ROW = (
     '<tr><th scope="row"><a href="{}">{}</a></th><td class="text">{}</td><td class="text">{}</td>'

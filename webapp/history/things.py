@@ -1,12 +1,10 @@
 """The kinds of record that can be deleted, and how each is named and found."""
 
 from dataclasses import dataclass
-from datetime import date
-from functools import lru_cache, reduce
-
-from django.utils.dateformat import format as format_date
+from functools import reduce
 
 from webapp.core.deletion import Deletable
+from webapp.core.formatting import day
 from webapp.history.models import ChartNote, SeverityRating, TapCount
 from webapp.patients.models import Patient, PatientSession
 from webapp.recordings.models import Sample
@@ -40,12 +38,6 @@ def holders(thing: Deletable) -> list[Deletable]:
 
 def patient_of(thing: Deletable) -> Patient:
     return next(each for each in (thing, *holders(thing)) if isinstance(each, Patient))
-
-
-# Every chart of a history writes each mark's date again.
-@lru_cache(maxsize=1024)
-def day(when: date) -> str:
-    return format_date(when, "j M Y")
 
 
 def name_of(thing: Deletable) -> str:

@@ -1,12 +1,13 @@
 """What waits for one clinician."""
 
 from dataclasses import dataclass
+from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from webapp.accounts.models import User
 from webapp.analysis.models import Status
-from webapp.core.paging import COUNTED_AHEAD, count_up_to
+from webapp.core.paging import COUNTED_AHEAD
 from webapp.recordings.models import Sample
 from webapp.review.models import LoggedEdit
 from webapp.review.standing import (
@@ -44,17 +45,27 @@ def piles_of(user: User) -> list[Pile]:
     )
     begun = has_unsigned_edits()
     failed = Q(job__status__in=[Status.FAILED, Status.CANCELLED], job__draft=None) & ~Q(original="")
-    piles = [
-        _pile("Could not be analysed", samples.filter(theirs, failed)),
-        _pile("Reviews begun and not signed", samples.filter(theirs | Exists(edits), begun)),
-        _pile("Second ratings", ratings_waiting_for(user)),
-        _pile("Drafts to review", samples.filter(theirs, has_status(ReviewStatus.DRAFT))),
+    piles = {
+        "Could not be analysed": _oldest(samples.filter(theirs, failed)),
+        "Reviews begun and not signed": _oldest(samples.filter(theirs | Exists(edits), begun)),
+        "Second ratings": _oldest(ratings_waiting_for(user)),
+        "Drafts to review": _oldest(samples.filter(theirs, has_status(ReviewStatus.DRAFT))),
+    }
+    shown = listed(Sample.everything.all()).in_bulk(
+        {pk for ids in piles.values() for pk in ids[:SHOWN]}
+    )
+    return [
+        Pile(
+            title,
+            min(len(ids), COUNTED_AHEAD),
+            len(ids) > COUNTED_AHEAD,
+            [shown[pk] for pk in ids[:SHOWN] if pk in shown],
+        )
+        for title, ids in piles.items()
+        if ids
     ]
-    return [pile for pile in piles if pile.total]
 
 
-def _pile(title: str, samples: QuerySet[Sample]) -> Pile:
-    shown = list(listed(samples).order_by("session__date", "created_at")[:SHOWN])
-    is_all = len(shown) < SHOWN
-    total, has_more = (len(shown), False) if is_all else count_up_to(samples, COUNTED_AHEAD)
-    return Pile(title, total, has_more, shown)
+def _oldest(samples: QuerySet[Sample]) -> list[UUID]:
+    in_order = samples.order_by("session__date", "created_at")
+    return list(in_order.values_list("pk", flat=True)[: COUNTED_AHEAD + 1])

@@ -6,7 +6,7 @@ from webapp.history.models import TapCount
 from webapp.patients.forms import SessionFilter
 from webapp.patients.models import Patient, PatientSession, searchable
 from webapp.recordings.models import Sample
-from webapp.review.standing import ReviewStatus, has_status, listed
+from webapp.review.standing import ReviewStatus, has_status, with_listed_samples
 
 
 def search(patients: QuerySet[Patient], query: str) -> QuerySet[Patient]:
@@ -33,10 +33,8 @@ def filtered(sessions: QuerySet[PatientSession], chosen: SessionFilter) -> Query
         sessions = sessions.filter(Exists(own_samples.filter(has_status(status))))
     elif status:
         sessions = sessions.filter(Exists(own_samples.filter(job__status=status)))
-    return sessions.prefetch_related(
-        Prefetch("samples", listed(Sample.objects.all())),
-        # Named, so that its manager's filter is built once and not for every session.
-        Prefetch("tap_counts", TapCount.objects.all()),
+    return with_listed_samples(sessions).prefetch_related(
+        Prefetch("tap_counts", to_attr="listed_tap_counts")
     )
 
 

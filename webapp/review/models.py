@@ -52,6 +52,14 @@ class Review(Record):
             ),
             models.UniqueConstraint(fields=["sample", "rater"], name="one_rating_a_rater"),
         ]
+        # Few reviews are unsigned at any time, and lists ask for just those.
+        indexes = [
+            models.Index(
+                fields=["sample"],
+                condition=models.Q(is_working=True, has_changes=True),
+                name="unsigned_reviews",
+            )
+        ]
 
 
 class LoggedEdit(models.Model):

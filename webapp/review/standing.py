@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 
 from ml.measures import Measures, unpack
 from webapp.accounts.models import User
+from webapp.patients.models import PatientSession
 from webapp.recordings.models import Sample
 from webapp.review.models import Review, SignOff
 
@@ -49,16 +50,16 @@ class Count:
 
 def listed(samples: QuerySet[Sample]) -> QuerySet[Sample]:
     """The samples with all that `standing_of` reads, in a fixed number of queries."""
-    return (
-        samples.select_related("job__draft")
-        .defer("passage_text", "transcript", "job__draft__document", "job__draft__peaks")
-        .prefetch_related(
-            # Not joined, which would build each session, patient and clinic once for every sample.
-            "session__patient__clinic",
-            # Into plain lists, or Django would build two more querysets for every sample.
-            Prefetch("reviews", to_attr="listed_reviews"),
-            Prefetch("sign_offs", SignOff.objects.defer("document"), to_attr="listed_sign_offs"),
-        )
+    # Not joined, which would build each session, patient and clinic once for every sample.
+    return _with_drafts(samples).prefetch_related("session__patient__clinic", *_review_lookups(""))
+
+
+def with_listed_samples(sessions: QuerySet[PatientSession]) -> QuerySet[PatientSession]:
+    """Each gets `listed_samples`, as `listed` gives them."""
+    return sessions.prefetch_related(
+        "patient__clinic",
+        Prefetch("samples", _with_drafts(Sample.objects.all()), to_attr="listed_samples"),
+        *_review_lookups("listed_samples__"),
     )
 
 
@@ -139,6 +140,20 @@ def has_status(status: str) -> Q:
 def latest_sign_off(sample: Sample) -> SignOff | None:
     """As the database has it now, without its document."""
     return SignOff.objects.filter(sample=sample).defer("document").first()
+
+
+def _with_drafts(samples: QuerySet[Sample]) -> QuerySet[Sample]:
+    return samples.select_related("job__draft").defer(
+        "passage_text", "transcript", "job__draft__document", "job__draft__peaks"
+    )
+
+
+def _review_lookups(path: str) -> list[Prefetch]:
+    """Into plain lists, or Django would build two more querysets for every sample."""
+    return [
+        Prefetch(f"{path}reviews", to_attr="listed_reviews"),
+        Prefetch(f"{path}sign_offs", SignOff.objects.defer("document"), "listed_sign_offs"),
+    ]
 
 
 def _reviews(sample: Sample) -> Iterable[Review]:

@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from ml.types import InputError
 from webapp.accounts.models import User
+from webapp.core.formatting import day
 from webapp.history import filing
-from webapp.history.things import day
 from webapp.patients.models import Patient, PatientSession, searchable
 from webapp.triage.models import ACCEPTING, Decision, Entry, Priority, Referral
 

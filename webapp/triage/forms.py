@@ -8,9 +8,9 @@ from django.utils import timezone
 
 from webapp.accounts.models import CLINICAL_ROLES, User
 from webapp.core import mail
+from webapp.core.formatting import day
 from webapp.core.forms import DateField, explained
 from webapp.history.models import Rater, Scale
-from webapp.history.things import day
 from webapp.patients.models import Patient
 from webapp.triage import casework
 from webapp.triage.models import ACCEPTING, Decision, Desk, Priority, Referral

@@ -13,7 +13,7 @@ from ml.measures import Measures, pool
 from ml.severity import size_warning
 from webapp.accounts.models import User
 from webapp.analysis.models import Draft, Status
-from webapp.history.things import day
+from webapp.core.formatting import day
 from webapp.patients.models import PatientSession
 from webapp.portal import links
 from webapp.recordings.models import Sample
