@@ -20,8 +20,7 @@ from ml.hardware import best_device
 from ml.hearing import Hearing, hear
 from ml.layers import load_network
 from ml.model_folder import ModelFolder
-from ml.options import Engine as EngineName
-from ml.options import Options
+from ml.options import EngineName, Options
 from ml.speakers.separation import find_voices
 from ml.spoken import spoken_words
 from ml.tagging import Tagger

@@ -7,7 +7,7 @@ from pathlib import Path
 PACKAGED_MODELS = Path(__file__).parent / "trained"
 
 
-class Engine(StrEnum):
+class EngineName(StrEnum):
     WHISPER = "whisper"
     VOSK = "vosk"
 
@@ -27,6 +27,6 @@ class ModelSet(StrEnum):
 class Options:
     # A packaged set's folder, or one that `hearken train` wrote.
     models: Path = ModelSet.FULL.folder
-    engine: Engine = Engine.WHISPER
+    engine: EngineName = EngineName.WHISPER
     # A Vosk model's folder or name.
     vosk_model: str | None = None

@@ -4,7 +4,7 @@ from pathlib import Path
 from django.urls import reverse
 from django.utils import timezone
 
-from ml.options import Engine, ModelSet, Options
+from ml.options import EngineName, ModelSet, Options
 from tests.clinic import PASSWORD, make_patient, signed_in
 from tests.web.pages import text_of
 from webapp.accounts.models import OneTimeLink, User
@@ -80,5 +80,5 @@ def test_the_admins_choice_of_models_reaches_the_engine(team, as_admin):
 
 def test_the_servers_own_models_and_engine_come_first(team, settings):
     settings.HEARKEN_MODELS = "/models/own"
-    settings.HEARKEN_ENGINE, settings.HEARKEN_VOSK_MODEL = Engine.VOSK, "small"
-    assert options_for(team.clinic) == Options(Path("/models/own"), Engine.VOSK, "small")
+    settings.HEARKEN_ENGINE, settings.HEARKEN_VOSK_MODEL = EngineName.VOSK, "small"
+    assert options_for(team.clinic) == Options(Path("/models/own"), EngineName.VOSK, "small")

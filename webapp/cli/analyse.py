@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ml.model_folder import ModelFolderError, find_models
-from ml.options import Engine, ModelSet, Options
+from ml.options import EngineName, ModelSet, Options
 from ml.types import Analysis, InputError
 from webapp.cli.batch import (
     INTERRUPTED,
@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("files", nargs="+", type=Path, metavar="FILE", help="a recording, .txt or .cha")
     add("--out", required=True, type=Path, metavar="DIR", help="the folder for the results")
     add("--passage", type=Path, metavar="TEXTFILE", help="the text that was read aloud")
-    add("--engine", choices=[engine.value for engine in Engine], help="default: whisper")
+    add("--engine", choices=[engine.value for engine in EngineName], help="default: whisper")
     add("--vosk-model", metavar="MODEL", help="a Vosk model's folder or name")
     add(
         "--models",
@@ -96,10 +96,10 @@ def _formats(text: str) -> list[str]:
 
 
 def _options(args: argparse.Namespace) -> Options:
-    engine = Engine(args.engine or (Engine.VOSK if args.vosk_model else Engine.WHISPER))
-    if engine is Engine.VOSK and not args.vosk_model:
+    engine = EngineName(args.engine or (EngineName.VOSK if args.vosk_model else EngineName.WHISPER))
+    if engine is EngineName.VOSK and not args.vosk_model:
         raise InputError("--engine vosk needs --vosk-model, with a model's folder or name.")
-    if engine is not Engine.VOSK and args.vosk_model:
+    if engine is not EngineName.VOSK and args.vosk_model:
         raise InputError("--vosk-model goes with --engine vosk.")
     return Options(find_models(args.models).path, engine, args.vosk_model)
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import environ
 
-from ml.options import Engine
+from ml.options import EngineName
 from webapp.core import data_folder
 
 env = environ.Env()
@@ -20,7 +20,7 @@ DEBUG = env.bool("HEARKEN_DEBUG", False)
 # The address that people type, where that is not this machine's loopback.
 HEARKEN_URL = env.str("HEARKEN_URL", "").rstrip("/")
 HEARKEN_MODELS = env.str("HEARKEN_MODELS", "")
-HEARKEN_ENGINE = Engine(env.str("HEARKEN_ENGINE", Engine.WHISPER))
+HEARKEN_ENGINE = EngineName(env.str("HEARKEN_ENGINE", EngineName.WHISPER))
 HEARKEN_VOSK_MODEL = env.str("HEARKEN_VOSK_MODEL", "")
 HEARKEN_PRELOAD_MODELS = env.bool("HEARKEN_PRELOAD_MODELS", True)
 
