@@ -1,7 +1,7 @@
 from dataclasses import asdict
 from uuid import UUID
 
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
@@ -11,13 +11,17 @@ from webapp.analysis import access, jobs, progress
 from webapp.analysis.models import Status
 from webapp.analysis.pages import results_page, sample_context
 from webapp.core.ranges import ranged_response
+from webapp.history.access import voided_sample
 from webapp.recordings import access as recordings
 from webapp.review.current import current
 from webapp.review.standing import open_rating
 
 
 def sample(request: HttpRequest, sample_id: UUID) -> HttpResponse:
-    sample = recordings.sample(request, sample_id)
+    try:
+        sample = recordings.sample(request, sample_id)
+    except Http404:
+        return redirect("voided_sample", voided_sample(request, sample_id).pk)
     if open_rating(sample, clinician(request)):
         return redirect("second_rating", sample_id)
     if shown := current(sample):

@@ -87,7 +87,7 @@ def test_a_voided_sample_counts_nowhere_until_it_is_reinstated(sample, as_clinic
     patient, page = sample.session.patient, reverse("voided_sample", args=[sample.pk])
     as_clinician.post(reverse("void_sample", args=[sample.pk]), {"reason": "A sibling spoke"})
     assert figures(patient) == []
-    assert as_clinician.get(sample.get_absolute_url()).status_code == 404
+    assert as_clinician.get(sample.get_absolute_url())["Location"] == page
     assert "by Test clinician: A sibling spoke" in text_of(as_clinician.get(page))
     for record in (patient, sample.session):
         assert page in as_clinician.get(record.get_absolute_url()).text
