@@ -154,8 +154,12 @@ def test_a_candidate_is_timed_and_loses_nothing_to_a_reload(assessor, clinic):
     inspect(page, "learners-link")
     agree(page, page.get_by_label("Link", exact=True).input_value(), inspect)
     follow(page, "Go on without the check")
-    expect(page.get_by_text("Where do you live?")).to_be_hidden()
+    assert "Where do you live?" not in page.content()
     inspect(page, "taking-ready")
+    page.context.set_offline(True)
+    start(page, 1)
+    expect(page.get_by_text("The question could not be loaded")).to_be_visible()
+    page.context.set_offline(False)
     # Nothing more is pressed: the clock starts the recording, ends it and sends it.
     start(page, 1)
     start(page, 2)

@@ -29,6 +29,7 @@ URLS = {
     "sitting_status": UNRECORDED,
     "upload_answers": page("a candidate's answers"),
     "grade_again": change("a candidate's grade, by grading again"),
+    "cancel_grading": change("a candidate's grade, by cancelling the grading"),
     "reopen_sitting": change("a candidate's grade, by reopening it"),
     "delete_sitting": page("the deletion of a candidate's sitting"),
     "sitting_pdf": download("a candidate's report"),

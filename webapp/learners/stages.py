@@ -10,7 +10,7 @@ from webapp.learners.models import Sitting
 class Stage(models.TextChoices):
     OPEN = "open", "Awaiting answers"
     GRADING = "grading", "Being graded"
-    FAILED = "failed", "Could not be graded"
+    FAILED = "failed", "Not graded"
     REFERRED = "referred", "Referred draft"
     DRAFT = "draft", "Draft"
     CONFIRMED = "confirmed", "Confirmed"

@@ -34,6 +34,7 @@ urlpatterns = [
     path(f"{SITTING}/status/", results.status, name="sitting_status"),
     path(f"{SITTING}/answers/", results.upload_answers, name="upload_answers"),
     path(f"{SITTING}/grade/", results.grade_again, name="grade_again"),
+    path(f"{SITTING}/cancel/", results.cancel_grading, name="cancel_grading"),
     path(f"{SITTING}/reopen/", results.reopen, name="reopen_sitting"),
     path(f"{SITTING}/delete/", results.delete, name="delete_sitting"),
     path(f"{SITTING}/report/", results.pdf, name="sitting_pdf"),

@@ -10,6 +10,7 @@ const root = document.getElementById("capture");
 const [audio, clock, meter, bar, input] = ["audio", "[role=timer]", "meter", "progress", "input"].map(
   (selector) => root.querySelector(selector),
 );
+const prompt = document.querySelector("[data-capture-prompt]");
 const { url, slot } = root.dataset;
 const longestMs = 1000 * root.dataset.maxSeconds;
 const thinkingMs = 1000 * root.dataset.thinkSeconds;
@@ -17,6 +18,8 @@ const isOneTake = "oneTake" in root.dataset;
 
 const RECORDED = "Not sent yet. Listen if you like, then press Send.";
 const INTERRUPTED = "The recording was interrupted. What was recorded until then is kept.";
+const NO_PROMPT = "The question could not be loaded. Check your connection, and start again.";
+const PROMPT_PATIENCE_MS = 20000;
 const WAITING = "The connection has dropped. Keep this page open, and sending will carry on.";
 
 let microphone, recorder, watch, ticker, heardAtMs, stopWasAsked, take, sound, sending, wakeLock;
@@ -42,6 +45,21 @@ function time(onTick) {
 }
 
 const timeLeft = (limitMs) => new Stopwatch(Math.max(0, limitMs - watch.elapsedMs + 999));
+
+// A test's question is not in the page, where it could be read before the clock starts.
+async function fillPrompt() {
+  if (!prompt?.dataset.textUrl) return true;
+  try {
+    const signal = AbortSignal.timeout(PROMPT_PATIENCE_MS);
+    const response = await fetch(prompt.dataset.textUrl, { method: "POST", signal });
+    // The link has ended, or another tab has answered. The page says which.
+    if (response.status === 404) location.reload();
+    prompt.textContent = (await response.json()).text;
+    return true;
+  } catch {
+    return false;
+  }
+}
 
 function whileThinking() {
   meter.value = microphone.peakDb();
@@ -95,8 +113,12 @@ const actions = {
   async start() {
     microphone = await panel.microphone();
     if (!microphone) return;
+    if (!(await fillPrompt())) {
+      microphone.close();
+      panel.warn(NO_PROMPT);
+      return show("idle");
+    }
     await takes.forget(slot);
-    root.dispatchEvent(new Event("capture-start", { bubbles: true }));
     if (!thinkingMs) return actions.speak();
     show("thinking", "Time to think. The recording starts by itself.");
     time(whileThinking);
@@ -109,7 +131,7 @@ const actions = {
     [heardAtMs, stopWasAsked] = [0, false];
     show("recording", "Recording");
     time(whileRecording);
-    document.querySelector("[data-capture-prompt]")?.scrollIntoView();
+    prompt?.scrollIntoView();
   },
   stop() {
     stopWasAsked = true;

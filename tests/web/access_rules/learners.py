@@ -9,7 +9,7 @@ FOR_ASSESSORS = (
     "add_question", "edit_question", "move_question", "delete_question",
     "learner_queue", "learner_results", "learner_results_csv", "sitting", "sitting_status",
     "upload_answers", "grade_again", "reopen_sitting", "delete_sitting", "sitting_pdf",
-    "answer_audio", "rule_on_topic",
+    "cancel_grading", "answer_audio", "rule_on_topic",
 )  # fmt: skip
 FOR_MEMBERS = (
     "candidates", "add_candidate", "add_candidate_group", "candidate", "edit_candidate",
@@ -23,7 +23,7 @@ ALLOWED = {
     **dict.fromkeys(FOR_MEMBERS, MEMBERS),
     **dict.fromkeys(BY_LINK, ANYONE),
 }
-STATUSES = {"start_answer": [204], "send_answer": [422]}
+STATUSES = {"send_answer": [422]}
 
 
 def values(team, sample):
@@ -34,6 +34,7 @@ def values(team, sample):
     graded = learners.make_result(team, responses=said, candidate=candidate, test=test)
     waiting = learners.make_sitting(team, learners.make_candidate(team), test)
     link = sittings.issue_link(waiting, by=team.clinician)
+    sittings.agree(waiting, ["Test terms"])
     spare = {"sitting_id": learners.make_sitting(team, candidate, test).pk}
     return {
         "test_id": test.pk,

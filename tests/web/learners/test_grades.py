@@ -131,7 +131,9 @@ def test_a_decided_grade_changes_only_by_reopening_which_keeps_it_on_record(
     assert "already confirmed or set" in decide(as_admin, draft, "8", "Mine.")
     as_admin.post(reverse("rule_on_topic", args=[draft.answers.first().pk]), {"fits": "no"})
     as_admin.post(reverse("grade_again", args=[draft.pk]))
+    as_admin.post(reverse("cancel_grading", args=[draft.pk]))
     as_admin.post(reverse("delete_sitting", args=[draft.pk]))
+    assert as_admin.get(reverse("delete_sitting", args=[draft.pk])).status_code == 302
     assert (GradingJob.objects.get().status, Decision.objects.get().level) == ("done", 4)
     as_admin.post(reverse("reopen_sitting", args=[draft.pk]))
     page = page_of(as_admin, draft)
@@ -189,12 +191,24 @@ def test_when_grading_fails_a_person_can_try_again_or_listen_and_set_the_grade(t
     sitting = learners.make_sitting(team)
     learners.answer_all(sitting)
     jobs.fail(jobs.claim_next("recording", "test"), "A model is missing.")
-    assert "Could not be graded" in queue_of(as_clinician)
+    assert "Not graded" in queue_of(as_clinician)
     as_clinician.post(reverse("grade_again", args=[sitting.pk]))
     jobs.fail(jobs.claim_next("recording", "test"), "Still missing.")
     assert "Still missing." in page_of(as_clinician, sitting)
     assert "No level given" in decide(as_clinician, sitting, "none", "Inaudible.")
     assert "No level given" in pdf_of(as_clinician, sitting)[0]
+
+
+def test_cancelled_grading_stores_nothing_and_can_be_started_again(team, as_clinician):
+    sitting = learners.make_sitting(team)
+    learners.answer_all(sitting)
+    claim = jobs.claim_next("recording", "test")
+    as_clinician.post(reverse("cancel_grading", args=[sitting.pk]))
+    assert not grades.store(claim, sitting, grade(), {}, {})
+    assert "The grading was cancelled" in page_of(as_clinician, sitting)
+    assert "Not graded" in queue_of(as_clinician)
+    as_clinician.post(reverse("grade_again", args=[sitting.pk]))
+    assert GradingJob.objects.get().status == "queued"
 
 
 def test_the_report_keeps_text_as_text_and_does_not_tell_of_a_stutter(team, as_clinician):

@@ -87,6 +87,18 @@ def test_a_candidate_who_stutters_gets_twice_the_time(client, begun):
     assert 'data-max-seconds="40"' in client.get(begun).text
 
 
+def test_a_question_can_be_read_only_by_starting_it_in_its_turn(client, link):
+    assert client.post(f"{link}1/start/").status_code == 404
+    client.post(link, {"agrees": "on"})
+    first, second, _ = Sitting.objects.get().answers.all()
+    assert first.text not in text_of(client.get(link))
+    assert client.post(f"{link}2/start/").status_code == 404
+    assert client.post(f"{link}1/start/").json() == {"text": first.text}
+    send(link, 1)
+    assert client.post(f"{link}1/start/").status_code == 404
+    assert client.post(f"{link}2/start/").json() == {"text": second.text}
+
+
 def test_the_assessor_sees_that_a_question_was_begun_again(client, begun, as_clinician):
     for _ in range(3):
         client.post(f"{begun}1/start/")

@@ -16,7 +16,7 @@ from ml.grading.types import Response
 from ml.report import grade_content
 from ml.report.grade_pdf import write_grade_pdf
 from ml.types import InputError
-from webapp.analysis import progress
+from webapp.analysis import jobs, progress
 from webapp.audit.rules import about
 from webapp.core.downloads import download
 from webapp.core.forms import submitted
@@ -125,6 +125,14 @@ def grade_again(request: HttpRequest, sitting_id: UUID) -> HttpResponse:
 
 
 @require_POST
+def cancel_grading(request: HttpRequest, sitting_id: UUID) -> HttpResponse:
+    sitting = access.sitting(request, sitting_id)
+    if sitting.is_handed_in:
+        jobs.cancel(sitting.job)
+    return redirect(sitting)
+
+
+@require_POST
 def reopen(request: HttpRequest, sitting_id: UUID) -> HttpResponse:
     sitting = access.sitting(request, sitting_id)
     grades.reopen(sitting, by=access.assessor(request))
@@ -133,6 +141,9 @@ def reopen(request: HttpRequest, sitting_id: UUID) -> HttpResponse:
 
 def delete(request: HttpRequest, sitting_id: UUID) -> HttpResponse:
     sitting = access.sitting(request, sitting_id)
+    if sitting.is_decided:
+        messages.error(request, sittings.DECIDED)
+        return redirect(sitting)
     if request.method != "POST":
         return render(request, "learners/delete_sitting.html", {"sitting": sitting})
     about(request, sitting.candidate)

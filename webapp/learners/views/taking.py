@@ -4,7 +4,7 @@ from pathlib import Path
 
 from django.core.files import File
 from django.db.models import F
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.csrf import csrf_exempt
@@ -61,8 +61,13 @@ def check_microphone(request: HttpRequest, link: SittingLink) -> HttpResponse:
 @by_link(access.links)
 @require_POST
 def start_answer(request: HttpRequest, link: SittingLink, number: int) -> HttpResponse:
-    link.sitting.answers.filter(position=number, answered_at=None).update(starts=F("starts") + 1)
-    return HttpResponse(status=204)
+    """The only way to a question's text, so that every look at it is counted."""
+    sitting = link.sitting
+    answer = sitting.answers.filter(answered_at=None).first()
+    if not sitting.agreed_at or sitting.is_handed_in or not answer or answer.position != number:
+        raise Http404
+    sitting.answers.filter(pk=answer.pk).update(starts=F("starts") + 1)
+    return JsonResponse({"text": answer.text})
 
 
 @csrf_exempt
