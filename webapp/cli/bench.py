@@ -85,6 +85,7 @@ def _review(args: argparse.Namespace, scratch: Path) -> bool:
     server_setup.start_django(argparse.Namespace(data_dir=scratch))
     from webapp.review.bench.run import bench_review
 
+    server_setup.settle_memory()
     return bench_review(chromium)
 
 

@@ -1,12 +1,10 @@
 """`hearken serve`: the web server and a worker, from one data folder."""
 
 import argparse
-import gc
 import shutil
 import socket
 import tempfile
 from contextlib import nullcontext, suppress
-from importlib import import_module
 from typing import Any
 
 from webapp.cli import server_setup
@@ -58,16 +56,9 @@ def _serve(host: str, port: int, *, with_worker: bool) -> None:
     # The lock on the data folder makes this name unique, and it is the same after a restart.
     name = f"serve:{settings.DATA_DIR}@{socket.gethostname()}"[-255:]
     with Supervisor(name) if with_worker else nullcontext():
-        _settle_memory()
+        server_setup.settle_memory()
         server.run()
         print("Stopping. Unfinished analyses will go on at the next start.", flush=True)
-
-
-def _settle_memory() -> None:
-    """Otherwise every full garbage collection walks all of Django, and holds a page up."""
-    import_module("webapp.urls")
-    gc.collect()
-    gc.freeze()
 
 
 def _prepare_data_folder() -> None:

@@ -1,10 +1,12 @@
 """What the subcommands that use a server's data have in common."""
 
 import argparse
+import gc
 import os
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 
 DEFAULT_PORT = 8000
@@ -107,3 +109,10 @@ def add_link_port(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--port", type=int, default=DEFAULT_PORT, help="the server's port, for the printed link"
     )
+
+
+def settle_memory() -> None:
+    """Otherwise every full garbage collection walks all of Django, and holds a page up."""
+    import_module("webapp.urls")
+    gc.collect()
+    gc.freeze()
