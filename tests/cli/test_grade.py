@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -119,3 +120,29 @@ def test_a_grader_is_trained_from_marked_readings_scored_and_used():
     assert list(scores) == ["total", "accuracy", "fluency", "prosody"]
     assert scores["total"]["value"] == pytest.approx(int(rows[0]["total"]), abs=2)
     assert grades["candidates"][0]["level"] is None
+
+
+@needs_shared
+@pytest.mark.models
+def test_a_level_is_trained_from_interviews_and_tells_other_learners_apart():
+    corpus = DATA / "learner-interviews" / "learners"
+    weak, strong = (
+        [
+            path
+            for path in sorted(corpus.iterdir())
+            if f"<SST_level>{n}<".encode() in path.read_bytes()
+        ]
+        for n in (3, 7)
+    )
+    (own := Path("data/learner-interviews/learners")).mkdir(parents=True)
+    for path in (*weak[:8], *strong[:8]):
+        (own / path.name).write_bytes(path.read_bytes())
+    assert main(["train", "data", "--grading", "level", "--out", "own"]) == 0
+
+    rows = []
+    for path in (weak[-1], strong[-1]):
+        turns = re.findall("<B>(.*?)</B>", path.read_text("latin-1"), re.DOTALL)
+        rows.append((path.stem, typed(path.name, re.sub("<[^>]*>", " ", " ".join(turns)))))
+    _, grades = grade(*rows, options=["--grader", "own"])
+    low, high = (candidate["level"]["value"] for candidate in grades["candidates"])
+    assert low < 5 < high

@@ -21,7 +21,7 @@ SUITES = (*USUAL_SUITES, "passage", "conditions", "parts", "taggers", "speakers"
 CLINIC_SUITES = ("clips", "conditions", "parts")
 GRADING_SUITES = (
     "scores", "features", "pronunciation", "refusals", "recognition", "engines", "ungrammatical",
-    "channels", "stuttering", "long", *LANGUAGE_PARTS,
+    "recognised_level", "channels", "stuttering", "long", *LANGUAGE_PARTS,
 )  # fmt: skip
 
 

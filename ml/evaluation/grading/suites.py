@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from ml.evaluation.grading import feedback, recognition, robustness, scores
 from ml.evaluation.grading.folds import Folds
 from ml.evaluation.grading.language import report
+from ml.evaluation.grading.recognised_level import recognised_level
 from ml.evaluation.grading.ungrammatical import ungrammatical
 from ml.grading.folder import GraderFolder
 from ml.grading.language.examiner import Examiner
@@ -29,6 +30,9 @@ class GradingEvaluation:
             "refusals": lambda: feedback.refusals(self._folds),
             "recognition": lambda: recognition.recognition(self._folds),
             "engines": lambda: recognition.engines(self._folds, Examiner(self.grader.language)),
+            "recognised_level": lambda: recognised_level(
+                self._folds.material, Examiner(self.grader.language)
+            ),
             "ungrammatical": lambda: ungrammatical(self._folds),
             "channels": lambda: robustness.channels(self._folds),
             "stuttering": lambda: robustness.stuttering(self._folds),

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
 import torch
 import torch.nn.functional as F
 from safetensors import safe_open
@@ -71,6 +73,12 @@ class TextEncoder:
         """The states of a text of any length."""
         starts = range(0, len(words), LONGEST_PASSAGE)
         return torch.cat(self([words[start : start + LONGEST_PASSAGE] for start in starts]))
+
+    def passage_means(self, words: Sequence[str]) -> np.ndarray:
+        """A text is cut into passages of equal length, and each gives its words' mean state."""
+        edges = np.linspace(0, len(words), -(-len(words) // LONGEST_PASSAGE) + 1, dtype=int)
+        states = self([words[start:end] for start, end in pairwise(edges)])
+        return torch.stack([each.float().mean(0) for each in states]).numpy()
 
     def _encode(self, passages: list[Sequence[str]]) -> list[Tensor]:
         pieces = [[self._pieces(word) for word in passage] for passage in passages]

@@ -35,7 +35,7 @@ class Examiner:
         words = said_once([word for answer in answers for word in meant_words(answer)])
         if len(set(words)) < FEWEST_WORDS:
             return None
-        return self._level.estimate(self._parser.parse(words))
+        return self._level.estimate(self._parser.parse(words), self._encoder.passage_means)
 
     def on_topic(self, prompt: str, words: Sequence[str]) -> float:
         return self._topic.on_topic(prompt, words)
@@ -51,6 +51,10 @@ class Examiner:
         return Parser.load(self.folder)
 
     @cached_property
+    def _encoder(self) -> TextEncoder:
+        return TextEncoder(GRAMMAR)
+
+    @cached_property
     def _level(self) -> LevelModel:
         return LevelModel.load(self.folder)
 
@@ -60,4 +64,4 @@ class Examiner:
 
     @cached_property
     def _grammar(self) -> GrammarChecker:
-        return GrammarChecker.load(self.folder)
+        return GrammarChecker.load(self.folder, self._encoder)

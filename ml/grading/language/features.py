@@ -1,6 +1,6 @@
 """What the level is judged from. All are rates, so that saying more is worth nothing in itself."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -9,7 +9,7 @@ from scipy.sparse import csr_matrix
 from sklearn.feature_extraction import FeatureHasher
 
 from ml.formats.word_classes import FUNCTION_WORDS
-from ml.grading.language.parser import Node
+from ml.grading.language.parser import Node, words_of
 from ml.grading.language.words import is_hesitation, meant_words
 from ml.lexicon import is_known
 
@@ -19,6 +19,9 @@ VIEWS = ("words", "tags", "syntax")
 # Variety is measured in stretches of these many words, or it would fall as a text grows.
 VARIETY_WINDOWS = (10, 40)
 LONG_WORD = 7
+
+# Gives a text encoder's mean state for each passage of these words.
+Reader = Callable[[Sequence[str]], np.ndarray]
 
 _CLAUSES = ("advcl", "ccomp", "xcomp", "acl", "acl:relcl", "mark")
 _HASHER = FeatureHasher(BUCKETS, input_type="string", alternate_sign=False, dtype=np.float32)
@@ -31,16 +34,21 @@ class Profile:
     words: int
     terms: dict[str, csr_matrix]
     measures: np.ndarray
+    passages: np.ndarray
+
+    @property
+    def states(self) -> np.ndarray:
+        return self.passages.mean(0)
 
     @classmethod
-    def of(cls, nodes: Sequence[Node], part: slice = slice(None)) -> "Profile":
+    def of(cls, nodes: Sequence[Node], read: Reader, part: slice = slice(None)) -> "Profile":
         some = nodes[part]
         texts, tags = [node.text for node in some], [node.tag for node in some]
         frames = [node.text if node.text in FUNCTION_WORDS else node.tag for node in some]
         arcs = [f"{node.tag} {node.relation} {nodes[node.head].tag}" for node in some]
         terms = (_runs(texts, 2), _runs(tags, 3), [*_runs(frames, 3), *arcs])
         counts = dict(zip(VIEWS, _HASHER.transform(terms), strict=True))
-        return cls(len(some), counts, np.array(_measures(some)))
+        return cls(len(some), counts, np.array(_measures(some)), read(words_of(some)))
 
 
 def fluency(verbatim: Sequence[str]) -> list[float]:

@@ -85,15 +85,17 @@ def suspicions(words: Sequence[str], chances: Tensor, floor: float) -> Iterator[
 class GrammarChecker:
     """Averages the folds' taggers, which between them have learnt from every interview."""
 
-    def __init__(self, taggers: Sequence[EditTagger], thresholds: Mapping[str, float]) -> None:
+    def __init__(
+        self, taggers: Sequence[EditTagger], thresholds: Mapping[str, float], encoder: TextEncoder
+    ) -> None:
         self.taggers, self.thresholds = taggers, thresholds
-        self.encoder = TextEncoder(GRAMMAR)
+        self.encoder = encoder
 
     @classmethod
-    def load(cls, folder: Path) -> "GrammarChecker":
+    def load(cls, folder: Path, encoder: TextEncoder) -> "GrammarChecker":
         files = sorted(folder.glob(tagger_file(folder, "*").name))
         taggers = [load_network(EditTagger(), file) for file in files]
-        return cls(taggers, json.loads((folder / THRESHOLDS_FILE).read_bytes()))
+        return cls(taggers, json.loads((folder / THRESHOLDS_FILE).read_bytes()), encoder)
 
     def check(self, verbatim: Sequence[str]) -> list[GrammarNote]:
         if not self.thresholds or not (meant := message(verbatim)):

@@ -1,4 +1,4 @@
-"""The level of a parsed sample: linear scores for each view, then a Gaussian process."""
+"""The level of a parsed sample: linear scores of its terms and states, then a Gaussian process."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from scipy.sparse import csr_matrix, vstack
 from sklearn.preprocessing import normalize
 
 from ml.grading.gaussian_process import GaussianProcess
-from ml.grading.language.features import VIEWS, Profile
+from ml.grading.language.features import VIEWS, Profile, Reader
 from ml.grading.language.parser import Node
 from ml.grading.language.scale import HIGHEST_LEVEL, LOWEST_LEVEL, Level
 
@@ -29,11 +29,24 @@ def tf_idf(profiles: Sequence[Profile], view: str, rarity: np.ndarray) -> csr_ma
     return normalize(terms)
 
 
-def view_scores(
-    profiles: Sequence[Profile], rarities: np.ndarray, weights: np.ndarray
-) -> np.ndarray:
-    views = zip(VIEWS, rarities, weights, strict=True)
-    return np.hstack([tf_idf(profiles, view, rarity) @ each for view, rarity, each in views])
+@dataclass(frozen=True, eq=False)
+class Scorers:
+    """Linear models of each view and of the encoder's states, for each part of the scale."""
+
+    # By view and bucket.
+    rarities: np.ndarray
+    weights: np.ndarray
+    # The last row is the intercept.
+    state_weights: np.ndarray
+
+    def __call__(self, profiles: Sequence[Profile]) -> np.ndarray:
+        views = zip(VIEWS, self.rarities, self.weights, strict=True)
+        of_terms = [tf_idf(profiles, view, rarity) @ each for view, rarity, each in views]
+        return np.hstack([*of_terms, state_scores(profiles, self.state_weights)])
+
+
+def state_scores(profiles: Sequence[Profile], weights: np.ndarray) -> np.ndarray:
+    return np.array([profile.states for profile in profiles]) @ weights[:-1] + weights[-1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,27 +70,25 @@ class Ladder:
 
 @dataclass(frozen=True, eq=False)
 class LevelModel:
-    # By view and bucket. The weights have a column for each part of the scale.
-    rarities: np.ndarray
-    weights: np.ndarray
+    scorers: Scorers
     ladder: Ladder
 
-    def estimate(self, nodes: Sequence[Node]) -> Level:
+    def estimate(self, nodes: Sequence[Node], read: Reader) -> Level:
         parts = -(-len(nodes) // LONGEST_SAMPLE)
         edges = np.linspace(0, len(nodes), parts + 1, dtype=int)
-        profiles = [Profile.of(nodes, slice(*edges[at : at + 2])) for at in range(parts)]
+        profiles = [Profile.of(nodes, read, slice(*edges[at : at + 2])) for at in range(parts)]
         means, sds = self.predict(profiles)
         return Level(float(means.mean()), float(sds.mean()), len(nodes))
 
     def predict(self, profiles: Sequence[Profile]) -> tuple[np.ndarray, np.ndarray]:
-        scores = view_scores(profiles, self.rarities, self.weights)
-        columns = np.hstack([scores, [profile.measures for profile in profiles]])
+        columns = np.hstack([self.scorers(profiles), [profile.measures for profile in profiles]])
         return self.ladder.predict(columns, [profile.words for profile in profiles])
 
     def save(self, folder: Path) -> None:
         arrays = {
-            "rarities": self.rarities.astype(np.float16),
-            "weights": self.weights.astype(np.float16),
+            "rarities": self.scorers.rarities.astype(np.float16),
+            "weights": self.scorers.weights.astype(np.float16),
+            "state_weights": self.scorers.state_weights,
             "centres": self.ladder.centres,
             "spreads": self.ladder.spreads,
         }
@@ -90,7 +101,8 @@ class LevelModel:
         arrays = load_file(folder / FILE)
         processes = [GaussianProcess.load(_process_file(folder, size)) for size in SIZES]
         ladder = Ladder(processes, arrays["centres"], arrays["spreads"])
-        return cls(arrays["rarities"], arrays["weights"].astype(np.float32), ladder)
+        weights = arrays["weights"].astype(np.float32)
+        return cls(Scorers(arrays["rarities"], weights, arrays["state_weights"]), ladder)
 
 
 def _process_file(folder: Path, size: int) -> Path:

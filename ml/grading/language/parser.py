@@ -60,6 +60,17 @@ def treebank_tokens(words: Sequence[str]) -> list[str]:
     return [token for word in words for token in _CLITIC.split(word)]
 
 
+def words_of(nodes: Sequence[Node]) -> list[str]:
+    """With `do` and `n't` joined again."""
+    words: list[str] = []
+    for node in nodes:
+        if words and _CLITIC.match(words[-1] + node.text, len(words[-1])):
+            words[-1] += node.text
+        else:
+            words.append(node.text)
+    return words
+
+
 class Parser:
     def __init__(self, pipeline: Language) -> None:
         self.pipeline = pipeline

@@ -8,6 +8,8 @@ from ml.grading.language.examiner import Examiner
 from ml.grading.language.scale import OFF_TOPIC_BELOW, cefr
 from ml.spoken import spoken_words
 
+pytestmark = pytest.mark.models
+
 WEAK = spoken_words(
     "my family is four people father mother sister and me i like dog my dog name is pochi sunday "
     "i go park and play tennis tennis is very fun my job is office worker every day very busy i "
@@ -72,7 +74,6 @@ def test_a_misheard_sentence_parses_less_like_the_true_one(examiner):
     assert same > near > 0.5 > far
 
 
-@pytest.mark.models
 @pytest.mark.parametrize(
     ("prompt", "answer", "fits"),
     [
@@ -87,7 +88,6 @@ def test_an_answer_to_another_question_is_off_topic(examiner, prompt, answer, fi
     assert (examiner.on_topic(prompt, answer.split()) >= OFF_TOPIC_BELOW) is fits
 
 
-@pytest.mark.models
 def test_a_learner_is_shown_the_wrong_word_and_its_correction(examiner):
     words = spoken_words("Um, my my sister is teacher and she have two children.")
     notes = {words[note.word]: note for note in examiner.grammar(words)}
@@ -97,7 +97,6 @@ def test_a_learner_is_shown_the_wrong_word_and_its_correction(examiner):
     assert notes["have"].context == range(6, 11)
 
 
-@pytest.mark.models
 def test_correct_english_gets_no_notes(examiner):
     assert examiner.grammar(STRONG + HOLIDAY.split()) == []
     assert examiner.grammar([]) == []

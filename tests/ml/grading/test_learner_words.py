@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from ml.grading.language.edits import CORRECT, EDITS, OTHER_ERROR, Edit, ErrorKind
 from ml.grading.language.grammar import Suspicion, windows
-from ml.grading.language.parser import Node
+from ml.grading.language.parser import Node, treebank_tokens, words_of
 from ml.grading.language.scale import cefr
 from ml.grading.language.topic import own_words
 from ml.grading.language.tree_kernel import DECAY, kernel, similarity, subtrees
@@ -37,6 +37,13 @@ quick = settings(derandomize=True, max_examples=60, deadline=None)
 )
 def test_only_the_words_that_were_meant_are_judged(said, meant):
     assert meant_words(said.split()) == meant.split()
+
+
+@quick
+@given(st.lists(st.sampled_from(["don't", "it's", "i'd've", "o'clock", "can't", "dogs", "s"])))
+def test_words_come_back_whole_from_a_parse(words):
+    nodes = [Node(token, "X", "dep", 0) for token in treebank_tokens(words)]
+    assert words_of(nodes) == words
 
 
 @quick

@@ -6,11 +6,13 @@ from pathlib import Path
 
 from ml.evaluation.statistics import ratio, resampled
 from ml.grading.language.edits import CORRECT, EDITS, ErrorKind
+from ml.grading.language.encoder import GRAMMAR
 from ml.grading.language.grammar import GrammarChecker
 from ml.training.cache import Cache
 from ml.training.corpora import FOLDS
 from ml.training.grading.language.grammar import Judged, out_of_fold, states_of, thresholds
 from ml.training.grading.language.grammar_examples import Labelled, tagged_examples
+from ml.training.grading.language.states import encoder_of
 
 
 def evaluate_grammar(data: Path, models: Path, store: Cache) -> dict:
@@ -39,7 +41,7 @@ def evaluate_grammar(data: Path, models: Path, store: Cache) -> dict:
             )
             for kind in ErrorKind
         },
-        "native": _false_alarms(data, GrammarChecker.load(models)),
+        "native": _false_alarms(data, GrammarChecker.load(models, encoder_of(GRAMMAR))),
     }
 
 

@@ -2,16 +2,16 @@
 
 import random
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from scipy.stats import norm
 
-from ml.evaluation.grading.language.mishearing import WORD_ERROR_RATES, Mishearer
 from ml.evaluation.statistics import resampled
 from ml.grading.gaussian_process import GaussianProcess
-from ml.grading.language.features import VIEWS, Profile, fluency
-from ml.grading.language.level import LevelModel, view_scores
+from ml.grading.language.features import VIEWS, Profile, Reader, fluency
+from ml.grading.language.level import LevelModel
 from ml.grading.language.parser import Parser
 from ml.grading.language.scale import UNCERTAIN_SD, WORDS_PER_MINUTE, cefr
 from ml.grading.language.tree_kernel import kernel, subtrees
@@ -20,7 +20,9 @@ from ml.training.cache import Cache
 from ml.training.corpora import FOLDS
 from ml.training.grading.language.level import LENGTH_SCALES, Trainer
 from ml.training.grading.language.level_examples import Learner, learners, parsed
+from ml.training.grading.language.mishearing import WORD_ERROR_RATES, Mishearer
 from ml.training.grading.language.parser import joined, read_treebank
+from ml.training.grading.language.states import passage_means
 
 MINUTES = (1, 3, 5)
 SHARES_REFERRED = (0, 0.1, 0.2, 0.3, 0.4, 0.5)
@@ -31,13 +33,14 @@ WEAK, STRONG = 3, 8
 
 def evaluate_level(data: Path, parser: Parser, store: Cache) -> dict:
     found = learners(data, parser, store)
-    trainer = Trainer(found)
+    read = partial(passage_means, store)
+    trainer = Trainer(found, read)
     chance, levels = random.Random(1), trainer.levels
     folds = np.array([each.fold for each in found])
     models = {fold: trainer.fit(np.flatnonzero(folds != fold)) for fold in FOLDS}
     samples = {
         f"{minutes} min": [
-            Profile.of(each.nodes, each.stretch(minutes * WORDS_PER_MINUTE, chance))
+            Profile.of(each.nodes, read, each.stretch(minutes * WORDS_PER_MINUTE, chance))
             for each in found
         ]
         for minutes in MINUTES
@@ -48,7 +51,7 @@ def evaluate_level(data: Path, parser: Parser, store: Cache) -> dict:
         "sizes": {name: _figures(levels, *each) for name, each in results.items()},
         "referral": {name: _referral(levels, *each) for name, each in results.items()},
         "features": _by_features(found, trainer, folds, _like_natives(data, found)),
-        "padding": _padding(found, models),
+        "padding": _padding(found, models, read),
         "misheard": _misheard(found, models, parser, store),
     }
 
@@ -118,14 +121,17 @@ def _by_features(
     predicted: dict[str, np.ndarray] = {}
     for fold in FOLDS:
         known = folds != fold
-        weights, left_out = trainer.scores(np.flatnonzero(known))
-        scores = view_scores(trainer.whole, trainer.rarities, weights)
+        scorers, left_out = trainer.scorers(np.flatnonzero(known))
+        scores = scorers(trainer.whole)
         scores[known] = left_out[-1]
-        tags = np.hsplit(scores, len(VIEWS))[VIEWS.index("tags")]
+        *views, states = np.hsplit(scores, len(VIEWS) + 1)
+        tags = views[VIEWS.index("tags")]
         designs = {
             "fluency": [fluent, length],
             "part_of_speech": [tags],
             "both": [fluent, length, tags],
+            "states": [states],
+            "all_but_states": [*views, measures],
             "all": [scores, measures],
             "all_with_tree_kernel": [scores, measures, trees],
             "all_with_fluency": [fluent, length, scores, measures],
@@ -141,14 +147,14 @@ def _by_features(
     return {name: _pearson(trainer.levels, means) for name, means in predicted.items()}
 
 
-def _padding(found: Sequence[Learner], models: Mapping[str, LevelModel]) -> dict:
+def _padding(found: Sequence[Learner], models: Mapping[str, LevelModel], read: Reader) -> dict:
     """The mean level of weak interviews, alone and run together in threes."""
     alone, together = [], []
     for fold, model in models.items():
         weak = [each.nodes for each in found if each.fold == fold and each.level == WEAK]
         for three in zip(weak[::3], weak[1::3], weak[2::3], strict=False):
-            alone += [model.estimate(nodes).value for nodes in three]
-            together.append(model.estimate(joined(three)).value)
+            alone += [model.estimate(nodes, read).value for nodes in three]
+            together.append(model.estimate(joined(three), read).value)
     return {"alone": _rounded(np.mean(alone)), "three_together": _rounded(np.mean(together))}
 
 
@@ -165,7 +171,8 @@ def _misheard(
     for rate in (0, *WORD_ERROR_RATES):
         heard = [meant_words(mishear(text, rate, chance)) if rate else text for text in texts]
         parses = parsed([*map(said_once, heard)], parser, store)
-        means, sds = _predict(models, some, [Profile.of(nodes) for nodes in parses])
+        profiles = [Profile.of(nodes, partial(passage_means, store)) for nodes in parses]
+        means, sds = _predict(models, some, profiles)
         figures[str(rate)] = {
             "correlation": _pearson(levels, means),
             "bias": _rounded(np.mean(means - levels)),

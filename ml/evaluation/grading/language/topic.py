@@ -11,13 +11,13 @@ import torch
 from sklearn.metrics import roc_auc_score
 from torch import Tensor
 
-from ml.evaluation.grading.language.mishearing import WORD_ERROR_RATES, Mishearer
 from ml.grading.language.encoder import MEANING
 from ml.grading.language.scale import OFF_TOPIC_BELOW
 from ml.grading.language.topic import Relevance, TopicDetector, own_words, relevance_file
 from ml.layers import load_network
 from ml.training.cache import Cache
 from ml.training.corpora import FOLDS
+from ml.training.grading.language.mishearing import WORD_ERROR_RATES, Mishearer
 from ml.training.grading.language.states import encoder_of, word_states
 from ml.training.grading.language.topic import Pair, mean_states, states_of, wrong_answers
 from ml.training.grading.language.topic_examples import Exchange, Words, exchanges

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ml.grading.language.encoder import Pretrained, TextEncoder
+from ml.grading.language.encoder import GRAMMAR, Pretrained, TextEncoder
 from ml.training.cache import Cache
 
 PASSAGES_PER_FILE = 1000
@@ -26,3 +26,8 @@ def word_states(
         sources = [repr(model).encode(), *(" ".join(words).encode() for words in some)]
         states = store.array("words", sources, partial(encode, some))
         yield from torch.from_numpy(states).split([len(words) for words in some])
+
+
+def passage_means(store: Cache, words: Sequence[str]) -> np.ndarray:
+    sources = [repr(GRAMMAR).encode(), " ".join(words).encode()]
+    return store.array("passages", sources, lambda: encoder_of(GRAMMAR).passage_means(words))
