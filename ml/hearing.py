@@ -138,7 +138,7 @@ class _Listener:
 
     def _encoded(self, span: Span) -> Window:
         # Levelled piece by piece, as a levelled copy of an hour would take 230 MB.
-        sound = cut(self._samples, span) * self._gain
+        sound = levelled(cut(self._samples, span), self._gain)
         window = Window(span, sound, self._recogniser.encode(sound))
         self._meter.add(ENCODING_SHARE * span.duration_ms)
         return window

@@ -33,9 +33,12 @@ def frame_levels(samples: np.ndarray, frame_ms: int = GRID_MS) -> np.ndarray:
     return np.sqrt(np.einsum("ij,ij->i", frames, frames) / size)
 
 
-def levelled(samples: np.ndarray) -> np.ndarray:
-    """Brought to one loudness, so that a microphone's gain changes no result."""
-    return samples * level_gain(samples)
+def levelled(samples: np.ndarray, gain: np.float32 | None = None) -> np.ndarray:
+    """Brought to one loudness, so that a microphone's gain changes no result.
+
+    A piece of a recording is given the `level_gain` of the whole.
+    """
+    return np.multiply(samples, level_gain(samples) if gain is None else gain, dtype=np.float32)
 
 
 def level_gain(samples: np.ndarray) -> np.float32:

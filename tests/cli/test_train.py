@@ -45,14 +45,18 @@ def test_a_clinic_trains_on_its_own_recordings_scores_the_result_and_uses_it(cli
     scores, drafts = tmp_path / "scores.json", tmp_path / "drafts"
 
     assert hearken("train", clinic, "--out", own.path, "--set", "open", *cache) == 0
-    assert hearken("evaluate", clinic, "--models", own.path, "--json", scores, *cache) == 0
+    scoring = ("--suites", "clips", "conditions", "parts", "--json", scores, *cache)
+    assert hearken("evaluate", clinic, "--models", own.path, *scoring) == 0
     assert hearken("analyse", clinic / "s015/talk.wav", "--models", own.path, "--out", drafts) == 0
 
     packaged = ModelFolder(ModelSet.OPEN.folder)
     assert own.head("1").read_bytes() != packaged.head("1").read_bytes()
     assert own.manifest()["non_commercial"] is False
     assert own.manifest()["speakers"][speaker_key("clinic s038")] == "2"
-    clips = json.loads(scores.read_bytes())["clips"]
+    clips, conditions, parts = json.loads(scores.read_bytes()).values()
+    assert list(conditions) == ["clean", "noise", "echo", "telephone"]
+    assert conditions["noise"]["word_error_rate"]["value"] < 1
+    assert len(parts) > 2
     assert (clips["clips"], clips["speakers"]) == (12, 3)
     assert clips["word_error_rate"]["value"] < 0.7
     models = json.loads((drafts / "talk.json").read_bytes())["models"]
