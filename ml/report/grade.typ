@@ -1,33 +1,9 @@
 // The layout of a candidate's result. Its text comes as JSON from grade_pdf.py, and is never evaluated.
+#import "style.typ": *
 #let report = json(bytes(sys.inputs.report))
 #let is-draft = report.verdict == none
 
-#let (ink, muted, rule) = (rgb("#1c2a30"), rgb("#54646b"), rgb("#d5dcdc"))
-#let (accent, draft) = (rgb("#14606b"), rgb("#6b4a00"))
-#let hint(body) = text(size: 8.5pt, fill: muted, body)
-// Keeps a right-to-left name from reordering what stands beside it.
-#let isolated(name) = "\u{2068}" + name + "\u{2069}"
-#let stamp(word) = box(
-  stroke: 0.8pt + draft, radius: 2pt, inset: (x: 4pt), outset: (y: 2.5pt),
-  text(size: 8pt, weight: "bold", fill: draft, word),
-)
-
-// The title names nobody, since mail programs and browsers keep it.
-#set document(title: if is-draft { "DRAFT " } + report.title)
-#set text(font: report.fonts, size: 9.5pt, fill: ink, lang: "en", region: "gb")
-#set page(
-  paper: "a4",
-  margin: (x: 19mm, y: 24mm),
-  header: text(weight: "semibold", fill: accent, report.clinic) + h(1fr) + if is-draft { stamp("DRAFT") },
-  footer: hint(context [
-    #isolated(report.candidate) #h(1fr)
-    Confidential · Printed #report.printed · Page #counter(page).display("1 of 1", both: true)
-  ]),
-  background: if is-draft { rotate(-40deg, text(size: 130pt, weight: "bold", fill: rgb("#f1ede2"), "DRAFT")) },
-)
-#show heading: set text(size: 11.5pt, weight: "semibold", fill: accent)
-#show heading: set block(above: 1.6em, below: 0.8em)
-#show regex("[!-~]{40,}"): run => run.text.clusters().join(sym.zws)
+#show: sheets.with(report, is-draft: is-draft)
 
 #let scale(level) = block(width: 100%, {
   set text(size: 8.5pt, fill: muted)
@@ -38,7 +14,7 @@
       place(dy: 4pt, line(length: 100%, stroke: 0.8pt + rule))
       if level.interval != none {
         let (low, high) = level.interval
-        place(left, dx: low * 100%, dy: 4pt, line(length: (high - low) * 100%, stroke: 5pt + rgb("#9cc3c8")))
+        place(left, dx: low * 100%, dy: 4pt, line(length: (high - low) * 100%, stroke: interval))
       }
       place(left, dx: level.at * 100% - 4pt, circle(radius: 4pt, stroke: 1.2pt + accent, fill: if is-draft { white } else { accent }))
     })),
@@ -46,15 +22,8 @@
   )
 })
 
-#text(size: 11.5pt, fill: muted, report.title)
-#block(above: 0.9em, below: 1.3em, text(size: 19pt, weight: "semibold", isolated(report.candidate)))
-#grid(
-  columns: (2fr,) + (1fr,) * 3, gutter: 12pt,
-  ..report.facts.map(((name, value)) => [#hint(name) \ #isolated(value)]),
-)
-#if is-draft {
-  block(width: 100%, inset: 8pt, radius: 3pt, fill: rgb("#fdf5de"), stroke: 0.6pt + rgb("#e3c877"), text(fill: draft, report.notice))
-}
+#facts(report.facts, columns: (2fr,) + (1fr,) * 3)
+#notices(report)
 
 = Level
 #block(width: 100%, inset: 10pt, stroke: 0.6pt + rule, grid(
@@ -83,9 +52,7 @@
   }
 })
 
-= Method
-#for paragraph in report.method { par(text(size: 8.5pt, paragraph)) }
-#if report.models != "" { par(text(size: 7.5pt, fill: muted, "Models: " + report.models)) }
+#method(report)
 
 // On pages of their own, so that they can be left out of what is passed on.
 #pagebreak()
@@ -98,7 +65,7 @@
     if answer.scores.len() > 0 { linebreak() + hint(answer.scores.join(" · ")) }
   })
   if answer.words.len() > 0 {
-    set text(font: ("Libertinus Serif", ..report.fonts), size: 11.5pt)
+    show: speech.with(report)
     par(answer.words.map(((word, is-noted)) => if is-noted { underline(stroke: 1pt + accent, offset: 2pt, word) } else { word }).join(" "))
   }
   list(..answer.feedback.map(((kind, message)) => hint(kind + ": ") + message))

@@ -1,63 +1,45 @@
-"""A candidate's result as a PDF. Its text reaches Typst as data, so none can act as markup.
+"""A candidate's result as a PDF.
 
 It may be passed on, so it neither says that a candidate stutters nor prints their stutters.
 """
 
-import json
-from collections.abc import Callable
-from functools import partial
-from pathlib import Path
 from typing import Any
-
-import typst
 
 from ml.grading.language.scale import cefr
 from ml.grading.types import Level, Response
-from ml.report import fonts, wording
 from ml.report import grade_content as content
+from ml.report import wording
 from ml.report.grade_content import GradeReport, MarkedAnswer, Score, Verdict
+from ml.report.typesetting import typeset
 
 TITLE = "Spoken English report"
 DRAFT = "DRAFT. No assessor has confirmed or set this grade. Do not base a decision on it."
-_LAYOUT = Path(__file__).with_name("grade.typ")
-
-Printable = Callable[[str], str]
 
 
 def write_grade_pdf(report: GradeReport) -> bytes:
-    missing: set[str] = set()
-    data = _data(report, partial(fonts.printable, missing=missing))
-    if missing:
-        data["method"].append("A character with no font is printed as its Unicode number.")
-    return typst.compile(
-        _LAYOUT,
-        font_paths=fonts.book(),
-        sys_inputs={"report": json.dumps(data, ensure_ascii=False)},
-        pdf_standards="a-2b",
-    )
+    return typeset("grade.typ", _data(report))
 
 
-def _data(report: GradeReport, printable: Printable) -> dict[str, Any]:
+def _data(report: GradeReport) -> dict[str, Any]:
     grade, verdict = report.grade, report.verdict
     responses = [answer.response for answer in report.answers if answer.response]
     models = (f"{part} {name}" for each in responses for part, name in each.models.items())
     return {
         "title": TITLE,
-        "fonts": fonts.families(""),
-        "clinic": printable(report.clinic),
-        "candidate": printable(report.candidate),
-        "facts": [(name, printable(value)) for name, value in report.facts],
+        "clinic": report.clinic,
+        "subject": report.candidate,
+        "facts": report.facts,
         "printed": wording.day(report.printed),
-        "notice": None if verdict else " ".join((DRAFT, *report.reasons)),
+        "notices": [] if verdict else [" ".join((DRAFT, *report.reasons))],
         "level": _level(grade.level if grade else None, verdict),
         "bands": [(band.name, band.highest - band.lowest + 1) for band in content.bands()],
         "levels": [str(level) for level in content.LEVELS],
         "scores": list(map(_score, content.scores_shown(grade.scores if grade else None))),
-        "verdict": verdict and _verdict(verdict, printable),
+        "verdict": verdict and _verdict(verdict),
         "feedback_limits": content.FEEDBACK_LIMITS,
-        "answers": [_answer(answer, printable) for answer in report.answers],
-        "method": list(content.METHOD),
-        "models": printable("; ".join(dict.fromkeys(models))),
+        "answers": [_answer(answer) for answer in report.answers],
+        "method": content.METHOD,
+        "models": "; ".join(dict.fromkeys(models)),
     }
 
 
@@ -93,16 +75,16 @@ def _score(score: Score) -> dict[str, Any]:
     }
 
 
-def _verdict(verdict: Verdict, printable: Printable) -> dict[str, Any]:
+def _verdict(verdict: Verdict) -> dict[str, Any]:
     did = "Confirmed" if verdict.is_confirmation else "Set"
     return {
-        "name": printable(verdict.name),
+        "name": verdict.name,
         "act": f"{did} this grade in Hearken on {wording.day(verdict.at)} at {verdict.at:%H:%M}.",
-        "comment": [line for line in printable(verdict.comment).splitlines() if line.strip()],
+        "comment": [line for line in verdict.comment.splitlines() if line.strip()],
     }
 
 
-def _answer(answer: MarkedAnswer, printable: Printable) -> dict[str, Any]:
+def _answer(answer: MarkedAnswer) -> dict[str, Any]:
     response = answer.response or Response()
     noted = {note.word for note in response.feedback}
     flags = [content.FLAGS[referral] for referral in response.referrals]
@@ -111,15 +93,13 @@ def _answer(answer: MarkedAnswer, printable: Printable) -> dict[str, Any]:
     scores = content.scores_shown(response.scores)
     return {
         "section": answer.section,
-        "question": printable(answer.question),
+        "question": answer.question,
         "flags": flags,
         "scores": [f"{each.name} {each.value:.1f}" for each in scores if each.value is not None],
         "words": [
-            (printable(word.text), index in noted)
+            (word.text, index in noted)
             for index, word in enumerate(response.words)
             if not word.set_aside
         ],
-        "feedback": [
-            (note.kind.capitalize(), printable(content.advice(note))) for note in response.feedback
-        ],
+        "feedback": [(note.kind.capitalize(), content.advice(note)) for note in response.feedback],
     }

@@ -1,20 +1,13 @@
-"""A report as a PDF. All of its text reaches Typst as data, so none can act as markup."""
+"""A stuttering report as a PDF."""
 
-import json
 import unicodedata
 from collections.abc import Iterator
-from pathlib import Path
-from typing import Any, Final
-
-import typst
+from typing import Any
 
 from ml.report import fonts, tables, transcript, wording
 from ml.report.content import Report, Signature, Speech
+from ml.report.typesetting import typeset
 from ml.severity import THRESHOLD_PERCENT_SS
-
-_LAYOUT = Path(__file__).with_name("report.typ")
-# The archival standard embeds the fonts, and fails rather than print an empty box.
-_STANDARD: Final = "a-2b"
 
 _TERMS = (
     "%SS is the percentage of syllables that were stuttered. Repeated sounds, syllables and short "
@@ -31,28 +24,7 @@ _LIMITS = (
 
 
 def write_pdf(report: Report) -> bytes:
-    missing: set[str] = set()
-    data = _printable(_data(report), missing)
-    if missing:
-        data["notices"].append(
-            f"This report has no font for {wording.counted(len(missing), 'character')}. "
-            f"Each is printed as its Unicode number, such as [U+{ord(min(missing)):04X}]."
-        )
-    data["fonts"] = fonts.families(dict(report.facts).get("Languages", ""))
-    return typst.compile(
-        _LAYOUT,
-        font_paths=fonts.book(),
-        sys_inputs={"report": json.dumps(data, ensure_ascii=False)},
-        pdf_standards=_STANDARD,
-    )
-
-
-def _printable(value: Any, missing: set[str]) -> Any:
-    if isinstance(value, dict):
-        return {key: _printable(each, missing) for key, each in value.items()}
-    if isinstance(value, list | tuple):
-        return [_printable(each, missing) for each in value]
-    return fonts.printable(value, missing) if isinstance(value, str) else value
+    return typeset("report.typ", _data(report), dict(report.facts).get("Languages", ""))
 
 
 def _data(report: Report) -> dict[str, Any]:
