@@ -119,6 +119,11 @@ class Sitting(Record):
     def is_decided(self) -> bool:
         return hasattr(self, "decision")
 
+    @property
+    def has_level(self) -> bool:
+        """Estimated, or set by a person."""
+        return bool((self.grade and self.grade.level) or (self.is_decided and self.decision.level))
+
 
 class Answer(Asked):
     """A question as it was put to one candidate, and what they said."""

@@ -254,6 +254,14 @@ def test_the_history_shows_each_level_to_an_assessor_and_none_to_a_coordinator(t
     assert "B1" not in seen
 
 
+def test_the_history_explains_its_marks_only_when_it_has_some(team, as_clinician):
+    both = {"candidate": learners.make_candidate(team), "test": learners.make_test(team)}
+    learners.make_sitting(team, **both)
+    assert "A hollow mark" not in page_of(as_clinician, both["candidate"])
+    make_result(team, **both)
+    assert "A hollow mark" in page_of(as_clinician, both["candidate"])
+
+
 @pytest.mark.parametrize(
     "name", ["learner_queue", "learner_results", "learner_results_csv", "candidates"]
 )

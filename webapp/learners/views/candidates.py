@@ -33,7 +33,9 @@ def candidate_list(request: HttpRequest) -> HttpResponse:
 
 def candidate(request: HttpRequest, candidate_id: UUID) -> HttpResponse:
     candidate = access.candidate(request, candidate_id)
-    context = {"candidate": candidate, "sittings": stages.listed(candidate.sittings.all())}
+    taken = stages.listed(candidate.sittings.all())
+    has_levels = any(each.has_level for each in taken)
+    context = {"candidate": candidate, "sittings": taken, "has_levels": has_levels}
     return render(request, "learners/candidate.html", context)
 
 
