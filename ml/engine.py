@@ -7,25 +7,25 @@ from itertools import pairwise
 import numpy as np
 
 from ml.acoustic.head import Head
+from ml.acoustic.hearing import Hearing, hear
 from ml.asr.recogniser import Recogniser
 from ml.asr.vosk import VoskRecogniser
 from ml.asr.whisper import REPOSITORY, Weights
 from ml.audio.quality import quality_warnings
 from ml.audio.windows import SAMPLES_PER_MS
-from ml.counting import DYSRHYTHMIC, FRAGMENT_REPETITIONS
+from ml.counting.message import DYSRHYTHMIC, FRAGMENT_REPETITIONS
+from ml.counting.voices import with_voices
 from ml.fusion.assembly import assemble
 from ml.fusion.proposals import plain_words, propose
 from ml.fusion.weighing import Fusion, load_fusion
-from ml.hardware import best_device
-from ml.hearing import Hearing, hear
-from ml.layers import load_network
-from ml.model_folder import ModelFolder
+from ml.models.folder import ModelFolder
+from ml.models.hardware import best_device
+from ml.models.layers import load_network
 from ml.options import EngineName, Options
 from ml.speakers.separation import find_voices
-from ml.spoken import spoken_words
 from ml.tagging import Tagger
+from ml.text.spoken import spoken_words
 from ml.types import Analysis, Event, Notice, Progress, Span, Stage
-from ml.voices import with_voices
 
 # Strong accents lower Whisper's belief in English, but seldom this far.
 LEAST_ENGLISH = 0.1

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, astuple, dataclass, replace
 from typing import Any
 
-from ml.counting import (
+from ml.counting.message import (
     DYSRHYTHMIC,
     FRAGMENT_REPETITIONS,
     REPETITIONS,
@@ -19,7 +19,7 @@ from ml.counting import (
     stuttered_syllables,
     syllables_of,
 )
-from ml.speaking_time import speaking_time
+from ml.counting.speaking_time import speaking_time
 from ml.types import Analysis, Event, Kind, Span
 
 _Z_95 = 1.959964

@@ -10,9 +10,9 @@ from ml.audio.decode import Recording, decode
 from ml.audio.probe import probe
 from ml.formats.transcript import is_transcript, read_text
 from ml.measures import measure
-from ml.model_folder import ModelFolder
+from ml.models.folder import ModelFolder
 from ml.options import Options
-from ml.reading import check_passage, find_miscues
+from ml.reading.miscues import check_passage, find_miscues
 from ml.severity import size_warning
 from ml.tagging import Tagger, load_tagger
 from ml.tagging.transcripts import analyse_transcript

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from ml.counting import DYSRHYTHMIC, FRAGMENT_REPETITIONS
+from ml.counting.message import DYSRHYTHMIC, FRAGMENT_REPETITIONS
 from ml.measures import Measures
 from ml.types import Analysis, Kind, Notice
 

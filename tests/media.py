@@ -10,7 +10,7 @@ import numpy as np
 from scipy import signal
 
 from ml.audio.decode import SAMPLE_RATE, decode
-from ml.downloads import fetch_model
+from ml.models.downloads import fetch_model
 from tests.shared import DATA
 
 # A file name, and the arguments of `write_media` that make such a file.

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from uuid import uuid4
 
+from ml.counting.voices import with_voices
 from ml.types import Analysis, Event, Kind, Span, Word
-from ml.voices import with_voices
 
 
 def edit(action, **fields):

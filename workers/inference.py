@@ -57,8 +57,8 @@ class _Reporter:
 
 
 def _answer(request: Request[object], progress: Progress) -> Outcome:
-    from ml.downloads import ModelUnavailable
-    from ml.model_folder import ModelFolderError
+    from ml.models.downloads import ModelUnavailable
+    from ml.models.folder import ModelFolderError
 
     try:
         return Done(request.answer(_analyser(request.options), progress))

@@ -10,7 +10,7 @@ from ml.acoustic.tracks import Track
 from ml.asr.encoder import KEPT_LAYERS
 from ml.asr.whisper import WIDTH
 from ml.audio.windows import frame_levels
-from ml.layers import Standardise, TimeBlock
+from ml.models.layers import Standardise, TimeBlock
 
 CHANNELS = 96
 DILATIONS = (1, 2, 4, 8, 16)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ml.acoustic.hearing import hear
 from ml.alignment.anchors import bullets_agree, find_anchors, stretches
 from ml.alignment.events import with_heard_events, with_timed_events
 from ml.alignment.fit import MISFIT, WRONG_BULLETS, fit_warnings, fits
@@ -12,7 +13,6 @@ from ml.asr.whisper import REPOSITORY
 from ml.audio.quality import quality_warnings
 from ml.audio.windows import SAMPLES_PER_MS, levelled
 from ml.engine import LEAST_ENGLISH, OTHER_LANGUAGE, Engine
-from ml.hearing import hear
 from ml.types import Analysis, Progress
 
 __all__ = ["align_transcript"]

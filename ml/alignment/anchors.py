@@ -7,8 +7,8 @@ from itertools import groupby
 from rapidfuzz.distance import LCSseq
 
 from ml.asr.recogniser import HeardWord
-from ml.counting import is_whole
-from ml.lexicon import FILLERS, pronounce
+from ml.counting.message import is_whole
+from ml.text.lexicon import FILLERS, pronounce
 from ml.types import Analysis, Span, Word
 
 # Fewer words in a row match by chance, and so may a few more if no other run keeps step.

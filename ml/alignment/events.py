@@ -5,15 +5,15 @@ from dataclasses import replace
 from functools import reduce
 from itertools import groupby
 
+from ml.acoustic.hearing import Hearing
 from ml.alignment.fit import doubtful_words, unwritten
 from ml.alignment.forcing import Placing
 from ml.asr.recogniser import HeardWord
-from ml.counting import is_whole
+from ml.counting.labels import in_order, with_labels
+from ml.counting.message import is_whole
 from ml.engine import Engine
-from ml.formats.labels import in_order, with_labels
 from ml.fusion.proposals import propose
 from ml.fusion.selection import SUGGESTION_PROBABILITY
-from ml.hearing import Hearing
 from ml.types import Analysis, Event, Kind, Span, Speaker
 
 HEARD_KINDS = frozenset({Kind.BLOCK, Kind.PROLONGATION})

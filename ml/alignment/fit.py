@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from ml.alignment.forcing import Placing
 from ml.asr.recogniser import HeardWord
-from ml.counting import is_whole
+from ml.counting.message import is_whole
 from ml.types import Analysis, Notice, Span, Word
 
 # The support from which a word counts as found.

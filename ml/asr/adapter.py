@@ -1,19 +1,32 @@
 """A low-rank adapter (LoRA) that makes Whisper's decoder write what was said, stutters and all."""
 
+from typing import NamedTuple
+
 import torch
 from torch import Tensor, nn
 
 from ml.asr.whisper import LAYERS, WIDTH
 
 RANK = 8
-# The adapted layers of each decoder block, with their input and output widths.
-SHAPES = {
-    "project": (WIDTH, 3 * WIDTH),
-    "merge": (WIDTH, WIDTH),
-    "ask": (WIDTH, WIDTH),
-    "answer": (WIDTH, WIDTH),
-    "widen": (WIDTH, 4 * WIDTH),
-    "narrow": (4 * WIDTH, WIDTH),
+
+
+class AdaptedLinear(NamedTuple):
+    # Its key in an adapter's file. Clinics keep sets that they trained, so these cannot change.
+    stored_as: str
+    whisper_layers: tuple[str, ...]
+    inputs: int = WIDTH
+    outputs: int = WIDTH
+
+
+ADAPTED = {
+    "query_key_value": AdaptedLinear(
+        "project", tuple(f"self_attn.{part}_proj" for part in "qkv"), outputs=3 * WIDTH
+    ),
+    "self_attention": AdaptedLinear("merge", ("self_attn.out_proj",)),
+    "query": AdaptedLinear("ask", ("encoder_attn.q_proj",)),
+    "cross_attention": AdaptedLinear("answer", ("encoder_attn.out_proj",)),
+    "feed_forward_in": AdaptedLinear("widen", ("fc1",), outputs=4 * WIDTH),
+    "feed_forward_out": AdaptedLinear("narrow", ("fc2",), inputs=4 * WIDTH),
 }
 
 
@@ -32,6 +45,6 @@ class Adapter(nn.ModuleList):
 
     def __init__(self) -> None:
         super().__init__(
-            nn.ModuleDict({name: LowRank(*shape) for name, shape in SHAPES.items()})
+            nn.ModuleDict({a.stored_as: LowRank(a.inputs, a.outputs) for a in ADAPTED.values()})
             for _ in range(LAYERS)
         )

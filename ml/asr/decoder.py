@@ -6,7 +6,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from ml.asr.adapter import Adapter
+from ml.asr.adapter import ADAPTED, Adapter
 from ml.asr.memory import KeysAndValues, Memory
 from ml.asr.vocabulary import Vocabulary
 from ml.asr.whisper import LAYERS, FrozenLinear, Weights, attend, linear_layer, split_heads
@@ -19,36 +19,38 @@ class DecoderLayer:
         self.text_norm = weights.norm(f"{name}.self_attn_layer_norm")
         self.audio_norm = weights.norm(f"{name}.encoder_attn_layer_norm")
         self.feed_norm = weights.norm(f"{name}.final_layer_norm")
-        self.listen = weights.linear(f"{name}.encoder_attn.k_proj", f"{name}.encoder_attn.v_proj")
-        parts = {
-            "project": [f"self_attn.{part}_proj" for part in "qkv"],
-            "merge": ["self_attn.out_proj"],
-            "ask": ["encoder_attn.q_proj"],
-            "answer": ["encoder_attn.out_proj"],
-            "widen": ["fc1"],
-            "narrow": ["fc2"],
-        }
+        self.key_value = weights.linear(
+            f"{name}.encoder_attn.k_proj", f"{name}.encoder_attn.v_proj"
+        )
         self.linears = {
-            role: weights.linear(*(f"{name}.{part}" for part in names), quantised=quantised)
-            for role, names in parts.items()
+            role: weights.linear(
+                *(f"{name}.{layer}" for layer in adapted.whisper_layers), quantised=quantised
+            )
+            for role, adapted in ADAPTED.items()
         }
 
     def keys_and_values(self, states: Tensor) -> KeysAndValues:
-        keys, values = self.listen(states[None]).chunk(2, -1)
+        keys, values = self.key_value(states[None]).chunk(2, -1)
         return split_heads(keys).contiguous(), split_heads(values).contiguous()
 
     def __call__(self, x: Tensor, memory: Memory, gate: Tensor) -> Tensor:
         def linear(role: str, inputs: Tensor) -> Tensor:
-            return self.linears[role](inputs) + self.adapter.get_submodule(role)(inputs, gate)
+            low_rank = self.adapter.get_submodule(ADAPTED[role].stored_as)
+            return self.linears[role](inputs) + low_rank(inputs, gate)
 
-        query, key, value = map(split_heads, linear("project", self.text_norm(x)).chunk(3, -1))
+        projected = linear("query_key_value", self.text_norm(x))
+        query, key, value = map(split_heads, projected.chunk(3, -1))
         text = memory.write(self.number, key, value)
-        x = x + linear("merge", attend(query, *text, memory.seen, causal=memory.seen is None))
-        # A window's beams ask together, so that its audio is read from memory once.
-        asked = split_heads(linear("ask", self.audio_norm(x))).split(1)
-        pairs = zip(asked, memory.audio, strict=True)
-        x = x + linear("answer", torch.cat([attend(q, *audio[self.number]) for q, audio in pairs]))
-        return x + linear("narrow", F.gelu(linear("widen", self.feed_norm(x))))
+        x = x + linear(
+            "self_attention", attend(query, *text, memory.seen, causal=memory.seen is None)
+        )
+        # A window's beams attend together, so that its audio is read from memory once.
+        queries = split_heads(linear("query", self.audio_norm(x))).split(1)
+        pairs = zip(queries, memory.audio, strict=True)
+        x = x + linear(
+            "cross_attention", torch.cat([attend(q, *audio[self.number]) for q, audio in pairs])
+        )
+        return x + linear("feed_forward_out", F.gelu(linear("feed_forward_in", self.feed_norm(x))))
 
 
 class Decoder:
@@ -68,7 +70,7 @@ class Decoder:
         self.language_scores = FrozenLinear(self.embeddings[self.vocabulary.languages].float())
 
     @torch.no_grad()
-    def listen(self, windows: Sequence[Tensor]) -> Memory:
+    def cross_attention_memory(self, windows: Sequence[Tensor]) -> Memory:
         """Takes each window's states from the encoder."""
         last_layers = (states[:, -1].to(self.device, torch.float) for states in windows)
         return Memory([[each.keys_and_values(x) for each in self.layers] for x in last_layers])

@@ -13,7 +13,7 @@ import numpy as np
 from ml.asr.graph import Graph, Node, Visit
 from ml.asr.phones import fragment_symbols, symbols_of
 from ml.asr.transcription import Guess, Hypothesis
-from ml.lexicon import onset_fragment
+from ml.text.lexicon import onset_fragment
 
 # The phone model is far weaker than the decoder, but errs differently.
 PHONE_WEIGHT = 0.2

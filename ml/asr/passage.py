@@ -7,7 +7,7 @@ from itertools import pairwise, zip_longest
 
 from ml.asr.lattice import Choice, Slot
 from ml.asr.transcription import Guess
-from ml.lexicon import FILLERS
+from ml.text.lexicon import FILLERS
 
 # In nats. A word that is not on the page must fit the phones this much better to be a misreading.
 MISREADING_COST = 4.0

@@ -6,8 +6,8 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from ml.asr.whisper import WIDTH
-from ml.layers import Standardise, TimeBlock
-from ml.lexicon import VOWELS, pronounce
+from ml.models.layers import Standardise, TimeBlock
+from ml.text.lexicon import VOWELS, pronounce
 
 CONSONANTS = "B CH D DH F G HH JH K L M N NG P R S SH T TH V W Y Z ZH"
 # Ends a fragment, so that the model tells "b-" from the start of "ball".

@@ -18,10 +18,10 @@ from ml.asr.phones import PhoneModel
 from ml.asr.timing import word_spans
 from ml.asr.transcription import Guess, Transcription, transcribe
 from ml.asr.whisper import Weights
-from ml.hardware import lanes_on, side_by_side
-from ml.layers import load_network
-from ml.lexicon import pronounce
-from ml.model_folder import ModelFolder
+from ml.models.folder import ModelFolder
+from ml.models.hardware import lanes_on, side_by_side
+from ml.models.layers import load_network
+from ml.text.lexicon import pronounce
 from ml.types import Span
 
 # A stretch with no words but this many phones is speech that the decoder passed over.

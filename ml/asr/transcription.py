@@ -92,7 +92,7 @@ class _Search:
 
 @torch.no_grad()
 def transcribe(decoder: Decoder, windows: Sequence[Tensor]) -> list[Transcription]:
-    memory = decoder.listen(windows)
+    memory = decoder.cross_attention_memory(windows)
     hidden = decoder(torch.tensor([decoder.vocabulary.prefix] * len(windows)), memory)
     english = decoder.language_scores(hidden[:, 0]).softmax(-1)[:, 0].tolist()
     searches = batch = [_Search(len(states), decoder.vocabulary) for states in windows]

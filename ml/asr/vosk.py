@@ -12,7 +12,7 @@ from ml.asr.vosk_grammar import UNKNOWN_WORDS, StutterGrammar
 from ml.asr.vosk_models import find_model
 from ml.audio.decode import SAMPLE_RATE
 from ml.audio.playback import audible_gain, pcm16
-from ml.downloads import ModelUnavailable
+from ml.models.downloads import ModelUnavailable
 from ml.types import UNINTELLIGIBLE, InputError, Progress, Span, Stage, Word
 
 # With less of a passage in its vocabulary, a model is for another language.

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from ml.lexicon import FILLERS, onset_fragment, syllable_fragment
+from ml.text.lexicon import FILLERS, onset_fragment, syllable_fragment
 
 # How models spell the word that stands for any other.
 UNKNOWN_WORDS = ("[unk]", "<unk>", "<UNK>")

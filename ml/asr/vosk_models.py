@@ -8,7 +8,7 @@ from pathlib import Path
 import requests
 import vosk
 
-from ml.downloads import ModelUnavailable, explain_failure
+from ml.models.downloads import ModelUnavailable, explain_failure
 from ml.types import Progress, Stage
 
 _MODEL_NAME = re.compile(r"vosk-model-[\w.-]+")

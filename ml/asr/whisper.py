@@ -14,7 +14,7 @@ from safetensors import safe_open
 from torch import Tensor, nn
 
 from ml.asr.int8 import Int8Linear
-from ml.downloads import fetch_model
+from ml.models.downloads import fetch_model
 from ml.types import Progress
 
 REPOSITORY = "openai/whisper-small"

@@ -1,4 +1,4 @@
 """A clinician's corrections: a log of edits on stable ids, played over a draft that never changes.
 
-`edits` says what an edit is, `sheet` plays a log, and `resolve` turns the result into an analysis.
+`edits` says what an edit is, `transcript` plays a log, and `resolve` makes that an analysis.
 """

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 
-from ml.counting import FRAGMENT_REPETITIONS
-from ml.lexicon import FILLERS
+from ml.counting.message import FRAGMENT_REPETITIONS
+from ml.text.lexicon import FILLERS
 from ml.types import Kind, Word
 
 # Their own words leave the message, where a repetition's last production stays in it.

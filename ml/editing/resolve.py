@@ -1,14 +1,14 @@
-"""From a sheet to the analysis that it stands for, which is what `ml.measures` reads."""
+"""From a transcript to the analysis that it stands for, which is what `ml.measures` reads."""
 
 from dataclasses import dataclass, replace
 
-from ml.counting import FRAGMENT_REPETITIONS, REPETITIONS
+from ml.counting.labels import in_order, with_labels
+from ml.counting.message import FRAGMENT_REPETITIONS, REPETITIONS
+from ml.counting.voices import GUESSES, in_turns, span_of
 from ml.editing.edits import Verdict
 from ml.editing.productions import ASIDES, productions
-from ml.editing.sheet import Mark, Sheet
-from ml.formats.labels import in_order, with_labels
+from ml.editing.transcript import EditedTranscript, Mark
 from ml.types import Analysis, Behaviour, Event, Judgement, Kind, Span, Speaker, Word
-from ml.voices import GUESSES, in_turns, span_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,19 +22,19 @@ class Resolved:
     dropped: set[str]
 
 
-def resolve(sheet: Sheet) -> Resolved:
-    ids = [id_ for id_ in sheet.order if id_ not in sheet.deleted]
-    words = _spoken(sheet, ids)
+def resolve(transcript: EditedTranscript) -> Resolved:
+    ids = [id_ for id_ in transcript.order if id_ not in transcript.deleted]
+    words = _spoken(transcript, ids)
     places = dict(zip(ids, range(len(ids)), strict=True))
-    events = _standing_events(sheet, words, places)
-    dropped = _orphans(sheet, words, places, events)
+    events = _standing_events(transcript, words, places)
+    dropped = _orphans(transcript, words, places, events)
     if dropped:
         kept = [at for at in range(len(ids)) if at not in dropped]
         moved = dict(zip(kept, range(len(kept)), strict=True))
         events = {id_: _moved(event, moved) for id_, event in events.items()}
         words = [words[at] for at in kept]
-    answered = GUESSES if sheet.is_confirmed else ()
-    draft = sheet.base.analysis
+    answered = GUESSES if transcript.is_confirmed else ()
+    draft = transcript.base.analysis
     analysis = replace(
         draft,
         words=tuple(words),
@@ -53,26 +53,31 @@ def tidied(analysis: Analysis) -> Analysis:
     return in_turns(replace(analysis, words=with_labels(analysis.words, events), events=events))
 
 
-def _spoken(sheet: Sheet, ids: list[str]) -> list[Word]:
-    base, words = sheet.base, []
-    drafted, touched = base.words_with(sheet.patient), sheet.rewritten | sheet.assigned
+def _spoken(transcript: EditedTranscript, ids: list[str]) -> list[Word]:
+    base, words = transcript.base, []
+    drafted, touched = (
+        base.words_with(transcript.patient),
+        transcript.rewritten | transcript.assigned,
+    )
     for id_ in ids:
         if id_ not in touched:
             words.append(drafted[id_])
             continue
-        word, voice = sheet.words[id_], sheet.voices[id_]
-        is_out = id_ in sheet.left_out
-        speaker = Speaker.PATIENT if voice == sheet.patient and not is_out else Speaker.OTHER
+        word, voice = transcript.words[id_], transcript.voices[id_]
+        is_out = id_ in transcript.left_out
+        speaker = Speaker.PATIENT if voice == transcript.patient and not is_out else Speaker.OTHER
         known = None if word.voice is None else voice
         words.append(replace(word, speaker=speaker, voice=known, left_out=is_out))
     return words
 
 
-def _standing_events(sheet: Sheet, words: list[Word], places: dict[str, int]) -> dict[str, Event]:
+def _standing_events(
+    transcript: EditedTranscript, words: list[Word], places: dict[str, int]
+) -> dict[str, Event]:
     events, seen = {}, set()
-    for id_, mark in sheet.marks.items():
+    for id_, mark in transcript.marks.items():
         if mark.verdict in (Verdict.OPEN, Verdict.ACCEPTED) and mark.first in places:
-            event = _event(sheet, mark, words, places)
+            event = _event(transcript, mark, words, places)
             key = (event.kind, event.word, event.syllable)
             # Two people who mark the same thing have found one event.
             if mark.drafted or key not in seen:
@@ -81,11 +86,13 @@ def _standing_events(sheet: Sheet, words: list[Word], places: dict[str, int]) ->
     return events
 
 
-def _event(sheet: Sheet, mark: Mark, words: list[Word], places: dict[str, int]) -> Event:
+def _event(
+    transcript: EditedTranscript, mark: Mark, words: list[Word], places: dict[str, int]
+) -> Event:
     changes, event = mark.changes, mark.drafted
     first = places[mark.first]
     if event:
-        own = (places.get(sheet.base.ids[at]) for at in event.extra)
+        own = (places.get(transcript.base.ids[at]) for at in event.extra)
         extra = tuple(at for at in own if at is not None)
         word = None if event.word is None else first
         if word != event.word or extra != event.extra:
@@ -137,11 +144,16 @@ def _is_models(word: Word) -> bool:
 
 
 def _orphans(
-    sheet: Sheet, words: list[Word], places: dict[str, int], events: dict[str, Event]
+    transcript: EditedTranscript,
+    words: list[Word],
+    places: dict[str, int],
+    events: dict[str, Event],
 ) -> set[int]:
     held = {at for event in events.values() for at in (event.word, *event.extra)}
     drafted = (
-        places.get(sheet.base.ids[at]) for event in sheet.base.analysis.events for at in event.extra
+        places.get(transcript.base.ids[at])
+        for event in transcript.base.analysis.events
+        for at in event.extra
     )
     return {at for at in drafted if at is not None and at not in held and _is_models(words[at])}
 

@@ -7,17 +7,17 @@ from functools import cached_property
 from tqdm import tqdm
 
 from ml.acoustic.head import Head
+from ml.counting.voices import patient_only
 from ml.engine import Engine
 from ml.fusion.weighing import Fusion, load_fusion
-from ml.layers import load_network
-from ml.model_folder import ModelFolder, speaker_key
+from ml.models.folder import ModelFolder, speaker_key
+from ml.models.layers import load_network
 from ml.tagging import load_tagger
 from ml.training.cached_recogniser import CachedRecogniser
 from ml.training.corpora import ALWAYS_TRAINED
 from ml.training.dataset import Dataset
 from ml.training.example import Example
 from ml.types import Analysis, Word
-from ml.voices import patient_only
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,9 +9,8 @@ from scipy.stats import pearsonr
 
 from ml.acoustic.autocorrelation import find_prolongations
 from ml.acoustic.tracks import LABELLED_TRACKS, Track
-from ml.counting import REPETITIONS
+from ml.counting.message import REPETITIONS
 from ml.evaluation.drafts import Draft
-from ml.evaluation.matching import bag_of, is_labelled, match_events
 from ml.evaluation.statistics import (
     Figure,
     calibration_counts,
@@ -25,6 +24,7 @@ from ml.fusion.candidate import TRACK_OF_KIND
 from ml.measures import Measures, measure, pool
 from ml.severity import ADVISED_SYLLABLES, seems_other_language
 from ml.training.example import Example
+from ml.training.matching import bag_of, is_labelled, match_events
 from ml.types import Analysis, Event, Kind, Word
 
 FEWEST_BAGS_FOR_A_RATE = 5

@@ -9,14 +9,14 @@ from scipy.optimize import linear_sum_assignment
 
 from ml.audio.windows import SAMPLES_PER_MS
 from ml.evaluation.statistics import Figure, ratio, resampled
-from ml.speakers import speech
-from ml.speakers.conversations import conversation, in_a_room, monologue
 from ml.speakers.encoder import voiceprints, word_states
 from ml.speakers.separation import separate
-from ml.speakers.speech import Group, Person, Speech
 from ml.training import conditions
 from ml.training.cache import Cache
 from ml.training.examples import seeded
+from ml.training.speakers import speech
+from ml.training.speakers.conversations import conversation, in_a_room, monologue
+from ml.training.speakers.speech import Group, Person, Speech
 
 # The first speaker's share of the words.
 SHARES = (0.1, 0.9, 0.2, 0.8, 0.35, 0.65, 0.5)

@@ -17,7 +17,7 @@ from ml.evaluation.scores import (
 from ml.evaluation.speakers import evaluate_speakers
 from ml.evaluation.taggers import evaluate_taggers
 from ml.fusion.weighing import Scale
-from ml.model_folder import ModelFolder
+from ml.models.folder import ModelFolder
 from ml.training import corpora
 from ml.training.conditions import SCORED_CONDITIONS
 from ml.training.corpora import FOLDS, Corpus

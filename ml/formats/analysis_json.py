@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ml.counting.voices import is_patients
 from ml.measures import Measures, measure
 from ml.types import (
     Analysis,
@@ -19,7 +20,6 @@ from ml.types import (
     Speaker,
     Word,
 )
-from ml.voices import is_patients
 
 FORMAT = 1
 

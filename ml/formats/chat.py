@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from ml.counting.labels import in_order, with_labels
 from ml.formats import limits
 from ml.formats.chat_notes import UNMEASURED_COMMENT, apply_notes
 from ml.formats.chat_tier import read_tier
-from ml.formats.labels import in_order, with_labels
 from ml.formats.speakers import chosen_speaker, listed
 from ml.types import Analysis, Event, InputError, Kind, Span, Speaker, Word
 

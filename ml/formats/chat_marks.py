@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ml.formats.chat_word import UNTRANSCRIBED
 from ml.formats.limits import MAX_WORD_LENGTH
 from ml.formats.spelling import is_filler, split_hyphens, vowel_groups
-from ml.lexicon import onset_fragment
+from ml.text.lexicon import onset_fragment
 from ml.types import UNINTELLIGIBLE, Event, Kind
 
 # Leaves room for the marks within the longest word that the reader takes.

@@ -10,7 +10,7 @@ from ml.formats.spelling import (
     syllable_reached,
     vowel_groups,
 )
-from ml.spoken import spoken_words
+from ml.text.spoken import spoken_words
 from ml.types import UNINTELLIGIBLE, Event, InputError, Kind
 
 UNTRANSCRIBED = frozenset({"xxx", "yyy", "www", "xx", "yy"})

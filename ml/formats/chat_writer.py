@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import reduce
 from itertools import groupby
 
-from ml.counting import (
+from ml.counting.message import (
     FRAGMENT_REPETITIONS,
     EventClass,
     counted_events,
@@ -14,14 +14,14 @@ from ml.counting import (
     is_whole,
     syllables_of,
 )
+from ml.counting.voices import patient_only
 from ml.formats.chat_marks import form_marker, spelling, with_stutters
 from ml.formats.chat_notes import UNMEASURED_COMMENT, event_note, family, syllables_note
 from ml.formats.chat_tier import read_tier
 from ml.formats.limits import MAX_REPEATS
 from ml.formats.spelling import starts_like
-from ml.lexicon import FILLERS, onset_fragment, syllable_count, syllable_fragment
+from ml.text.lexicon import FILLERS, onset_fragment, syllable_count, syllable_fragment
 from ml.types import UNINTELLIGIBLE, Analysis, Event, InputError, Kind, Span, Speaker, Word
-from ml.voices import patient_only
 
 _CODES = {Speaker.PATIENT: "PAR", Speaker.OTHER: "UNK"}
 _ROLES = {Speaker.PATIENT: "Participant", Speaker.OTHER: "Unidentified"}

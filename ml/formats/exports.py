@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ml.counting import last_productions
+from ml.counting.message import last_productions
+from ml.counting.voices import patient_only
 from ml.formats import spreadsheet
 from ml.formats.analysis_json import to_dict
 from ml.formats.chat_writer import write_chat
 from ml.formats.textgrid import write_textgrid
 from ml.measures import measure
 from ml.types import UNINTELLIGIBLE, Analysis, Speaker
-from ml.voices import patient_only
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from ml.formats import limits
 from ml.formats.speakers import Line, attribute, find_patient
 from ml.formats.spelling import split_hyphens, stands_alone, syllable_reached
-from ml.formats.word_classes import FUNCTION_WORDS
-from ml.lexicon import is_known
-from ml.spoken import spoken_words
+from ml.text.lexicon import is_known
+from ml.text.spoken import spoken_words
+from ml.text.word_classes import FUNCTION_WORDS
 from ml.types import UNINTELLIGIBLE, Event, Kind, Notice, Speaker, Word
 
 _CLOCK = r"\d\d?:\d\d(?::\d\d)?(?:[.,]\d{1,3})?"

@@ -4,7 +4,8 @@ import re
 from functools import lru_cache
 from itertools import product
 
-from ml.formats.word_classes import (
+from ml.text.lexicon import is_known, pronounce, syllable_count
+from ml.text.word_classes import (
     EMPHATIC,
     FUNCTION_WORDS,
     NUMBERS,
@@ -12,7 +13,6 @@ from ml.formats.word_classes import (
     REDUPLICATED,
     UNINFLECTED,
 )
-from ml.lexicon import is_known, pronounce, syllable_count
 from ml.types import Kind
 
 _FILLER = re.compile(r"u+h+m*|u+m+|u+r+m+|e+r+m*|a+h+m*|e+h+m*|h+m+|mm+")

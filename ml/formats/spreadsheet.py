@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
 
-from ml.counting import counted_events, event_class
+from ml.counting.message import counted_events, event_class
 from ml.measures import Measures
 from ml.types import Analysis, Kind
 

@@ -14,11 +14,11 @@ from pathlib import Path
 from praatio import textgrid
 from praatio.utilities.errors import PraatioException
 
+from ml.counting.labels import with_labels
+from ml.counting.voices import patient_only
 from ml.formats.guessed_times import with_guessed_times
-from ml.formats.labels import with_labels
 from ml.formats.textgrid_events import EventLabels, normalise
 from ml.types import Analysis, Event, InputError, Kind, Span, Speaker, Word
-from ml.voices import patient_only
 
 # Three hours of words take about 6 MB, and twice that as UTF-16.
 MAX_BYTES = 64 * 1024**2

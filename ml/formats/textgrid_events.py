@@ -11,8 +11,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 
-from ml.counting import REPETITIONS
-from ml.lexicon import FILLERS
+from ml.counting.message import REPETITIONS
+from ml.text.lexicon import FILLERS
 from ml.types import Event, InputError, Judgement, Kind, Span, Speaker, Word
 
 # How far past an event its word is looked for, and the longest phrase that is taken as repeated.

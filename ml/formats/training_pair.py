@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import groupby
 from typing import IO
 
+from ml.counting.speaking_time import LONGEST_PAUSE_MS
+from ml.counting.voices import patient_only, place_of, span_of
 from ml.formats.exports import textgrid_bytes
-from ml.speaking_time import LONGEST_PAUSE_MS
 from ml.types import UNINTELLIGIBLE, Analysis, Span, Speaker
-from ml.voices import patient_only, place_of, span_of
 
 # Kept on each side of the patient's speech, since a word's edges are not exact.
 MARGIN_MS = 200

@@ -8,8 +8,8 @@ from bs4 import UnicodeDammit
 from ml.formats import limits
 from ml.formats.chat import is_chat, read_chat
 from ml.formats.plain import Typed, read_plain
+from ml.text.typography import check_plain_text, plain_typography
 from ml.types import Analysis, InputError
-from ml.typography import check_plain_text, plain_typography
 
 SUFFIXES = (".txt", ".cha")
 

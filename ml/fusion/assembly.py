@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ml.counting import DYSRHYTHMIC
-from ml.formats.labels import with_labels
+from ml.counting.labels import with_labels
+from ml.counting.message import DYSRHYTHMIC
 from ml.fusion.candidate import TRACK_OF_KIND, Candidate
 from ml.fusion.selection import select
 from ml.fusion.weighing import Fusion

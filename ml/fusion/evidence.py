@@ -6,12 +6,12 @@ from itertools import pairwise
 
 import numpy as np
 
+from ml.acoustic.hearing import Hearing
 from ml.acoustic.tracks import LABELLED_TRACKS, Track
 from ml.asr.recogniser import HeardWord
 from ml.fusion.candidate import TRACK_OF_KIND
 from ml.fusion.regions import strength
-from ml.hearing import Hearing
-from ml.lexicon import FILLERS, pronounce
+from ml.text.lexicon import FILLERS, pronounce
 from ml.types import Event, Kind, Span
 
 # A speaker's own habits are judged against these until enough of their speech has been heard.

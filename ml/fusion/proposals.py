@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
+from ml.acoustic.hearing import Hearing
 from ml.acoustic.tracks import Track
 from ml.asr.recogniser import HeardWord
 from ml.fusion.candidate import TRACK_OF_KIND, Candidate
 from ml.fusion.evidence import Witness
 from ml.fusion.regions import attempt_starts, find_regions, frames_of, vowel_times
-from ml.hearing import Hearing
-from ml.lexicon import FILLERS, onset_fragment, syllable_count, syllable_fragment
 from ml.tagging import Tagger
 from ml.tagging.events import find_events
+from ml.text.lexicon import FILLERS, onset_fragment, syllable_count, syllable_fragment
 from ml.types import Event, Kind, Span, Word
 
 # Words further apart than this are not one repetition, and a stutter is not on the next word.

@@ -7,7 +7,7 @@ from scipy.signal import find_peaks
 from ml.acoustic.tracks import TRACK_FRAME_MS, Track
 from ml.asr.encoder import FRAME_MS
 from ml.asr.phones import SYMBOLS
-from ml.lexicon import VOWELS
+from ml.text.lexicon import VOWELS
 from ml.types import Span
 
 # In log odds. A lower peak is never worth even a suggestion.

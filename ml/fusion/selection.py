@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ml.counting import REPETITIONS
+from ml.counting.message import REPETITIONS
 from ml.fusion.candidate import Candidate
 from ml.fusion.weighing import Fusion
-from ml.lexicon import FILLERS
+from ml.text.lexicon import FILLERS
 from ml.types import Event, Kind, Word
 
 # A candidate that was not counted is offered from this probability.

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import logit
 
 from ml.asr.recogniser import HeardWord
-from ml.lexicon import is_known, pronounce
+from ml.text.lexicon import is_known, pronounce
 
 # Feedback on free speech is given only from this calibrated confidence, as in Knill and others.
 CONFIDENT = 0.9

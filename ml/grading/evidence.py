@@ -11,9 +11,9 @@ from ml.asr.graph import BLANK, Graph, Visit
 from ml.asr.phones import symbols_of
 from ml.asr.recogniser import Window
 from ml.asr.timing import word_spans
-from ml.formats.word_classes import FUNCTION_WORDS
 from ml.grading.prosody import melody
-from ml.lexicon import syllable_count
+from ml.text.lexicon import syllable_count
+from ml.text.word_classes import FUNCTION_WORDS
 from ml.types import Span
 
 # The usual least silence that is heard as a pause, and as a long one.

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from ml.grading.confidence import CONFIDENT
 from ml.grading.language.scale import GrammarNote
 from ml.grading.types import Feedback, FeedbackKind, SpokenWord
-from ml.lexicon import FILLERS
+from ml.text.lexicon import FILLERS
 from ml.types import Span
 
 

@@ -5,7 +5,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from ml.model_folder import ModelFolderError
+from ml.models.folder import ModelFolderError
 from ml.options import PACKAGED_MODELS
 
 PACKAGED_GRADER = PACKAGED_MODELS / "grading"

@@ -14,9 +14,9 @@ from ml.grading.joining import NO_MARKS, join
 from ml.grading.language.scale import OFF_TOPIC_BELOW
 from ml.grading.types import Answer, Grade, Referral, Response
 from ml.grading.written import written_response
-from ml.lexicon import FILLERS
 from ml.pipeline import Analyser
-from ml.reading import passage_words
+from ml.reading.miscues import passage_words
+from ml.text.lexicon import FILLERS
 from ml.types import InputError, Progress
 
 if TYPE_CHECKING:

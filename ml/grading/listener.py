@@ -10,6 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ml.acoustic.hearing import WINDOWS_AT_ONCE
 from ml.asr.lattice import likeliest
 from ml.asr.recogniser import HeardWord, Recogniser, Window
 from ml.audio.speech import find_speech
@@ -17,7 +18,6 @@ from ml.audio.windows import cut, find_windows, levelled
 from ml.grading.evidence import Evidence, gather
 from ml.grading.pieces import LONGEST_PIECE_MS, Piece, cut_pieces
 from ml.grading.sound import with_edges
-from ml.hearing import WINDOWS_AT_ONCE
 from ml.types import Progress, Span, Stage
 
 

@@ -26,14 +26,14 @@ _SIGNATURE = 16
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class ManifestRow:
     candidate: str
     # As the manifest has it.
     file: str
     answer: Answer
 
 
-def read_manifest(path: Path) -> list[Entry]:
+def read_manifest(path: Path) -> list[ManifestRow]:
     """Raises InputError, naming the line, for a manifest that is ambiguous."""
     text = read_text(path)
     if "\0" in text[:_SIGNATURE]:
@@ -50,7 +50,7 @@ def read_manifest(path: Path) -> list[Entry]:
     # It is said of the person, so once is enough.
     stuttering = {row["candidate"] for row in rows if row["stutters"].lower() in _YES}
     return [
-        Entry(
+        ManifestRow(
             row["candidate"],
             row["file"],
             Answer(

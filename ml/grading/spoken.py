@@ -12,12 +12,12 @@ from ml.grading import feedback
 from ml.grading.evidence import Evidence
 from ml.grading.joining import NO_MARKS, Scores, for_share_read, mean_scores
 from ml.grading.listener import Heard, Listener
-from ml.grading.mending import Mended, mend, untouched
 from ml.grading.pieces import Piece
 from ml.grading.scorer import Scorer
 from ml.grading.sound import through_codec
+from ml.grading.stutter_removal import FluentAudio, remove_stutters, untouched
 from ml.grading.types import Referral, Response, SpokenWord
-from ml.lexicon import FILLERS
+from ml.text.lexicon import FILLERS
 from ml.types import Progress, Span
 
 # A learner's accent lowers Whisper's belief in English further than a patient's does.
@@ -38,21 +38,21 @@ class SpeechMarker:
         progress: Progress | None = None,
     ) -> Response:
         """`text` is what was to be read aloud, and is empty for free speech."""
-        mended = untouched(samples)
+        fluent = untouched(samples)
         if stutters:
             draft = self.engine.draft(samples, " ".join(text) or None, progress, people=1)
-            mended = mend(samples, draft, text)
-        response = self._mark_mended(mended, text, progress)
+            fluent = remove_stutters(samples, draft, text)
+        response = self._mark_mended(fluent, text, progress)
         return replace(response, duration_ms=len(samples) // SAMPLES_PER_MS)
 
     def _mark_mended(
-        self, mended: Mended, text: Sequence[str], progress: Progress | None
+        self, fluent: FluentAudio, text: Sequence[str], progress: Progress | None
     ) -> Response:
         listener = Listener(self.engine.recogniser)
-        heard = listener.hear(through_codec(levelled(mended.samples)), progress)
-        words = self._words(heard, mended)
+        heard = listener.hear(through_codec(levelled(fluent.samples)), progress)
+        words = self._words(heard, fluent)
         own = [n for n, word in enumerate(words) if not word.set_aside and word.text not in FILLERS]
-        response = Response(words, warnings=quality_warnings(mended.samples, heard.speech))
+        response = Response(words, warnings=quality_warnings(fluent.samples, heard.speech))
         if not heard.speech or not (text or own):
             return replace(response, referrals=(Referral.SILENT,))
         if not text and heard.english < LEAST_ENGLISH:
@@ -61,7 +61,7 @@ class SpeechMarker:
         if not pieces or (text and not self.scorer.is_the_text(list(pieces.values()))):
             return replace(response, scores=NO_MARKS, referrals=(Referral.NOT_THE_TEXT,))
         scores = self._scores(pieces, read_aloud=bool(text))
-        faults = self._faults(pieces, mended, read_aloud=bool(text))
+        faults = self._faults(pieces, fluent, read_aloud=bool(text))
         if not text:
             chances = {own[place]: chance for place, (_, chance) in faults.items()}
             notes = tuple(feedback.on_free_speech(words, chances))
@@ -74,13 +74,13 @@ class SpeechMarker:
             referrals=(Referral.TOO_SHORT,) if share < LEAST_SHARE_READ else (),
         )
 
-    def _words(self, heard: Heard, mended: Mended) -> tuple[SpokenWord, ...]:
+    def _words(self, heard: Heard, fluent: FluentAudio) -> tuple[SpokenWord, ...]:
         confidences = self.scorer.confidences(heard.words)
         said = [
-            SpokenWord(word.text, mended.in_recording(word.span), round(float(sure), 3))
+            SpokenWord(word.text, fluent.in_recording(word.span), round(float(sure), 3))
             for word, sure in zip(heard.words, confidences, strict=True)
         ]
-        aside = [SpokenWord(word.text, word.span, set_aside=True) for word in mended.set_aside]
+        aside = [SpokenWord(word.text, word.span, set_aside=True) for word in fluent.set_aside]
         return tuple(sorted([*said, *aside], key=lambda word: word.span.end_ms if word.span else 0))
 
     def _scores(self, pieces: Mapping[Piece, Evidence], read_aloud: bool) -> Scores:
@@ -88,11 +88,11 @@ class SpeechMarker:
         return mean_scores(scores, [len(piece.places) for piece in pieces])
 
     def _faults(
-        self, pieces: Mapping[Piece, Evidence], mended: Mended, read_aloud: bool
+        self, pieces: Mapping[Piece, Evidence], fluent: FluentAudio, read_aloud: bool
     ) -> dict[int, tuple[Span, float]]:
         """The mispronounced words by their places, with their times and probabilities."""
         return {
-            piece.places[n]: (mended.in_recording(Span(*evidence.word_times[n].tolist())), chance)
+            piece.places[n]: (fluent.in_recording(Span(*evidence.word_times[n].tolist())), chance)
             for piece, evidence in pieces.items()
             for n, chance in self.scorer.mispronounced(evidence, read_aloud).items()
         }

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ml.formats.transcript import parse, read_text
 from ml.grading.types import Referral, Response, SpokenWord
-from ml.lexicon import FILLERS, is_known
+from ml.text.lexicon import FILLERS, is_known
 from ml.types import UNINTELLIGIBLE, Speaker
 
 # Learners' names and home words leave nine in ten words English. The dictionary also lists up to

@@ -4,13 +4,13 @@ from datetime import date
 from filecmp import cmp
 from pathlib import Path
 
+from ml.counting.voices import needs_confirming, patient_only
 from ml.demo import DEMO_RECORDING
 from ml.formats.transcript import is_transcript
 from ml.measures import measure
 from ml.report.content import SUMMARY, TITLE, Figures, Report, Section, Speech
 from ml.severity import assess, seems_other_language
 from ml.types import Analysis
-from ml.voices import needs_confirming, patient_only
 
 
 def draft_report(analysis: Analysis, source: Path, printed: date, with_transcript: bool) -> Report:

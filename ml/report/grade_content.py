@@ -73,7 +73,7 @@ class Band:
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class AssessorGrade:
     """A person's grade."""
 
     name: str
@@ -105,7 +105,7 @@ class GradeReport:
     grade: Grade | None
     reasons: tuple[str, ...]
     answers: tuple[MarkedAnswer, ...]
-    verdict: Verdict | None = None
+    verdict: AssessorGrade | None = None
 
 
 def scores_shown(scores: Mapping[Part, Estimate] | None) -> list[Score]:

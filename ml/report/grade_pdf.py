@@ -9,7 +9,7 @@ from ml.grading.language.scale import cefr
 from ml.grading.types import Level, Response
 from ml.report import grade_content as content
 from ml.report import wording
-from ml.report.grade_content import GradeReport, MarkedAnswer, Score, Verdict
+from ml.report.grade_content import AssessorGrade, GradeReport, MarkedAnswer, Score
 from ml.report.typesetting import typeset
 
 TITLE = "Spoken English report"
@@ -43,7 +43,7 @@ def _data(report: GradeReport) -> dict[str, Any]:
     }
 
 
-def _level(estimate: Level | None, verdict: Verdict | None) -> dict[str, Any]:
+def _level(estimate: Level | None, verdict: AssessorGrade | None) -> dict[str, Any]:
     if verdict and not verdict.is_confirmation:
         theirs = f"{estimate.value:.1f}, {_interval(estimate.interval)}" if estimate else "none"
         notes = ["Set by the assessor.", f"The software's estimate: {theirs}."]
@@ -75,7 +75,7 @@ def _score(score: Score) -> dict[str, Any]:
     }
 
 
-def _verdict(verdict: Verdict) -> dict[str, Any]:
+def _verdict(verdict: AssessorGrade) -> dict[str, Any]:
     did = "Confirmed" if verdict.is_confirmation else "Set"
     return {
         "name": verdict.name,

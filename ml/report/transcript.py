@@ -4,11 +4,11 @@ from collections import defaultdict
 from itertools import groupby
 from typing import Any
 
-from ml.counting import REPETITIONS, EventClass, counted_events, event_class
-from ml.formats.labels import LABEL_OF
+from ml.counting.labels import LABEL_OF
+from ml.counting.message import REPETITIONS, EventClass, counted_events, event_class
+from ml.counting.voices import place_of
 from ml.report.wording import kind_name
 from ml.types import Analysis, Event, Kind, Speaker
-from ml.voices import place_of
 
 LETTERS = {**LABEL_OF, Kind.BLOCK: "B", Kind.BROKEN_WORD: "BW", Kind.REVISION: "R"}
 LEGEND = (

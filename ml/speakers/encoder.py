@@ -9,7 +9,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from ml.audio.windows import SAMPLES_PER_MS
-from ml.layers import load_network
+from ml.models.layers import load_network
 from ml.options import PACKAGED_MODELS
 from ml.types import Span
 

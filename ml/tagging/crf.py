@@ -16,7 +16,7 @@ from ml.formats.spelling import (
     unstretch,
     vowel_groups,
 )
-from ml.lexicon import is_known
+from ml.text.lexicon import is_known
 from ml.types import Label
 
 # The paper compares groups of two and three words. Longer phrases are repeated too.

@@ -4,7 +4,7 @@ from collections.abc import Sequence, Set
 from dataclasses import replace
 from itertools import groupby
 
-from ml.formats.labels import LABEL_OF, with_labels
+from ml.counting.labels import LABEL_OF, with_labels
 from ml.tagging.tagger import Tagger
 from ml.types import Event, Kind, Span, Speaker, Word
 

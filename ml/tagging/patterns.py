@@ -8,11 +8,11 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from statistics import fmean
 
-from ml.formats.labels import in_order
+from ml.counting.labels import in_order
 from ml.formats.spelling import fragment_kind, is_filler, starts_like, unstretch
 from ml.tagging import verdicts
 from ml.tagging.repeats import Repeat, find_repeats
-from ml.tagging.verdicts import Utterance, Verdict
+from ml.tagging.verdicts import Certainty, Utterance
 from ml.types import UNINTELLIGIBLE, Event, Kind, Label
 
 # An open case is an event where the model finds that more likely than not.
@@ -45,10 +45,10 @@ class _Finder:
         self.marginals = marginals
         self.spelled = verdicts.spelled_letters(said)
 
-    def judge(self, event: Event, verdict: Verdict) -> Event | None:
+    def judge(self, event: Event, verdict: Certainty) -> Event | None:
         shown_by = event.extra or (event.word or 0,)
         belief = fmean(1 - self.marginals[index][Label.NONE] for index in shown_by)
-        if verdict is Verdict.NEVER or (verdict is Verdict.OPEN and belief < ACCEPTED_FROM):
+        if verdict is Certainty.NEVER or (verdict is Certainty.OPEN and belief < ACCEPTED_FROM):
             return None
         return replace(event, confidence=round(max(belief, ACCEPTED_FROM), 4))
 
@@ -71,7 +71,7 @@ class _Finder:
         for index, token in enumerate(written):
             if stretched := unstretch(token):
                 candidate = Event(Kind.PROLONGATION, index, syllable=stretched[1])
-                yield self.judge(candidate, Verdict.CERTAIN) or candidate
+                yield self.judge(candidate, Certainty.CERTAIN) or candidate
 
     def fragments(self, found: list[Event]) -> list[Event]:
         fillers = {index for event in found for index in event.extra}
@@ -88,7 +88,7 @@ class _Finder:
                 Event(Kind.PROLONGATION, word, 1, tuple(held)),
             )
             # Each attempt was judged by itself already.
-            events += [self.judge(e, Verdict.CERTAIN) or e for e in candidates if e.extra]
+            events += [self.judge(e, Certainty.CERTAIN) or e for e in candidates if e.extra]
         return events
 
     def _attempts(self, fillers: set[int]) -> dict[int | None, list[int]]:

@@ -8,7 +8,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Protocol
 
-from ml.formats.labels import labels_for
+from ml.counting.labels import labels_for
 from ml.tagging.patterns import find_patterns
 from ml.types import Event, InputError, Label
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ml.counting import FRAGMENT_REPETITIONS, REPETITIONS, intended_words
-from ml.formats.labels import in_order, with_labels
+from ml.counting.labels import in_order, with_labels
+from ml.counting.message import FRAGMENT_REPETITIONS, REPETITIONS, intended_words
 from ml.formats.plain import Typed
 from ml.formats.spelling import is_filler
 from ml.formats.transcript import parse

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import groupby
 
-from ml.formats import word_classes as classes
 from ml.formats.spelling import is_filler, stands_alone, vowel_groups
-from ml.lexicon import is_known, syllable_count
 from ml.tagging.repeats import Repeat
+from ml.text import word_classes as classes
+from ml.text.lexicon import is_known, syllable_count
 from ml.types import UNINTELLIGIBLE
 
 MARKERS = (("you", "know"), ("i", "mean"), ("like",), ("well",))
@@ -30,7 +30,7 @@ _LINKED_TO_THEMSELVES = {"on", "over", "up", "down", "again", "around"}
 _SET_PHRASES = {"thank you", "come on", "bye bye", "night night", "hip hip", "ding dong"}
 
 
-class Verdict(Enum):
+class Certainty(Enum):
     CERTAIN = auto()
     OPEN = auto()
     NEVER = auto()
@@ -45,15 +45,15 @@ class Utterance:
         return self.tokens[index] if 0 <= index < len(self.tokens) else ""
 
 
-def filler_verdict(said: Utterance, at: int) -> Verdict:
+def filler_verdict(said: Utterance, at: int) -> Certainty:
     before, token, after = said.at(at - 1), said.at(at), said.at(at + 1)
     opens_word = (token, after) in _NOT_FILLERS and at not in said.pauses
     ends_word = (before, token) in _NOT_FILLERS and at - 1 not in said.pauses
     is_unit = token == "mm" and before in classes.NUMBERS and at - 1 not in said.pauses
-    return Verdict.NEVER if opens_word or ends_word or is_unit else Verdict.CERTAIN
+    return Certainty.NEVER if opens_word or ends_word or is_unit else Certainty.CERTAIN
 
 
-def marker_verdict(said: Utterance, start: int, end: int) -> Verdict:
+def marker_verdict(said: Utterance, start: int, end: int) -> Certainty:
     """Whether "like", "well", "you know" or "I mean" carries no meaning here."""
     before, marker, after = said.at(start - 1), said.at(start), said.at(end)
     opens = start - 1 in said.pauses or not before
@@ -61,25 +61,25 @@ def marker_verdict(said: Utterance, start: int, end: int) -> Verdict:
     has_comma = bool({start - 1, end - 1} & said.pauses)
     is_restart = before in classes.SUBJECTS - classes.BE and before == said.at(start - 2)
     if marker == "like" and (is_restart or (after == "like" and before in _BEFORE_MEANT_LIKE)):
-        return Verdict.NEVER
+        return Certainty.NEVER
     if marker == "like" and _past_attempts(said, start) in classes.SUBJECTS - classes.BE:
-        return Verdict.CERTAIN if opens and closes and before and after else Verdict.NEVER
+        return Certainty.CERTAIN if opens and closes and before and after else Certainty.NEVER
     if opens and closes and has_comma:
-        return Verdict.CERTAIN
+        return Certainty.CERTAIN
     if marker == "like" and said.at(end + 1) in ("said", "say", "told"):
-        return Verdict.NEVER
+        return Certainty.NEVER
     if marker == "like":
         return _like(before, after, closes and has_comma)
     if marker == "well":
         if before not in _OPENERS and not is_filler(before):
-            return Verdict.NEVER
+            return Certainty.NEVER
         is_aside = after in classes.SUBJECTS or is_filler(after) or end - 1 in said.pauses
         if is_aside:
-            return Verdict.CERTAIN
-        return Verdict.NEVER if after == "done" else Verdict.OPEN
+            return Certainty.CERTAIN
+        return Certainty.NEVER if after == "done" else Certainty.OPEN
     if marker == "you":
         return _you_know(before, after, closes and has_comma)
-    return Verdict.NEVER
+    return Certainty.NEVER
 
 
 def _past_attempts(said: Utterance, at: int) -> str:
@@ -88,25 +88,25 @@ def _past_attempts(said: Utterance, at: int) -> str:
     return next((w for w in earlier if not (is_filler(w) or w.endswith("-") or w == "l")), "")
 
 
-def _like(before: str, after: str, has_comma_after: bool) -> Verdict:
+def _like(before: str, after: str, has_comma_after: bool) -> Certainty:
     if before in _BEFORE_MEANT_LIKE or before == "like":
-        return Verdict.NEVER
+        return Certainty.NEVER
     hesitates = is_filler(after) or has_comma_after
     if before in classes.BE and (hesitates or after in _INTENSIFIERS):
-        return Verdict.CERTAIN
+        return Certainty.CERTAIN
     if before in _OPENERS or is_filler(before):
-        return Verdict.CERTAIN if hesitates or after in classes.SUBJECTS else Verdict.OPEN
-    return Verdict.OPEN
+        return Certainty.CERTAIN if hesitates or after in classes.SUBJECTS else Certainty.OPEN
+    return Certainty.OPEN
 
 
-def _you_know(before: str, after: str, has_comma_after: bool) -> Verdict:
+def _you_know(before: str, after: str, has_comma_after: bool) -> Certainty:
     if before in _BEFORE_MEANT_KNOW or (after in _AFTER_MEANT_KNOW and not has_comma_after):
-        return Verdict.NEVER
+        return Certainty.NEVER
     breaks_in = before in classes.BE or before in ("a", "an", "the", "like") or is_filler(before)
     if breaks_in or has_comma_after or is_filler(after):
-        return Verdict.CERTAIN
+        return Certainty.CERTAIN
     takes_object = before in _OPENERS and after not in classes.SUBJECTS
-    return Verdict.NEVER if takes_object else Verdict.OPEN
+    return Certainty.NEVER if takes_object else Certainty.OPEN
 
 
 def spelled_letters(said: Utterance) -> set[int]:
@@ -125,28 +125,28 @@ def spelled_letters(said: Utterance) -> set[int]:
     return spelled
 
 
-def fragment_verdict(said: Utterance, at: int, word: int) -> Verdict:
+def fragment_verdict(said: Utterance, at: int, word: int) -> Certainty:
     """Whether a token with no hyphen, which starts as the word does, is an attempt at it."""
     token, target = said.at(at), said.at(word)
     is_prefix = target.startswith(token)
     is_doubled = token in (said.at(at - 1), said.at(at + 1))
     if token == "a":
         is_attempt = is_doubled and (target in classes.FUNCTION_WORDS or _after_article(said, at))
-        return Verdict.CERTAIN if is_prefix and is_attempt else Verdict.NEVER
+        return Certainty.CERTAIN if is_prefix and is_attempt else Certainty.NEVER
     if stands_alone(token):
         is_longer = is_prefix and syllable_count(target) > syllable_count(token)
         is_content = token == "be" or token not in classes.FUNCTION_WORDS
         is_attempt = token in _COMPOUND_STARTS or (is_doubled and is_content)
-        return Verdict.CERTAIN if is_longer and is_attempt else Verdict.NEVER
+        return Certainty.CERTAIN if is_longer and is_attempt else Certainty.NEVER
     if token in classes.SHORT_NAMES and not is_doubled:
-        return Verdict.NEVER
+        return Certainty.NEVER
     if token in classes.REDUPLICATED or token in classes.EMPHATIC:
-        return Verdict.CERTAIN if is_prefix and is_doubled else Verdict.NEVER
+        return Certainty.CERTAIN if is_prefix and is_doubled else Certainty.NEVER
     if is_doubled or len(token) == 1 or not is_known(token):
-        return Verdict.CERTAIN
+        return Certainty.CERTAIN
     if is_prefix and (not vowel_groups(token) or not is_known(f"{token}'s")):
-        return Verdict.CERTAIN if len(token) == 2 else Verdict.OPEN
-    return Verdict.OPEN
+        return Certainty.CERTAIN if len(token) == 2 else Certainty.OPEN
+    return Certainty.OPEN
 
 
 def _after_article(said: Utterance, at: int) -> bool:
@@ -154,12 +154,12 @@ def _after_article(said: Utterance, at: int) -> bool:
     return next((word for word in earlier if word != "a"), "") in ("an", "the")
 
 
-def repeat_verdict(said: Utterance, repeat: Repeat) -> Verdict:
+def repeat_verdict(said: Utterance, repeat: Repeat) -> Certainty:
     first, last = repeat.copies[0], repeat.copies[-1]
     words = [said.at(at) for at in last]
     before, after = said.at(first[0] - 1), said.at(last[-1] + 1)
     if UNINTELLIGIBLE in words:
-        return Verdict.NEVER
+        return Certainty.NEVER
     # A filler or fragment between the copies shows that the speaker was struggling.
     is_smooth = last[-1] - first[0] + 1 == len(last) * len(repeat.copies)
     if len(words) > 1:
@@ -167,12 +167,12 @@ def repeat_verdict(said: Utterance, repeat: Repeat) -> Verdict:
     elif words[0] in classes.NUMBERS:
         is_natural = _is_in_number(words[0], before, after)
     elif words[0] in classes.SOMETIMES_EMPHATIC:
-        return Verdict.OPEN
+        return Certainty.OPEN
     else:
         is_natural = _is_natural_double(said, repeat)
     if is_natural:
-        return Verdict.NEVER if is_smooth else Verdict.OPEN
-    return Verdict.CERTAIN
+        return Certainty.NEVER if is_smooth else Certainty.OPEN
+    return Certainty.CERTAIN
 
 
 def _is_natural_phrase(words: list[str], before: str, after: str) -> bool:

@@ -43,7 +43,7 @@ def train_adapter(
     spelling_of_token[vocabulary.outputs] = spelling_of_output
 
     def loss(batch: list[Lesson]) -> Tensor:
-        memory = decoder.listen([states for states, _ in batch])
+        memory = decoder.cross_attention_memory([states for states, _ in batch])
         given, _ = padded([torch.tensor(vocabulary.prefix + tokens) for _, tokens in batch])
         wanted, mask = padded([torch.tensor([*tokens, vocabulary.end]) for _, tokens in batch])
         hidden = decoder(given, memory)[:, len(vocabulary.prefix) - 1 :]

@@ -13,7 +13,7 @@ from ml.asr.transcription import Guess, Hypothesis, Transcription
 from ml.asr.whisper import Weights
 from ml.audio.speech import find_speech
 from ml.audio.windows import cut, find_windows, levelled
-from ml.model_folder import ModelFolder
+from ml.models.folder import ModelFolder
 from ml.training.cache import Cache
 
 BATCH_FRAMES = 7000

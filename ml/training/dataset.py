@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from ml.model_folder import ModelFolder
+from ml.models.folder import ModelFolder
 from ml.tagging import Tagger, load_tagger
 from ml.training import examples
 from ml.training.cache import Cache

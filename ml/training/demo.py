@@ -7,7 +7,7 @@ import av
 import numpy as np
 
 from ml.audio.decode import SAMPLE_RATE
-from ml.spoken import spoken_words
+from ml.text.spoken import spoken_words
 from ml.training.cache import Cache
 from ml.training.forced_alignment import align
 from ml.training.synthesiser import plant

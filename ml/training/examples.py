@@ -9,7 +9,7 @@ import numpy as np
 
 from ml.acoustic.tracks import Track
 from ml.audio.windows import SAMPLES_PER_MS
-from ml.spoken import spoken_words
+from ml.text.spoken import spoken_words
 from ml.training import conditions, corpora, voices
 from ml.training.cache import Cache
 from ml.training.corpora import ALWAYS_TRAINED, Corpus, Row

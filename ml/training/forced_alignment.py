@@ -14,7 +14,7 @@ from ml.asr.encoder import FRAME_MS
 from ml.asr.graph import Graph
 from ml.asr.int8 import Int8Linear
 from ml.asr.timing import word_spans
-from ml.downloads import fetch_model
+from ml.models.downloads import fetch_model
 from ml.training.cache import Cache
 from ml.types import Span
 

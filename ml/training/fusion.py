@@ -8,15 +8,15 @@ from scipy.ndimage import gaussian_filter1d
 from scipy.optimize import minimize
 from scipy.special import expit
 
+from ml.acoustic.hearing import Hearing
 from ml.acoustic.tracks import LABELLED_TRACKS, Track
-from ml.evaluation.matching import bag_of, match_events
 from ml.fusion.candidate import TRACK_OF_KIND, Candidate
 from ml.fusion.proposals import plain_words, propose
 from ml.fusion.weighing import Fusion, Scale
-from ml.hearing import Hearing
-from ml.lexicon import syllable_count
 from ml.tagging import Tagger
+from ml.text.lexicon import syllable_count
 from ml.training.example import Example
+from ml.training.matching import bag_of, match_events
 
 # Where a track has few examples it stays near this: trust the head, and what was written.
 UNTRAINED = Scale(

@@ -11,9 +11,9 @@ from torch import Tensor
 from ml.acoustic.head import STATE_INPUTS, Head, head_inputs
 from ml.acoustic.tracks import LABELLED_TRACKS, Track
 from ml.audio.windows import cut, levelled
-from ml.counting import FRAGMENT_REPETITIONS
+from ml.counting.message import FRAGMENT_REPETITIONS
 from ml.fusion.regions import TOP_FRAMES, frames_of
-from ml.lexicon import syllable_count
+from ml.text.lexicon import syllable_count
 from ml.training.cache import Cache
 from ml.training.corpora import Corpus
 from ml.training.example import Example

@@ -12,12 +12,12 @@ import torch
 from tqdm import tqdm
 
 from ml.acoustic.head import Head
+from ml.acoustic.hearing import hear
 from ml.asr.adapter import Adapter
 from ml.asr.phones import PhoneModel
 from ml.fusion.weighing import load_fusion, save_fusion
-from ml.hearing import hear
-from ml.layers import load_network, save_network
-from ml.model_folder import ModelFolder, speaker_key
+from ml.models.folder import ModelFolder, speaker_key
+from ml.models.layers import load_network, save_network
 from ml.training.adapter import train_adapter
 from ml.training.cached_recogniser import CachedRecogniser
 from ml.training.corpora import ALWAYS_TRAINED, FOLDS, Corpus

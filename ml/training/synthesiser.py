@@ -8,7 +8,14 @@ import numpy as np
 
 from ml.acoustic.tracks import Track
 from ml.audio.windows import SAMPLES_PER_MS, cut, frame_levels
-from ml.lexicon import FILLERS, VOWELS, onset_fragment, pronounce, syllable_count, syllable_fragment
+from ml.text.lexicon import (
+    FILLERS,
+    VOWELS,
+    onset_fragment,
+    pronounce,
+    syllable_count,
+    syllable_fragment,
+)
 from ml.training.example import Mark
 from ml.training.forced_alignment import AlignedWord, letters_of
 from ml.training.sound_edits import faded, noise_like, sped_up, stretched

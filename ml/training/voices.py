@@ -9,9 +9,9 @@ import numpy as np
 from scipy.signal import resample_poly
 
 from ml.audio.decode import SAMPLE_RATE
-from ml.downloads import fetch_model
-from ml.lexicon import is_known
-from ml.spoken import spoken_words
+from ml.models.downloads import fetch_model
+from ml.text.lexicon import is_known
+from ml.text.spoken import spoken_words
 from ml.training.cache import Cache
 
 REPOSITORY = "rhasspy/piper-voices"

@@ -6,7 +6,7 @@ import json
 import numpy as np
 import pytest
 
-from ml.model_folder import ModelFolder, speaker_key
+from ml.models.folder import ModelFolder, speaker_key
 from ml.options import ModelSet
 from ml.training import corpora
 from tests import media

@@ -3,7 +3,7 @@ from datetime import date, timedelta
 import pytest
 from playwright.sync_api import expect
 
-from ml.passages import PASSAGES
+from ml.reading.passages import PASSAGES
 from tests.e2e.steps import (
     add_patient,
     count_of,

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from ml.audio.decode import SAMPLE_RATE
-from ml.lexicon import FILLERS
+from ml.text.lexicon import FILLERS
 from tests.e2e.steps import (
     add_patient,
     count_of,

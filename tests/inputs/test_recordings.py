@@ -13,9 +13,9 @@ import pytest
 
 from ml.audio.decode import SAMPLE_RATE
 from ml.audio.windows import LONGEST_WINDOW_MS
-from ml.counting import FRAGMENT_REPETITIONS, REPETITIONS
-from ml.lexicon import FILLERS
+from ml.counting.message import FRAGMENT_REPETITIONS, REPETITIONS
 from ml.measures import measure
+from ml.text.lexicon import FILLERS
 from ml.types import Kind
 from tests import media
 from tests.media import attempts_at, joined

@@ -98,7 +98,7 @@ def _run():
 @pytest.fixture(scope="module", autouse=True)
 def imported():
     """Once, and not again by each child under its caps."""
-    for name in ("webapp.urls", "ml.pipeline", "ml.downloads"):
+    for name in ("webapp.urls", "ml.pipeline", "ml.models.downloads"):
         import_module(name)
 
 

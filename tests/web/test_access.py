@@ -12,7 +12,7 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve, reverse
 from django.utils import timezone
 
-from ml.passages import PASSAGES
+from ml.reading.passages import PASSAGES
 from tests.clinic import (
     make_draft,
     make_patient,

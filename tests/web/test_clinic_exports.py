@@ -9,10 +9,10 @@ from django.utils import timezone
 
 from ml.audio.decode import decode
 from ml.audio.windows import cut
+from ml.counting.voices import with_voices
 from ml.measures import measure
 from ml.training.labelled_folder import read_labelled_folder
 from ml.types import Span
-from ml.voices import with_voices
 from tests.clinic import make_draft, make_patient, make_session, make_team, speech
 from tests.reports import edit, sign
 from webapp.patients.models import Patient

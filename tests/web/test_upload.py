@@ -9,7 +9,7 @@ from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from ml.passages import PASSAGES
+from ml.reading.passages import PASSAGES
 from tests.clinic import make_sample, make_session, make_team
 from tests.media import babble, write_media
 from tests.web.pages import text_of

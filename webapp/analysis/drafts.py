@@ -2,10 +2,10 @@ from pathlib import Path
 
 from django.core.files import File
 
+from ml.counting.voices import needs_confirming
 from ml.formats import analysis_json
 from ml.measures import measure, pack
 from ml.types import Analysis
-from ml.voices import needs_confirming
 from webapp.analysis import jobs
 from webapp.analysis.models import Draft, Job
 from webapp.recordings.models import Sample

@@ -3,11 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from ml.counting import counted_events
+from ml.counting.message import counted_events
+from ml.counting.voices import GUESSES, is_patients
 from ml.measures import EventClass, Measures, event_class, longest_stutters
 from ml.severity import THRESHOLD_PERCENT_SS, Severity, assess, size_warning
 from ml.types import Analysis, Event, Kind, Notice, Span
-from ml.voices import GUESSES, is_patients
 from webapp.analysis.kinds import BEHAVIOURS, KINDS, LONGER_WORD_REPETITION, KindStyle
 from webapp.patients.models import PatientSession
 

@@ -13,10 +13,10 @@ from itertools import groupby
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from ml.counting import REPETITIONS
+from ml.counting.message import REPETITIONS
+from ml.counting.voices import place_of
 from ml.measures import EventClass, event_class
 from ml.types import Analysis, Event, Kind, Miscue, MiscueKind, Span, Speaker
-from ml.voices import place_of
 from webapp.analysis.kinds import BEHAVIOURS, KINDS
 
 UNCOUNTED = "uncounted"

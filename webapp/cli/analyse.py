@@ -8,7 +8,7 @@ from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ml.model_folder import ModelFolderError, find_models
+from ml.models.folder import ModelFolderError, find_models
 from ml.options import EngineName, ModelSet, Options
 from ml.types import Analysis, InputError
 from webapp.cli.batch import (
@@ -143,7 +143,7 @@ def _target(folder: Path, source: Path, name: str) -> Path:
 
 def _read_passage(path: Path) -> str:
     from ml.formats.transcript import read_text
-    from ml.reading import check_passage
+    from ml.reading.miscues import check_passage
 
     try:
         text = read_text(path)
@@ -169,8 +169,8 @@ def _read_transcript(args: argparse.Namespace) -> str:
 def _analyse_all(
     args: argparse.Namespace, options: Options, passage: str | None, transcript: str | None
 ) -> bool:
-    from ml.downloads import ModelUnavailable
     from ml.formats.transcript import is_transcript
+    from ml.models.downloads import ModelUnavailable
     from ml.pipeline import Analyser
 
     analyser, progress = Analyser(options), DownloadProgress()

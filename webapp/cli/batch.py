@@ -5,7 +5,7 @@ import unicodedata
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ml.model_folder import ModelFolderError
+from ml.models.folder import ModelFolderError
 from ml.types import InputError, Stage
 
 SOME_FAILED, REFUSED, INTERRUPTED = 1, 2, 130
@@ -37,7 +37,7 @@ def complain(subject: Path | str, error: Exception) -> None:
 
 
 def cause(error: Exception) -> str:
-    from ml.downloads import ModelUnavailable
+    from ml.models.downloads import ModelUnavailable
 
     if isinstance(error, InputError | ModelFolderError | ModelUnavailable):
         return str(error)

@@ -60,9 +60,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _analysis(args: argparse.Namespace, scratch: Path) -> bool:
-    from ml.downloads import ModelUnavailable
     from ml.evaluation.speed.benchmarks import beside_peer, by_length
     from ml.evaluation.speed.speech import find_speech_to_time
+    from ml.models.downloads import ModelUnavailable
 
     def analyse(recording: Path) -> list[str]:
         return [sys.executable, "-m", "webapp.cli", "analyse", str(recording), f"--out={scratch}"]

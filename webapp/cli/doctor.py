@@ -47,23 +47,23 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _report(name: str, check: Callable[[], Iterator["Finding"]]) -> bool:
-    from webapp.operations.checkup import Finding, Verdict
+    from webapp.operations.checkup import Condition, Finding
 
     try:
         findings = list(check())
     except Exception as error:  # whatever stops a check is what the doctor is there to find
-        findings = [Finding(Verdict.PROBLEM, server_setup.first_line(error))]
+        findings = [Finding(Condition.PROBLEM, server_setup.first_line(error))]
     for finding in findings:
         print(f"{finding.verdict:<8} {name:<9} {finding.message}", flush=True)
-    return all(finding.verdict != Verdict.PROBLEM for finding in findings)
+    return all(finding.verdict != Condition.PROBLEM for finding in findings)
 
 
 def _check_models(*, load: bool) -> Iterator["Finding"]:
     """Each set that a clinic uses. Nothing is downloaded."""
-    from ml.model_folder import ModelFolder
+    from ml.models.folder import ModelFolder
     from webapp.accounts.models import Clinic
     from webapp.analysis.options import options_for
-    from webapp.operations.checkup import Finding, Verdict
+    from webapp.operations.checkup import Condition, Finding
 
     def refuse_to_download(stage: Stage, share: float) -> None:
         if stage == Stage.DOWNLOADING:
@@ -73,7 +73,7 @@ def _check_models(*, load: bool) -> Iterator["Finding"]:
         models = ModelFolder(options.models)
         models.manifest()  # names the fault of a folder that holds no models
         if not load:
-            yield Finding(Verdict.OK, f"{models.version()} is there. It was not loaded.")
+            yield Finding(Condition.OK, f"{models.version()} is there. It was not loaded.")
             continue
         from ml.pipeline import Analyser
 
@@ -81,6 +81,6 @@ def _check_models(*, load: bool) -> Iterator["Finding"]:
             Analyser(options).prepare(refuse_to_download)
         except _NotFetched:
             why = "The speech models are not on this machine. Run `hearken fetch-models`."
-            yield Finding(Verdict.WARNING, why)
+            yield Finding(Condition.WARNING, why)
         else:
-            yield Finding(Verdict.OK, f"{models.version()} and the speech models load.")
+            yield Finding(Condition.OK, f"{models.version()} and the speech models load.")

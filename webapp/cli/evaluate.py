@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ml.grading.folder import PACKAGED_GRADER, GraderFolder
-from ml.model_folder import find_models
+from ml.models.folder import find_models
 from ml.options import ModelSet
 from ml.types import InputError
 from webapp.cli.training_options import LANGUAGE_PARTS, add_data_arguments, with_dataset

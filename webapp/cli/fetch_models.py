@@ -14,8 +14,8 @@ def run(args: argparse.Namespace) -> int:
 
     from ml.asr.vosk import VoskRecogniser
     from ml.asr.whisper import Weights
-    from ml.downloads import ModelUnavailable
     from ml.grading.language.examiner import fetch_models
+    from ml.models.downloads import ModelUnavailable
 
     progress = DownloadProgress()
     try:

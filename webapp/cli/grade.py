@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING
 from ml.grading.folder import PACKAGED_GRADER, GraderFolder
 from ml.grading.grades_json import FORMAT, grade_to_dict, response_to_dict
 from ml.grading.types import Referral, Response
-from ml.model_folder import ModelFolderError, find_models
+from ml.models.folder import ModelFolderError, find_models
 from ml.options import ModelSet, Options
 from ml.types import InputError, Notice
 from webapp.cli import batch
 
 if TYPE_CHECKING:
     from ml.grading.grader import Grader
-    from ml.grading.manifest import Entry
+    from ml.grading.manifest import ManifestRow
 
 RESULT = "grades.json"
 
@@ -72,7 +72,7 @@ def run(args: argparse.Namespace) -> int:
     return batch.SOME_FAILED if any(Referral.UNREADABLE in r.referrals for r in responses) else 0
 
 
-def _read(manifest: Path) -> list["Entry"]:
+def _read(manifest: Path) -> list["ManifestRow"]:
     from ml.grading.manifest import read_manifest
 
     try:
@@ -81,9 +81,9 @@ def _read(manifest: Path) -> list["Entry"]:
         raise InputError(f"{manifest}: {error}") from error
 
 
-def _grade_answers(grader: "Grader", entries: Sequence["Entry"]) -> list[Response]:
-    from ml.downloads import ModelUnavailable
+def _grade_answers(grader: "Grader", entries: Sequence["ManifestRow"]) -> list[Response]:
     from ml.formats.transcript import is_transcript
+    from ml.models.downloads import ModelUnavailable
 
     progress = batch.DownloadProgress()
     unavailable: ModelUnavailable | None = None
@@ -109,7 +109,9 @@ def _grade_answers(grader: "Grader", entries: Sequence["Entry"]) -> list[Respons
     return responses
 
 
-def _document(grader: "Grader", entries: Sequence["Entry"], responses: Sequence[Response]) -> dict:
+def _document(
+    grader: "Grader", entries: Sequence["ManifestRow"], responses: Sequence[Response]
+) -> dict:
     by_candidate = defaultdict(list)
     for entry, response in zip(entries, responses, strict=True):
         by_candidate[entry.candidate].append(response)

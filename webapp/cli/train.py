@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ml.model_folder import ModelFolder, find_models
+from ml.models.folder import ModelFolder, find_models
 from ml.options import ModelSet
 from ml.types import InputError
 from webapp.cli.training_options import LANGUAGE_PARTS, add_data_arguments, with_dataset

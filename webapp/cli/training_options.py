@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ml.model_folder import ModelFolderError
+from ml.models.folder import ModelFolderError
 from ml.types import InputError
 from webapp.cli.batch import REFUSED
 
@@ -33,7 +33,7 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
 def with_dataset(args: argparse.Namespace, work: Callable[["Dataset"], None]) -> int:
     from tempfile import TemporaryDirectory
 
-    from ml.downloads import ModelUnavailable
+    from ml.models.downloads import ModelUnavailable
     from ml.training.cache import Cache
     from ml.training.dataset import Dataset
 

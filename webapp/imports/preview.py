@@ -19,12 +19,12 @@ _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class PreviewRow:
     # None for a patient whom the clinic has already.
     line: int | None
     patient: Patient
     # Whom this seems to repeat.
-    twin: "Entry | None" = None
+    twin: "PreviewRow | None" = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,8 +39,8 @@ class Question:
 @dataclass(slots=True)
 class Preview:
     table: Table
-    new: list[Entry] = field(default_factory=list)
-    duplicates: list[Entry] = field(default_factory=list)
+    new: list[PreviewRow] = field(default_factory=list)
+    duplicates: list[PreviewRow] = field(default_factory=list)
     problems: dict[int, str] = field(default_factory=dict)
     question: Question | None = None
     is_answered: bool = True
@@ -64,7 +64,7 @@ def preview(table: Table, existing: Iterable[Patient], order: dates.Order | None
         except InputError as error:
             result.problems[row.line] = str(error)
             continue
-        entry = Entry(row.line, patient, known.twin_of(patient))
+        entry = PreviewRow(row.line, patient, known.twin_of(patient))
         (result.duplicates if entry.twin else result.new).append(entry)
         known.add(entry)
     return result
@@ -114,17 +114,17 @@ class _Known:
     """Finds a patient by record number, or by name where the dates of birth do not differ."""
 
     def __init__(self, existing: Iterable[Patient]) -> None:
-        self._by_number: dict[str, Entry] = {}
-        self._by_name: dict[str, dict[date | None, Entry]] = defaultdict(dict)
+        self._by_number: dict[str, PreviewRow] = {}
+        self._by_name: dict[str, dict[date | None, PreviewRow]] = defaultdict(dict)
         for patient in existing:
-            self.add(Entry(None, patient))
+            self.add(PreviewRow(None, patient))
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: PreviewRow) -> None:
         if number := _number(entry.patient):
             self._by_number.setdefault(number, entry)
         self._by_name[_name(entry.patient)].setdefault(entry.patient.birth_date, entry)
 
-    def twin_of(self, patient: Patient) -> Entry | None:
+    def twin_of(self, patient: Patient) -> PreviewRow | None:
         namesakes = self._by_name[_name(patient)]
         if patient.birth_date is None:
             namesake = next(iter(namesakes.values()), None)

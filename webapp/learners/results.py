@@ -9,7 +9,14 @@ from django.utils import timezone
 from ml.formats.spreadsheet import Cell, write_csv
 from ml.grading.types import Feedback, Grade, Part, Referral, Response, SpokenWord
 from ml.report import wording
-from ml.report.grade_content import FLAGS, GradeReport, MarkedAnswer, Score, Verdict, scores_shown
+from ml.report.grade_content import (
+    FLAGS,
+    AssessorGrade,
+    GradeReport,
+    MarkedAnswer,
+    Score,
+    scores_shown,
+)
 from ml.types import Span
 from webapp.learners import stages
 from webapp.learners.models import Answer, Sitting
@@ -126,12 +133,14 @@ def spreadsheet(sittings: Iterable[Sitting]) -> bytes:
     return write_csv(COLUMNS, map(_row, sittings))
 
 
-def _verdict(sitting: Sitting) -> Verdict | None:
+def _verdict(sitting: Sitting) -> AssessorGrade | None:
     if not sitting.is_decided:
         return None
     decision = sitting.decision
     at = timezone.localtime(decision.created_at)
-    return Verdict(decision.by.name, at, decision.level, decision.is_confirmation, decision.comment)
+    return AssessorGrade(
+        decision.by.name, at, decision.level, decision.is_confirmation, decision.comment
+    )
 
 
 def _row(sitting: Sitting) -> dict[str, Cell]:

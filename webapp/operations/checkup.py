@@ -24,7 +24,7 @@ from webapp.recordings.models import Source
 COMFORTABLE_BYTES = 2 * MAX_BYTES
 
 
-class Verdict(StrEnum):
+class Condition(StrEnum):
     OK = "ok"
     WARNING = "warning"
     PROBLEM = "PROBLEM"
@@ -32,7 +32,7 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    verdict: Verdict
+    verdict: Condition
     message: str
 
 
@@ -40,51 +40,51 @@ def check_database() -> Iterator[Finding]:
     applied, known = schema.applied(), schema.known()
     if not applied:
         advice = "Give the --data-dir and the variables that `hearken serve` has."
-        yield Finding(Verdict.PROBLEM, f"It holds no server's data. {advice}")
+        yield Finding(Condition.PROBLEM, f"It holds no server's data. {advice}")
     elif applied - known:
-        yield Finding(Verdict.PROBLEM, "A newer version of Hearken has upgraded it.")
+        yield Finding(Condition.PROBLEM, "A newer version of Hearken has upgraded it.")
     elif known - applied:
-        yield Finding(Verdict.PROBLEM, "It is an earlier version's. `hearken serve` upgrades it.")
+        yield Finding(Condition.PROBLEM, "It is an earlier version's. `hearken serve` upgrades it.")
     elif _is_damaged():
-        yield Finding(Verdict.PROBLEM, "The file is damaged. Restore a backup.")
+        yield Finding(Condition.PROBLEM, "The file is damaged. Restore a backup.")
     else:
-        yield Finding(Verdict.OK, f"{connection.display_name}, up to date.")
+        yield Finding(Condition.OK, f"{connection.display_name}, up to date.")
 
 
 def check_broker() -> Iterator[Finding]:
     if broker.declare_queue():
-        yield Finding(Verdict.OK, "It answers.")
+        yield Finding(Condition.OK, "It answers.")
     else:
-        yield Finding(Verdict.PROBLEM, "It does not answer. Check HEARKEN_BROKER_URL.")
+        yield Finding(Condition.PROBLEM, "It does not answer. Check HEARKEN_BROKER_URL.")
 
 
 def check_workers() -> Iterator[Finding]:
     alive, unfinished, failed = live_workers().count(), _jobs(*UNFINISHED), _jobs(Status.FAILED)
     if alive:
-        yield Finding(Verdict.OK, f"Alive: {alive}. Jobs waiting or running: {unfinished}.")
+        yield Finding(Condition.OK, f"Alive: {alive}. Jobs waiting or running: {unfinished}.")
     else:
         advice = "Start `hearken serve` or `hearken worker`."
-        yield Finding(Verdict.PROBLEM, f"None is alive. Jobs waiting: {unfinished}. {advice}")
+        yield Finding(Condition.PROBLEM, f"None is alive. Jobs waiting: {unfinished}. {advice}")
     if failed:
-        yield Finding(Verdict.WARNING, f"Failed jobs: {failed}. Each one's page says why.")
+        yield Finding(Condition.WARNING, f"Failed jobs: {failed}. Each one's page says why.")
 
 
 def check_disk() -> Iterator[Finding]:
     free = disk.free_bytes()
     said = f"{filesizeformat(free)} free"
     if not disk.has_room_for(0):
-        yield Finding(Verdict.PROBLEM, f"{said}. Uploads are being refused.")
+        yield Finding(Condition.PROBLEM, f"{said}. Uploads are being refused.")
     elif free < COMFORTABLE_BYTES:
-        yield Finding(Verdict.WARNING, f"{said}, which is too little for the largest uploads.")
+        yield Finding(Condition.WARNING, f"{said}, which is too little for the largest uploads.")
     else:
-        yield Finding(Verdict.OK, f"{said}.")
+        yield Finding(Condition.OK, f"{said}.")
     if settings.DATA_DIR.stat().st_mode & 0o077:
-        yield Finding(Verdict.WARNING, f"Other accounts can open {settings.DATA_DIR}.")
+        yield Finding(Condition.WARNING, f"Other accounts can open {settings.DATA_DIR}.")
 
 
 def check_storage() -> Iterator[Finding]:
     default_storage.delete(default_storage.save(f"doctor-{uuid4()}", ContentFile(b"doctor")))
-    yield Finding(Verdict.OK, "A file can be stored and deleted.")
+    yield Finding(Condition.OK, "A file can be stored and deleted.")
 
 
 def check_files(*, read: bool) -> Iterator[Finding]:
@@ -97,12 +97,12 @@ def check_files(*, read: bool) -> Iterator[Finding]:
     faults = sorted(((before.keys() - stored) | changed) & after.keys())
     for name in faults:
         what = "has changed since it was uploaded" if name in changed else "is missing"
-        yield Finding(Verdict.PROBLEM, f"{name} {what}. Take it from a backup.")
+        yield Finding(Condition.PROBLEM, f"{name} {what}. Take it from a backup.")
     if not faults:
         sums = f"Checksums that match: {len(summed)}." if read else "Checksums were not checked."
-        yield Finding(Verdict.OK, f"All are there: {len(before)}. {sums}")
+        yield Finding(Condition.OK, f"All are there: {len(before)}. {sums}")
     for name in sorted(stored - before.keys() - after.keys()):
-        yield Finding(Verdict.WARNING, f"No record names {name}. A crash may have left it.")
+        yield Finding(Condition.WARNING, f"No record names {name}. A crash may have left it.")
 
 
 def _is_damaged() -> bool:

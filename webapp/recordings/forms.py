@@ -11,8 +11,8 @@ from django.utils.dateformat import format as format_date
 from ml.audio.container import MAX_BYTES, MAX_HOURS
 from ml.audio.probe import probe
 from ml.formats import transcript
-from ml.passages import PASSAGES
-from ml.reading import check_passage
+from ml.reading.miscues import check_passage
+from ml.reading.passages import PASSAGES
 from ml.types import InputError
 from webapp.accounts.models import Clinic
 from webapp.core.forms import explained

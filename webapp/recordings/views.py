@@ -5,7 +5,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from ml.audio.container import MAX_HOURS
-from ml.passages import PASSAGES
+from ml.reading.passages import PASSAGES
 from webapp.accounts.access import clinician
 from webapp.audit.rules import about
 from webapp.core.forms import submitted

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from ml.counting.voices import patient_only
 from ml.measures import Measures, unpack
 from ml.severity import Severity, seems_other_language
 from ml.types import Analysis
-from ml.voices import patient_only
 from webapp.accounts.models import User
 from webapp.analysis.models import Draft
 from webapp.patients.models import PatientSession

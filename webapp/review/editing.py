@@ -6,12 +6,12 @@ from uuid import UUID, uuid4
 
 from django.db import transaction
 
+from ml.counting.voices import needs_confirming
 from ml.editing.edits import STEPS, Action, Edit, in_force
 from ml.editing.resolve import Resolved, resolve
-from ml.editing.sheet import Sheet
+from ml.editing.transcript import EditedTranscript
 from ml.measures import Measures, measure, pack
 from ml.types import InputError
-from ml.voices import needs_confirming
 from webapp.accounts.models import User
 from webapp.analysis.models import Draft
 from webapp.recordings.models import Sample
@@ -28,7 +28,7 @@ class Revision:
     """A review at one moment, with what it comes to."""
 
     review: Review
-    sheet: Sheet
+    transcript: EditedTranscript
     resolved: Resolved
     measures: Measures
     # Why each edit that was just turned away was, by its id.
@@ -49,12 +49,12 @@ def shared_review(sample: Sample, draft_id: UUID) -> Review:
     return found
 
 
-def revision_of(review: Review, sheet: Sheet | None = None) -> Revision:
-    sheet = sheet or sheets.sheet_of(review)
-    resolved = resolve(sheet)
+def revision_of(review: Review, transcript: EditedTranscript | None = None) -> Revision:
+    transcript = transcript or sheets.transcript_of(review)
+    resolved = resolve(transcript)
     rule = review.sample.session.patient.clinic.count_word_repetitions
     return Revision(
-        review, sheet, resolved, measure(resolved.analysis, count_word_repetitions=rule)
+        review, transcript, resolved, measure(resolved.analysis, count_word_repetitions=rule)
     )
 
 
@@ -63,7 +63,10 @@ def save_edits(review: Review, edits: Sequence[Edit], *, by: User) -> Revision:
     """Add each edit that the log lacks. One that is sent twice is applied once."""
     review = _locked(review)
     log = sheets.log_of(review)
-    sheet, known = Sheet(sheets.base_of(review.draft_id), log), {edit["id"] for edit in log}
+    transcript, known = (
+        EditedTranscript(sheets.base_of(review.draft_id), log),
+        {edit["id"] for edit in log},
+    )
     refused = {}
     for edit in edits:
         if edit["id"] in known:
@@ -73,15 +76,15 @@ def save_edits(review: Review, edits: Sequence[Edit], *, by: User) -> Revision:
                 raise InputError("This rating is finished, and can no longer be changed.")
             if len(log) >= MAX_EDITS:
                 raise InputError(f"This review has reached the limit of {MAX_EDITS:,} edits.")
-            sheet.admit(edit)
+            transcript.admit(edit)
         except InputError as error:
             refused[edit["id"]] = str(error)
         else:
             log.append(edit)
             known.add(edit["id"])
     if any(edit["action"] in STEPS for edit in log[review.edit_count :]):
-        sheet = Sheet(sheet.base, log)
-    revision = revision_of(review, sheet)
+        transcript = EditedTranscript(transcript.base, log)
+    revision = revision_of(review, transcript)
     revision.refused.update(refused)
     if len(log) > review.edit_count:
         _record(revision, log, by)

@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from ml.agreement import Agreement, compare
+from ml.editing.agreement import Agreement, compare
 from ml.editing.resolve import resolve
 from ml.types import InputError
 from webapp.accounts.models import CLINICAL_ROLES, User
@@ -60,7 +60,7 @@ def withdraw(rating: Review, *, by: User) -> None:
 
 def agreement_of(rating: Review, signed: SignOff) -> Agreement:
     return compare(
-        resolve(sheets.sheet_of(signed.review, signed.edit_count)),
-        resolve(sheets.sheet_of(rating)),
+        resolve(sheets.transcript_of(signed.review, signed.edit_count)),
+        resolve(sheets.transcript_of(rating)),
         count_word_repetitions=signed.count_word_repetitions,
     )

@@ -6,9 +6,9 @@ from uuid import UUID
 
 from ml.editing.edits import Edit
 from ml.editing.resolve import resolve, tidied
-from ml.editing.sheet import Base, Sheet
+from ml.editing.transcript import Base, EditedTranscript
 from ml.measures import measure
-from ml.reading import find_miscues
+from ml.reading.miscues import find_miscues
 from ml.severity import SHORT_SAMPLE, size_warning
 from ml.types import Analysis
 from webapp.analysis.models import Draft
@@ -32,13 +32,13 @@ def log_of(review: Review, edit_count: int | None = None) -> list[Edit]:
     )
 
 
-def sheet_of(review: Review, edit_count: int | None = None) -> Sheet:
-    return Sheet(base_of(review.draft_id), log_of(review, edit_count))
+def transcript_of(review: Review, edit_count: int | None = None) -> EditedTranscript:
+    return EditedTranscript(base_of(review.draft_id), log_of(review, edit_count))
 
 
 def analysis_of(review: Review) -> Analysis:
     """The review as a whole analysis, with all that depends on its words brought up to date."""
-    analysis = tidied(resolve(sheet_of(review)).analysis)
+    analysis = tidied(resolve(transcript_of(review)).analysis)
     warnings = [warning for warning in analysis.warnings if warning.code != SHORT_SAMPLE]
     if analysis.words and (short := size_warning(measure(analysis))):
         warnings.append(short)

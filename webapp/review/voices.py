@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from ml.counting.voices import GUESSES, moments, span_of
 from ml.types import Analysis, Span, Speaker
-from ml.voices import GUESSES, moments, span_of
 
 
 @dataclass(frozen=True, slots=True)

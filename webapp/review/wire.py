@@ -4,10 +4,10 @@ from typing import Any
 
 from django.template.loader import render_to_string
 
-from ml.counting import syllables_of
-from ml.editing.sheet import Base
+from ml.counting.message import syllables_of
+from ml.counting.voices import needs_confirming
+from ml.editing.transcript import Base
 from ml.types import Span
-from ml.voices import needs_confirming
 from webapp.analysis.results import summary_of
 from webapp.analysis.transcript import shown_events
 from webapp.review.editing import Revision
@@ -55,7 +55,7 @@ def draft_of(base: Base) -> Json:
 
 def news_of(revision: Revision, after: int) -> Json:
     """The log past its first `after` edits, and all that only Python works out."""
-    review, sheet, resolved = revision.review, revision.sheet, revision.resolved
+    review, transcript, resolved = revision.review, revision.transcript, revision.resolved
     analysis, ids = resolved.analysis, resolved.word_ids
     summary = summary_of(
         analysis,
@@ -76,7 +76,7 @@ def news_of(revision: Revision, after: int) -> Json:
             for id_, shown in zip(resolved.event_ids, shown_events(analysis), strict=True)
         },
         "dropped": sorted(resolved.dropped),
-        "syllables": {id_: syllables_of(sheet.words[id_]) for id_ in sheet.rewritten},
+        "syllables": {id_: syllables_of(transcript.words[id_]) for id_ in transcript.rewritten},
         "totals": render_to_string("review/parts/totals.html", {"summary": summary}),
         "isSetAside": review.rater_id is None and review.edit_count > 0 and not review.is_working,
     }

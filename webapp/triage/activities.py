@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from ml.passages import PASSAGES, Passage
+from ml.reading.passages import PASSAGES, Passage
 from webapp.recordings.models import Task
 
 # Room for a slow reader, and an end to a recording that nobody remembered to stop.

@@ -11,10 +11,10 @@ from ml.evaluation.grading.figures import correlation, mean
 from ml.evaluation.grading.folds import Folds
 from ml.fusion.weighing import load_fusion
 from ml.grading.evidence import Evidence
-from ml.grading.mending import mend
 from ml.grading.spoken import SpeechMarker
+from ml.grading.stutter_removal import remove_stutters
 from ml.grading.types import Part
-from ml.layers import load_network
+from ml.models.layers import load_network
 from ml.tagging import load_tagger
 from ml.training.conditions import SCORED_CONDITIONS
 from ml.training.forced_alignment import align
@@ -52,19 +52,19 @@ def stuttering(folds: Folds) -> dict[str, object]:
     stuttered = {each: with_stutters(material, each) for each in tqdm(fluent, "planting")}
     engines = {fold: _engine(material, fold) for fold in folds.names}
 
-    def mended(sounds: Mapping[Reading, np.ndarray]) -> dict[Reading, np.ndarray]:
+    def fluent_audio(sounds: Mapping[Reading, np.ndarray]) -> dict[Reading, np.ndarray]:
         return {
-            each: mend(
+            each: remove_stutters(
                 s, engines[each.fold].draft(s, " ".join(each.words), people=1), each.words
             ).samples
-            for each, s in tqdm(sounds.items(), "mending", mininterval=30)
+            for each, s in tqdm(sounds.items(), "removing stutters", mininterval=30)
         }
 
     before = _evidence(material, fluent)
     ways: dict[str, Callable[[], Mapping[Reading, np.ndarray]]] = {
         "stuttered_and_not_marked": lambda: stuttered,
-        "stuttered_and_marked": lambda: mended(stuttered),
-        "fluent_and_marked": lambda: mended(fluent),
+        "stuttered_and_marked": lambda: fluent_audio(stuttered),
+        "fluent_and_marked": lambda: fluent_audio(fluent),
     }
     return {name: _change(folds, before, _evidence(material, way())) for name, way in ways.items()}
 

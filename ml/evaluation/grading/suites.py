@@ -10,7 +10,7 @@ from ml.evaluation.grading.recognised_level import recognised_level
 from ml.evaluation.grading.ungrammatical import ungrammatical
 from ml.grading.folder import GraderFolder
 from ml.grading.language.examiner import Examiner
-from ml.model_folder import ModelFolder
+from ml.models.folder import ModelFolder
 from ml.training.dataset import Dataset
 from ml.training.grading.language.recipe import PARTS
 from ml.training.grading.material import Material

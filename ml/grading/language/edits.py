@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from lemminflect import getAllInflections, getAllLemmas
 
-from ml.lexicon import pronounce
+from ml.text.lexicon import pronounce
 
 PREPOSITIONS = ("to", "in", "at", "on", "for", "of", "with")
 ARTICLES = ("a", "an", "the")

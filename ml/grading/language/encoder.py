@@ -13,7 +13,7 @@ from tokenizers import Tokenizer
 from torch import Tensor
 
 from ml.asr.int8 import Int8Linear
-from ml.downloads import fetch_model
+from ml.models.downloads import fetch_model
 from ml.types import Progress
 
 # With these two limits a passage fits the encoders' 512 positions.

@@ -8,10 +8,10 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.feature_extraction import FeatureHasher
 
-from ml.formats.word_classes import FUNCTION_WORDS
 from ml.grading.language.parser import Node, words_of
 from ml.grading.language.words import is_hesitation, meant_words
-from ml.lexicon import is_known
+from ml.text.lexicon import is_known
+from ml.text.word_classes import FUNCTION_WORDS
 
 # Terms are hashed, so that the weights hold none of the learners' words.
 BUCKETS = 2**18

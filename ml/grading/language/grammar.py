@@ -13,7 +13,7 @@ from ml.grading.language.edits import ADVICE, EDITS, LABELS, ErrorKind
 from ml.grading.language.encoder import GRAMMAR, GRAMMAR_WIDTH, TextEncoder
 from ml.grading.language.scale import GrammarNote
 from ml.grading.language.words import message
-from ml.layers import Standardise, TimeBlock, load_network
+from ml.models.layers import Standardise, TimeBlock, load_network
 from ml.types import UNINTELLIGIBLE
 
 THRESHOLDS_FILE = "grammar.json"

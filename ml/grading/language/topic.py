@@ -11,8 +11,8 @@ from torch.nn.utils.rnn import pad_sequence
 
 from ml.grading.language.encoder import MEANING_WIDTH, TextEncoder
 from ml.grading.language.words import meant_words, said_once
-from ml.layers import load_network
-from ml.spoken import spoken_words
+from ml.models.layers import load_network
+from ml.text.spoken import spoken_words
 
 # Ten minutes of speech. What follows cannot change what an answer is about.
 LONGEST_ANSWER = 1200

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 
 from ml.formats.spelling import is_filler
-from ml.spoken import spoken_words
+from ml.text.spoken import spoken_words
 from ml.types import UNINTELLIGIBLE
 
 LONGEST_REPEATED_PHRASE = 8

@@ -15,7 +15,7 @@ from ml.audio.speech import find_speech
 from ml.audio.windows import levelled
 from ml.grading.evidence import Evidence
 from ml.grading.listener import Listener, window_spans
-from ml.model_folder import ModelFolder
+from ml.models.folder import ModelFolder
 from ml.training.cache import Cache
 from ml.training.cached_recogniser import CachedRecogniser
 from ml.training.grading.readings import Reading

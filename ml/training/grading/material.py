@@ -11,8 +11,8 @@ from tqdm import tqdm
 
 from ml.asr.recogniser import HeardWord
 from ml.grading.evidence import Evidence
-from ml.lexicon import FILLERS
-from ml.model_folder import ModelFolder, speaker_key
+from ml.models.folder import ModelFolder, speaker_key
+from ml.text.lexicon import FILLERS
 from ml.training.cache import Cache
 from ml.training.corpora import ALWAYS_TRAINED
 from ml.training.examples import seeded

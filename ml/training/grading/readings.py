@@ -8,7 +8,7 @@ import numpy as np
 
 from ml.audio.decode import decode
 from ml.grading.types import Part
-from ml.spoken import spoken_words
+from ml.text.spoken import spoken_words
 from ml.training.corpora import Corpus
 from ml.types import InputError
 

@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Collection
 
 from ml.grading.folder import PACKAGED_GRADER, GraderFolder
-from ml.model_folder import ModelFolder
+from ml.models.folder import ModelFolder
 from ml.training.dataset import Dataset
 from ml.training.grading.fit import fit_scorer
 from ml.training.grading.material import Material

@@ -5,15 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from ml.formats.labels import LABEL_OF
+from ml.counting.labels import LABEL_OF
 from ml.formats.spelling import fragment_kind, is_filler, stands_alone, vowel_groups
-from ml.formats.word_classes import (
+from ml.text.lexicon import listed_words, onset_fragment, syllable_fragment
+from ml.text.word_classes import (
     EMPHATIC,
     FUNCTION_WORDS,
     REDUPLICATED,
     SOMETIMES_EMPHATIC,
 )
-from ml.lexicon import listed_words, onset_fragment, syllable_fragment
 from ml.training.text.examples import Example
 from ml.types import Label
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from rapidfuzz.distance import Indel
 
-from ml.formats.labels import labels_for
+from ml.counting.labels import labels_for
 from ml.formats.spelling import fragment_kind, is_filler, stands_alone
 from ml.tagging.repeats import Repeat, find_repeats
 from ml.tagging.verdicts import MARKERS

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from ml.formats.labels import with_labels
+from ml.counting.labels import with_labels
 from ml.types import Analysis, Kind, Label, Speaker
 
 

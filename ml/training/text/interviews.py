@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ml.formats.labels import LABEL_OF
+from ml.counting.labels import LABEL_OF
 from ml.formats.spelling import fragment_kind, is_filler, starts_like
-from ml.spoken import spoken_words
+from ml.text.spoken import spoken_words
 from ml.training.corpora import FOLDS
 from ml.training.text.examples import Example, sample
 from ml.types import Label

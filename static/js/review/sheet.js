@@ -1,4 +1,4 @@
-// Plays the log over the draft, as ml/editing/sheet.py does, so that an edit shows at once and
+// Plays the log over the draft, as ml/editing/transcript.py does, so that an edit shows at once and
 // offline. It only sets fields. Classes, productions and every figure come from the server.
 
 export function baseOf(draft) {

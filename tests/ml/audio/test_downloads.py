@@ -3,7 +3,7 @@ import socket
 import pytest
 from huggingface_hub import constants
 
-from ml.downloads import ModelUnavailable, fetch_model
+from ml.models.downloads import ModelUnavailable, fetch_model
 from ml.types import Stage
 
 REPO = "openai/whisper-small"

@@ -15,8 +15,8 @@ import vosk
 from ml.asr.vosk import VoskRecogniser
 from ml.asr.vosk_grammar import StutterGrammar
 from ml.asr.vosk_models import find_model
-from ml.downloads import ModelUnavailable
-from ml.lexicon import is_known
+from ml.models.downloads import ModelUnavailable
+from ml.text.lexicon import is_known
 from ml.types import UNINTELLIGIBLE, InputError
 from tests import media
 

@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ml.counting.voices import patient_only
 from ml.editing.resolve import resolve, tidied
-from ml.editing.sheet import Base, Sheet
+from ml.editing.transcript import Base, EditedTranscript
 from ml.formats.analysis_json import from_dict, to_dict
 from ml.formats.chat import read_chat
 from ml.measures import measure, pack, unpack
 from ml.types import Analysis, Event, InputError, Judgement, Kind, Span
-from ml.voices import patient_only
 from tests.ml.text.strategies import TOKENS, analyses
 from tests.review import conversation, edit, heard, reject
 
@@ -19,10 +19,10 @@ BULLETED = read_chat("*CHI:\twe ≠go to the zoo . \x150_2000\x15\n*CHI:\tnow . 
 
 
 def edited(draft, *log):
-    sheet = Sheet(Base(draft), [])
+    transcript = EditedTranscript(Base(draft), [])
     for each in log:
-        sheet.admit(each)
-    return resolve(Sheet(Base(draft), list(log))).analysis
+        transcript.admit(each)
+    return resolve(EditedTranscript(Base(draft), list(log))).analysis
 
 
 def said(analysis):
@@ -185,19 +185,19 @@ def test_an_edit_that_makes_no_sense_is_refused(bad):
 def reviews(draw):
     """A draft, and a log in which any edit may refer to what any earlier one added."""
     draft = draw(st.sampled_from([conversation(), BULLETED]) | analyses())
-    sheet, log = Sheet(Base(draft), []), []
+    transcript, log = EditedTranscript(Base(draft), []), []
     for number in range(draw(st.integers(0, 10))):
         text, kind = st.sampled_from(TOKENS), st.sampled_from(Kind)
-        word = st.sampled_from(sheet.order or [None])
+        word = st.sampled_from(transcript.order or [None])
         choices = [("insert_word", {"word": word, "before": st.booleans(), "text": text})]
-        if sheet.order:
+        if transcript.order:
             stretch = {"first": word, "last": word}
             choices += [
                 ("add_event", {**stretch, "kind": kind}),
                 ("delete_words", stretch),
                 ("assign", {**stretch, "voice": st.sampled_from([None, 0, 1])}),
                 ("change_word", {"word": word, "text": text}),
-                ("choose_patient", {"voice": st.sampled_from(sorted(sheet.base.choices))}),
+                ("choose_patient", {"voice": st.sampled_from(sorted(transcript.base.choices))}),
             ]
         changes = {
             "verdict": st.sampled_from(["accepted", "rejected"]),
@@ -206,15 +206,17 @@ def reviews(draw):
             "judgement": st.sampled_from(Judgement),
             "behaviours": st.just(["eyes"]),
         }
-        for name, values in changes.items() if sheet.marks else ():
-            choices += [("change_event", {"event": st.sampled_from([*sheet.marks]), name: values})]
+        for name, values in changes.items() if transcript.marks else ():
+            choices += [
+                ("change_event", {"event": st.sampled_from([*transcript.marks]), name: values})
+            ]
         if log:
             choices += [("undo", {"edit": st.sampled_from([each["id"] for each in log])})]
         action, fields = draw(st.sampled_from(choices))
         log.append(
             {"id": f"{number:016x}", "action": action, **draw(st.fixed_dictionaries(fields))}
         )
-        sheet.admit(log[-1])
+        transcript.admit(log[-1])
     return draft, log
 
 
@@ -243,10 +245,10 @@ def test_undoing_everything_gives_the_draft_and_redoing_gives_the_review(review)
 @given(reviews())
 def test_adding_edits_one_by_one_is_the_same_as_playing_the_log(review):
     draft, log = review[0], [each for each in review[1] if each["action"] != "undo"]
-    sheet = Sheet(Base(draft), [])
+    transcript = EditedTranscript(Base(draft), [])
     for each in log:
-        sheet.admit(each)
-    assert resolve(sheet).analysis == edited(draft, *log)
+        transcript.admit(each)
+    assert resolve(transcript).analysis == edited(draft, *log)
 
 
 @quick

@@ -3,13 +3,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
-from ml.agreement import compare, kappa
+from ml.counting.voices import needs_confirming, place_of, with_voices
+from ml.editing.agreement import compare, kappa
 from ml.editing.resolve import resolve
-from ml.editing.sheet import Base, Sheet
+from ml.editing.transcript import Base, EditedTranscript
 from ml.formats.analysis_json import from_dict, to_dict
 from ml.measures import measure
 from ml.types import Analysis, Event, InputError, Kind, Span, Speaker, Word
-from ml.voices import needs_confirming, place_of, with_voices
 from tests.review import conversation, edit, heard, reject
 
 
@@ -68,7 +68,7 @@ def test_kappa_is_not_measured_where_nobody_found_a_stutter():
 
 def test_ratings_are_matched_word_for_word_whatever_each_inserted():
     def rating(*log):
-        return resolve(Sheet(Base(conversation()), list(log)))
+        return resolve(EditedTranscript(Base(conversation()), list(log)))
 
     first = rating(edit("insert_word", word="w6", before=True, text="so"))
     second = rating(reject("e3"), edit("change_event", event="e2", kind="block"))

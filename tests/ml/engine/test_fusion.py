@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from ml.acoustic.hearing import SILENT, Hearing
 from ml.acoustic.tracks import LABELLED_TRACKS, Track
 from ml.asr.encoder import FRAME_MS
 from ml.asr.phones import SYMBOLS
@@ -12,7 +13,6 @@ from ml.asr.recogniser import HeardWord
 from ml.fusion.assembly import assemble
 from ml.fusion.candidate import Candidate
 from ml.fusion.proposals import plain_words, propose
-from ml.hearing import SILENT, Hearing
 from ml.measures import measure
 from ml.options import ModelSet
 from ml.tagging import load_tagger

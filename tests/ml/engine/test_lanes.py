@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from ml.demo import DEMO_RECORDING
-from ml.hardware import side_by_side
+from ml.models.hardware import side_by_side
 from ml.options import Options
 from ml.pipeline import Analyser
 from ml.types import Stage

@@ -3,7 +3,6 @@ import pytest
 from sklearn.metrics import f1_score
 
 from ml.evaluation.drafts import Draft
-from ml.evaluation.matching import match_events
 from ml.evaluation.scores import planted_scores
 from ml.evaluation.statistics import (
     calibration_counts,
@@ -13,10 +12,11 @@ from ml.evaluation.statistics import (
     ratio,
     resampled,
 )
-from ml.model_folder import ModelFolder, speaker_key
+from ml.models.folder import ModelFolder, speaker_key
 from ml.options import ModelSet
 from ml.training import corpora
 from ml.training.example import Example, Style
+from ml.training.matching import match_events
 from ml.types import Event, Kind, Span, Word
 from tests.review import heard
 from tests.shared import DATA, needs_shared

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from ml.audio.windows import cut
-from ml.counting import intended_words
+from ml.counting.message import intended_words
 from ml.training.forced_alignment import AlignedWord
 from ml.training.sound_edits import stretched
 from ml.training.synthesiser import choose_stutters, plant

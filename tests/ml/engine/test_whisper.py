@@ -9,7 +9,7 @@ from ml.asr.encoder import Encoder
 from ml.asr.whisper import Weights
 from ml.audio.decode import decode
 from ml.demo import DEMO_RECORDING
-from ml.downloads import fetch_model
+from ml.models.downloads import fetch_model
 
 pytestmark = pytest.mark.models
 
@@ -33,7 +33,9 @@ def test_encoder_and_decoder_agree_with_the_reference_library():
     states = Encoder(weights)(samples)
     # Beside a longer window, and beside a beam that goes astray: neither may be heard.
     true_states = expected.encoder_last_hidden_state[0, :, None]
-    memory = decoder.listen([true_states, torch.cat([true_states, true_states[:99]])])
+    memory = decoder.cross_attention_memory(
+        [true_states, torch.cat([true_states, true_states[:99]])]
+    )
     *_, first, second = tokens[0].tolist()
     hidden = [
         decoder(tokens[:, :4].expand(2, -1), memory)[0],
@@ -53,7 +55,7 @@ def test_every_tensor_follows_the_weights_to_another_device():
     decoder = Decoder(weights, Adapter())
 
     states = Encoder(weights)(decode(DEMO_RECORDING).samples[:16_000])
-    memory = decoder.listen([torch.zeros(states.shape), torch.zeros(states.shape)])
+    memory = decoder.cross_attention_memory([torch.zeros(states.shape), torch.zeros(states.shape)])
     decoder(torch.tensor([decoder.vocabulary.prefix] * 2), memory)
     memory.keep_windows([1])
     hidden = decoder.step(torch.tensor([[5, 6]]), torch.tensor([[0, 0]]), memory)

@@ -6,7 +6,7 @@ import pytest
 
 from ml.grading.language.examiner import Examiner
 from ml.grading.language.scale import OFF_TOPIC_BELOW, cefr
-from ml.spoken import spoken_words
+from ml.text.spoken import spoken_words
 
 pytestmark = pytest.mark.models
 

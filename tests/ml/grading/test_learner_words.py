@@ -11,7 +11,7 @@ from ml.grading.language.scale import cefr
 from ml.grading.language.topic import own_words
 from ml.grading.language.tree_kernel import DECAY, kernel, similarity, subtrees
 from ml.grading.language.words import meant_words, message, said_once
-from ml.spoken import spoken_words
+from ml.text.spoken import spoken_words
 from ml.training.grading.language.corpus import interviews, read_turn
 from ml.training.grading.language.grammar import Judged, thresholds
 from ml.training.grading.language.grammar_examples import Labelled, labelled_turn

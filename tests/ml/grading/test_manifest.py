@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from ml.grading.manifest import Entry, read_manifest
+from ml.grading.manifest import ManifestRow, read_manifest
 from ml.grading.types import Answer
 from ml.types import InputError
 
@@ -39,9 +39,11 @@ def read(folder, content):
 def test_a_manifest_reads_the_same_however_it_was_saved(saved, tmp_path):
     first, second, third = read(tmp_path, saved)
 
-    assert first == Entry("Zoë", "a.wav", Answer(tmp_path / "a.wav", "Yes, it is.", None, True))
+    assert first == ManifestRow(
+        "Zoë", "a.wav", Answer(tmp_path / "a.wav", "Yes, it is.", None, True)
+    )
     assert second.answer == Answer(tmp_path / "talk/b.txt", None, "Why?", stutters=True)
-    assert third == Entry("007", "c.wav", Answer(tmp_path / "c.wav"))
+    assert third == ManifestRow("007", "c.wav", Answer(tmp_path / "c.wav"))
 
 
 @pytest.mark.parametrize(

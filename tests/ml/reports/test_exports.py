@@ -10,15 +10,15 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from ml.counting.voices import with_voices
 from ml.editing.resolve import resolve, tidied
-from ml.editing.sheet import Base, Sheet
+from ml.editing.transcript import Base, EditedTranscript
 from ml.formats.chat import read_chat
 from ml.formats.exports import FORMATS, Export
 from ml.formats.textgrid import read_textgrid
 from ml.formats.training_pair import audible
 from ml.measures import measure
 from ml.types import Analysis, Event, Judgement, Kind, Span, Speaker, Word
-from ml.voices import with_voices
 
 TALK = read_chat(
     "*CHI:\twhat [/] what did you &-um see .\n"
@@ -73,7 +73,7 @@ def edited(edits):
     timed = replace(TALK, words=words, duration_ms=starts[-1] + 500)
     draft = with_voices(timed, [1 - word.utterance % 2 for word in words])
     log = [{"id": f"{number:016x}", **edit} for number, edit in enumerate(edits)]
-    return tidied(resolve(Sheet(Base(draft), log)).analysis)
+    return tidied(resolve(EditedTranscript(Base(draft), log)).analysis)
 
 
 def counts(analysis):

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from ml.audio.windows import cut
-from ml.speakers.conversations import conversation, in_a_room, monologue
 from ml.speakers.separation import find_voices
-from ml.speakers.speech import Group, learners, podcast_speakers
 from ml.training.cache import Cache
+from ml.training.speakers.conversations import conversation, in_a_room, monologue
+from ml.training.speakers.speech import Group, learners, podcast_speakers
 from tests.shared import DATA, needs_shared
 
 pytestmark = needs_shared

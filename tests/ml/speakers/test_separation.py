@@ -11,8 +11,8 @@ from ml.demo import DEMO_RECORDING
 from ml.evaluation.speakers import Outcome
 from ml.speakers.encoder import VOICEPRINT_SIZE, word_states
 from ml.speakers.separation import MOST_VOICES, find_voices, separate
-from ml.speakers.speech import word_like_times
 from ml.speakers.turns import best_voices
+from ml.training.speakers.speech import word_like_times
 from ml.types import Span
 from tests.media import babble
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ml.lexicon import onset_fragment, pronounce, syllable_count, syllable_fragment
-from ml.spoken import spoken_words
+from ml.text.lexicon import onset_fragment, pronounce, syllable_count, syllable_fragment
+from ml.text.spoken import spoken_words
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ml.lexicon import is_known, pronounce, syllable_count
-from ml.passages import PASSAGES
-from ml.reading import MAX_PASSAGE_WORDS, check_passage, find_miscues, passage_words
+from ml.reading.miscues import MAX_PASSAGE_WORDS, check_passage, find_miscues, passage_words
+from ml.reading.passages import PASSAGES
+from ml.text.lexicon import is_known, pronounce, syllable_count
 from ml.types import Event, InputError, Kind, Speaker, Word
 
 TEXT = "The two boys ran down to the sea. Their dog, Max, swam out after a big red ball."

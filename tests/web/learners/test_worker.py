@@ -7,7 +7,7 @@ from django.core.files.base import ContentFile
 
 from ml.demo import DEMO_RECORDING
 from ml.grading.types import Referral
-from ml.model_folder import ModelFolder
+from ml.models.folder import ModelFolder
 from ml.options import ModelSet
 from tests import learners
 from webapp.accounts.models import Clinic

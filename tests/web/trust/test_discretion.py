@@ -12,7 +12,7 @@ import pytest
 
 from ml.asr import whisper
 from ml.demo import DEMO_RECORDING
-from ml.downloads import fetch_model
+from ml.models.downloads import fetch_model
 from tests.server import (
     ADMIN,
     CHECKOUT,

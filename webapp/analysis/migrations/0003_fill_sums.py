@@ -1,9 +1,9 @@
 from django.apps.registry import Apps
 from django.db import migrations
 
+from ml.counting.voices import needs_confirming
 from ml.formats import analysis_json
 from ml.measures import measure, pack
-from ml.voices import needs_confirming
 
 
 def fill_sums(apps: Apps, schema_editor: object) -> None:

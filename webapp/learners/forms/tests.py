@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 
-from ml.spoken import spoken_words
+from ml.text.spoken import spoken_words
 from ml.types import InputError
 from webapp.accounts.models import Clinic
 from webapp.learners import building, standard

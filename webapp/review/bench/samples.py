@@ -12,11 +12,11 @@ from django.core.files.base import ContentFile
 
 from ml.audio.decode import SAMPLE_RATE
 from ml.audio.playback import PEAK_MAX, PEAKS_PER_SECOND
-from ml.lexicon import onset_fragment
-from ml.passages import PASSAGES
-from ml.spoken import spoken_words
+from ml.counting.voices import with_voices
+from ml.reading.passages import PASSAGES
+from ml.text.lexicon import onset_fragment
+from ml.text.spoken import spoken_words
 from ml.types import Analysis, Event, Kind, Span, Word
-from ml.voices import with_voices
 from webapp.accounts.models import Clinic, Role, User
 from webapp.analysis import drafts, jobs
 from webapp.patients.models import Patient, PatientSession

@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from ml.counting import REPETITIONS
+from ml.counting.message import REPETITIONS
 from ml.editing.edits import MAX_SYLLABLES
 from ml.formats.limits import MAX_REPEATS, MAX_WORD_LENGTH
 from ml.types import InputError
@@ -53,7 +53,7 @@ def use_draft(request: HttpRequest, sample_id: UUID, draft_id: UUID) -> HttpResp
 
 def desk_page(request: HttpRequest, review: Review, context: dict[str, object]) -> HttpResponse:
     revision = editing.revision_of(review)
-    base = revision.sheet.base
+    base = revision.transcript.base
     desk = {
         "user": clinician(request).pk,
         "draft": wire.draft_of(base),

@@ -5,10 +5,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from ml.counting import stuttered_syllables
+from ml.counting.message import stuttered_syllables
+from ml.counting.voices import is_patients
 from ml.editing.edits import Verdict
 from ml.types import InputError, Kind
-from ml.voices import is_patients
 from webapp.accounts.access import clinician
 from webapp.accounts.models import User
 from webapp.analysis.pages import results_page, sample_context
@@ -84,7 +84,7 @@ def _carried_over(earlier: SignOff | None, signer: User) -> dict[str, object]:
 
 
 def _loose_ends(revision: editing.Revision) -> dict[str, int]:
-    analysis, marks = revision.resolved.analysis, revision.sheet.marks
+    analysis, marks = revision.resolved.analysis, revision.transcript.marks
     events = zip(revision.resolved.event_ids, analysis.events, strict=True)
     stutters = stuttered_syllables(analysis).values() if analysis.duration_ms else ()
     return {

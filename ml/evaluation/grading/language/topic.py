@@ -14,7 +14,7 @@ from torch import Tensor
 from ml.grading.language.encoder import MEANING
 from ml.grading.language.scale import OFF_TOPIC_BELOW
 from ml.grading.language.topic import Relevance, TopicDetector, own_words, relevance_file
-from ml.layers import load_network
+from ml.models.layers import load_network
 from ml.training.cache import Cache
 from ml.training.corpora import FOLDS
 from ml.training.grading.language.mishearing import WORD_ERROR_RATES, Mishearer

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
-from ml.spoken import spoken_words
+from ml.text.spoken import spoken_words
 from ml.training.text.interviews import interview_fold
 from ml.types import UNINTELLIGIBLE, InputError
 

@@ -23,7 +23,7 @@ from ml.grading.language.grammar import (
     tagger_file,
     windows,
 )
-from ml.layers import load_network, save_network
+from ml.models.layers import load_network, save_network
 from ml.training.cache import Cache
 from ml.training.corpora import FOLDS
 from ml.training.grading.language.descent import descend

@@ -12,7 +12,7 @@ from spacy.util import fix_random_seed, minibatch
 from thinc.api import Adam
 
 from ml.grading.language.parser import Node, Parser, blank_pipeline
-from ml.spoken import spoken_words
+from ml.text.spoken import spoken_words
 
 EPOCHS = 3
 # The learners' sentences are a twelfth of the web's, and far more like what will be parsed.

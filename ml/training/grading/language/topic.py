@@ -11,7 +11,7 @@ from torch import Tensor
 
 from ml.grading.language.encoder import MEANING
 from ml.grading.language.topic import Relevance, relevance_file
-from ml.layers import save_network
+from ml.models.layers import save_network
 from ml.training.cache import Cache
 from ml.training.corpora import FOLDS
 from ml.training.grading.language.descent import descend

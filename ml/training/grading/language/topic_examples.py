@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ml.grading.language.topic import LONGEST_TRAINED
 from ml.grading.language.words import meant_words
-from ml.spoken import spoken_words
+from ml.text.spoken import spoken_words
 from ml.training.grading.language.corpus import Interview, interviews
 
 QUESTIONS_PER_INTERVIEW = 6

@@ -10,7 +10,7 @@ from scipy.signal import stft
 
 from ml.asr.phones import symbols_of
 from ml.audio.windows import SAMPLES_PER_MS, cut
-from ml.lexicon import FILLERS
+from ml.text.lexicon import FILLERS
 from ml.types import Analysis, Kind, Span, Word
 
 # A block that was not found looks like a pause, so no pause is left longer than this.
@@ -24,7 +24,7 @@ STEP_MS = 10
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Mended:
+class FluentAudio:
     samples: np.ndarray
     # The parts of the recording that it is made of.
     kept: tuple[Span, ...]
@@ -32,7 +32,7 @@ class Mended:
     set_aside: tuple[Word, ...] = ()
 
     def in_recording(self, span: Span) -> Span:
-        """Where a span of the mended sound lies in the recording."""
+        """Where a span of the fluent sound lies in the recording."""
         starts = np.cumsum([0, *(each.duration_ms for each in self.kept[:-1])])
         times = np.array([span.start_ms, max(span.start_ms, span.end_ms - 1)])
         parts = np.searchsorted(starts, times, side="right") - 1
@@ -40,11 +40,11 @@ class Mended:
         return Span(int(start), int(last) + 1)
 
 
-def untouched(samples: np.ndarray) -> Mended:
-    return Mended(samples, (Span(0, len(samples) // SAMPLES_PER_MS),))
+def untouched(samples: np.ndarray) -> FluentAudio:
+    return FluentAudio(samples, (Span(0, len(samples) // SAMPLES_PER_MS),))
 
 
-def mend(samples: np.ndarray, draft: Analysis, text: Sequence[str] = ()) -> Mended:
+def remove_stutters(samples: np.ndarray, draft: Analysis, text: Sequence[str] = ()) -> FluentAudio:
     """`draft` is the stuttering count of `samples`. What `text` itself says twice is kept."""
     doubled = {word for word, following in pairwise(text) if word == following}
     extra = {index for event in draft.events for index in event.extra}
@@ -61,7 +61,7 @@ def mend(samples: np.ndarray, draft: Analysis, text: Sequence[str] = ()) -> Mend
     kept.append(Span(start, len(samples) // SAMPLES_PER_MS))
     kept = [span for span in kept if span.duration_ms > 0]
     sound = np.concatenate([_faded(cut(samples, span)) for span in kept])
-    return Mended(sound, tuple(kept), tuple(draft.words[n] for n in sorted(extra)))
+    return FluentAudio(sound, tuple(kept), tuple(draft.words[n] for n in sorted(extra)))
 
 
 def _between_words(draft: Analysis, meant: dict[int, Span]) -> Iterator[Span]:

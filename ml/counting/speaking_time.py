@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from operator import attrgetter
 
-from ml.counting import EventClass, event_class
+from ml.counting.message import EventClass, event_class
 from ml.types import Analysis, Kind, Span, Speaker
 
 # A longer silence is thinking or waiting, and is left out whole.

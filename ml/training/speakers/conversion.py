@@ -1,4 +1,4 @@
-"""Converts Resemblyzer's weights: python -m ml.speakers.conversion WHEEL"""
+"""Converts Resemblyzer's weights: python -m ml.training.speakers.conversion WHEEL"""
 
 import argparse
 import zipfile
@@ -8,7 +8,7 @@ import torch
 from transformers.audio_utils import mel_filter_bank
 
 from ml.audio.decode import SAMPLE_RATE
-from ml.layers import save_network
+from ml.models.layers import save_network
 from ml.speakers.encoder import ENCODER_FILE, FOLDER, VoiceEncoder
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from ml.formats.labels import with_labels
+from ml.counting.labels import with_labels
 from ml.types import Analysis, Event, InputError, Kind, Notice, Span, Speaker, Word
 
 SEVERAL_VOICES = "several_voices"

@@ -7,7 +7,7 @@ from functools import partial
 
 from num2words import num2words
 
-from ml.typography import plain_typography
+from ml.text.typography import plain_typography
 
 # Longer figures are codes or telephone numbers, and are said digit by digit.
 _LONGEST_CARDINAL = 6

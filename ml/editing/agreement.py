@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Set
 from dataclasses import dataclass
 
-from ml.counting import (
+from ml.counting.message import (
     intended_words,
     is_word_repetition_alone,
     stuttered_syllables,

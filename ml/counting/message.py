@@ -5,7 +5,7 @@ from enum import StrEnum
 from functools import lru_cache
 from itertools import islice
 
-from ml.lexicon import FILLERS, syllable_count
+from ml.text.lexicon import FILLERS, syllable_count
 from ml.types import UNINTELLIGIBLE, Analysis, Event, Judgement, Kind, Speaker, Word
 
 FRAGMENT_REPETITIONS = frozenset({Kind.SOUND_REPETITION, Kind.PART_WORD_REPETITION})

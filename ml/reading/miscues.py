@@ -10,10 +10,10 @@ from itertools import pairwise, product
 
 from rapidfuzz.distance import Indel, Levenshtein
 
-from ml.lexicon import FILLERS, pronounce
-from ml.spoken import spoken_words
+from ml.text.lexicon import FILLERS, pronounce
+from ml.text.spoken import spoken_words
+from ml.text.typography import check_plain_text
 from ml.types import UNINTELLIGIBLE, Event, InputError, Miscue, MiscueKind, Speaker, Word
-from ml.typography import check_plain_text
 
 # About 20 minutes of reading aloud. The usual passage takes two.
 MAX_PASSAGE_WORDS = 3_000

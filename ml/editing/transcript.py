@@ -8,9 +8,9 @@ edit that someone made while offline. static/js/review/sheet.js plays the same l
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ml.counting.voices import place_of
 from ml.editing.edits import Action, Edit, Verdict, check_form, undone
 from ml.types import Analysis, Event, InputError, Speaker, Word
-from ml.voices import place_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +61,7 @@ class Base:
         return self._by_patient[patient]
 
 
-class Sheet:
+class EditedTranscript:
     def __init__(self, base: Base, log: list[Edit]) -> None:
         self.base = base
         self.order = list(base.ids)
@@ -80,7 +80,7 @@ class Sheet:
             self._play(edit, is_undone=edit["id"] in skipped)
 
     def admit(self, edit: Edit) -> None:
-        """Play one more edit, or raise InputError. Undo and redo act only in a new sheet."""
+        """Play one more edit, or raise InputError. Undo and redo act only in a new transcript."""
         check_form(edit)
         known = {"event": self.marks, "edit": self._played}
         for name in edit.keys() & {"event", "edit", "word", "first", "last"}:

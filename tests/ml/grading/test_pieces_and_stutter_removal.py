@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ml.asr.recogniser import HeardWord
-from ml.grading.mending import LONGEST_PAUSE_MS, mend
 from ml.grading.pieces import LONGEST_PIECE_MS, MOST_WORDS, cut_pieces
 from ml.grading.sound import through_codec
+from ml.grading.stutter_removal import LONGEST_PAUSE_MS, remove_stutters
 from ml.types import Analysis, Event, Kind, Span, Word
 from tests import media
 
@@ -73,19 +73,19 @@ def test_repeats_and_blocks_are_cut_out_and_times_lead_back_to_the_recording():
         events=(Event(Kind.SOUND_REPETITION, 2, extra=(1,)), Event(Kind.BLOCK, 3)),
     )  # fmt: skip
 
-    mended = mend(media.hiss(3.2), analysis)
+    fluent_audio = remove_stutters(media.hiss(3.2), analysis)
 
-    assert mended.kept == (Span(0, 320), Span(680, 1120), Span(2580, 3200))
-    assert len(mended.samples) == 1380 * 16
-    assert [word.text for word in mended.set_aside] == ["b-"]
-    assert mended.in_recording(Span(340, 740)) == Span(700, 1100)
-    assert mended.in_recording(Span(780, 1180)) == Span(2600, 3000)
+    assert fluent_audio.kept == (Span(0, 320), Span(680, 1120), Span(2580, 3200))
+    assert len(fluent_audio.samples) == 1380 * 16
+    assert [word.text for word in fluent_audio.set_aside] == ["b-"]
+    assert fluent_audio.in_recording(Span(340, 740)) == Span(700, 1100)
+    assert fluent_audio.in_recording(Span(780, 1180)) == Span(2600, 3000)
 
 
 def test_a_block_that_was_missed_is_no_longer_than_a_breath():
-    mended = mend(media.hiss(3), draft(("the", 0, 300), ("ball", 2600, 3000)))
+    fluent_audio = remove_stutters(media.hiss(3), draft(("the", 0, 300), ("ball", 2600, 3000)))
 
-    assert len(mended.samples) == (700 + LONGEST_PAUSE_MS) * 16
+    assert len(fluent_audio.samples) == (700 + LONGEST_PAUSE_MS) * 16
 
 
 def test_a_word_that_the_text_has_twice_is_not_taken_for_a_stutter():
@@ -93,8 +93,8 @@ def test_a_word_that_the_text_has_twice_is_not_taken_for_a_stutter():
         ("two", 0, 300), ("two", 300, 600), events=(Event(Kind.WORD_REPETITION, 1, extra=(0,)),)
     )
 
-    assert mend(media.hiss(0.6), analysis, ["two", "two"]).set_aside == ()
-    assert len(mend(media.hiss(0.6), analysis, ["two"]).set_aside) == 1
+    assert remove_stutters(media.hiss(0.6), analysis, ["two", "two"]).set_aside == ()
+    assert len(remove_stutters(media.hiss(0.6), analysis, ["two"]).set_aside) == 1
 
 
 def test_a_held_sound_is_shortened_and_the_rest_of_its_word_is_kept():
@@ -104,6 +104,6 @@ def test_a_held_sound_is_shortened_and_the_rest_of_its_word_is_kept():
         events=(Event(Kind.PROLONGATION, 2),),
     )  # fmt: skip
 
-    ((before, after),) = pairwise(mend(np.concatenate(sounds), analysis).kept)
+    ((before, after),) = pairwise(remove_stutters(np.concatenate(sounds), analysis).kept)
 
     assert 600 <= before.end_ms < before.end_ms + 1000 <= after.start_ms <= 1800

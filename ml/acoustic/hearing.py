@@ -19,7 +19,7 @@ from ml.asr.recogniser import HeardWord, Recogniser, Window
 from ml.asr.transcription import Transcription
 from ml.audio.speech import find_speech
 from ml.audio.windows import SAMPLES_PER_MS, cut, find_windows, level_gain, levelled
-from ml.hardware import lanes_on, side_by_side
+from ml.models.hardware import lanes_on, side_by_side
 from ml.types import Progress, Span, Stage
 
 if TYPE_CHECKING:

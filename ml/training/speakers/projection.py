@@ -1,4 +1,7 @@
-"""Learns the projection from states to voiceprints: python -m ml.speakers.training DATA CACHE"""
+"""Learns the projection from states to voiceprints.
+
+python -m ml.training.speakers.projection DATA CACHE
+"""
 
 import argparse
 from collections.abc import Iterator
@@ -9,14 +12,14 @@ import torch
 from scipy import fft, linalg, signal
 from torch import nn
 
-from ml.layers import save_network
+from ml.models.layers import save_network
 from ml.speakers import encoder
 from ml.speakers.separation import LONGEST_WORD_MS
-from ml.speakers.speech import Group, Person, Speech, learners, readers
 from ml.training import conditions
 from ml.training.cache import Cache
 from ml.training.examples import seeded
 from ml.training.sound_edits import sped_up
+from ml.training.speakers.speech import Group, Person, Speech, learners, readers
 from ml.types import Span
 
 # A speaker played faster or slower counts as another, which trebles the voices.

@@ -9,9 +9,9 @@ import numpy as np
 
 from ml.audio.decode import SAMPLE_RATE
 from ml.audio.windows import SAMPLES_PER_MS, cut
-from ml.speakers.speech import Speech
 from ml.training import conditions
 from ml.training.sound_edits import faded
+from ml.training.speakers.speech import Speech
 from ml.types import Span
 
 TURN_MS = (500, 10_000)
