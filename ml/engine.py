@@ -18,6 +18,7 @@ from ml.counting.voices import with_voices
 from ml.fusion.assembly import assemble
 from ml.fusion.proposals import plain_words, propose
 from ml.fusion.weighing import Fusion, load_fusion
+from ml.models.downloads import pinned_name
 from ml.models.folder import ModelFolder
 from ml.models.hardware import best_device
 from ml.models.layers import load_network
@@ -66,8 +67,9 @@ class Engine:
         analysis = assemble(plain_words(hearing.words), candidates, self.fusion)
         duration_ms = len(samples) // SAMPLES_PER_MS
         warnings = _warnings(samples, hearing)
-        recogniser = self.vosk.version if self.vosk else REPOSITORY
-        models = {"encoder": REPOSITORY, "recogniser": recogniser, "tagger": self.tagger.version}
+        encoder = pinned_name(REPOSITORY)
+        recogniser = self.vosk.version if self.vosk else encoder
+        models = {"encoder": encoder, "recogniser": recogniser, "tagger": self.tagger.version}
         analysis = replace(analysis, duration_ms=duration_ms, warnings=warnings, models=models)
         spans = [word.span for word in analysis.words if word.span]
         together = _one_voice_ranges(analysis.events, spans)

@@ -13,6 +13,7 @@ from ml.asr.whisper import REPOSITORY
 from ml.audio.quality import quality_warnings
 from ml.audio.windows import SAMPLES_PER_MS, levelled
 from ml.engine import LEAST_ENGLISH, OTHER_LANGUAGE, Engine
+from ml.models.downloads import pinned_name
 from ml.types import Analysis, Progress
 
 __all__ = ["align_transcript"]
@@ -25,9 +26,8 @@ def align_transcript(
     duration_ms = len(samples) // SAMPLES_PER_MS
     hearing = hear(samples, engine.recogniser, engine.heads, progress=progress)
     anchors = find_anchors(transcript.words, hearing.words)
-    analysis = replace(
-        transcript, duration_ms=duration_ms, models={**transcript.models, "encoder": REPOSITORY}
-    )
+    models = {**transcript.models, "encoder": pinned_name(REPOSITORY)}
+    analysis = replace(transcript, duration_ms=duration_ms, models=models)
     if not bullets_agree(analysis, anchors):
         warnings = (*analysis.warnings, WRONG_BULLETS)
         analysis = replace(analysis, utterance_spans={}, warnings=warnings)

@@ -64,8 +64,10 @@ class Grader:
         return join(responses, self._examiner.level(free) if free else None)
 
     def _spoken(self, answer: Answer, text: Sequence[str], progress: Progress | None) -> Response:
+        from ml.asr.whisper import REPOSITORY
         from ml.audio.decode import decode
         from ml.grading.spoken import SpeechMarker
+        from ml.models.downloads import pinned_name
 
         # A bad file is refused before any model is fetched.
         if probe(answer.file).duration_ms > MAX_ANSWER_MINUTES * 60_000:
@@ -78,7 +80,7 @@ class Grader:
         return replace(
             response,
             warnings=(*recording.warnings, *response.warnings),
-            models={"trained set": self._speech_version},
+            models={"encoder": pinned_name(REPOSITORY), "trained set": self._speech_version},
         )
 
     def _examined(self, response: Response, prompt: str | None) -> Response:
@@ -93,6 +95,7 @@ class Grader:
         return replace(
             response,
             on_topic=on_topic,
+            models={**response.models, **self._examiner.encoder_names},
             feedback=(*response.feedback, *grammar),
             referrals=tuple(referral for referral, applies in faults.items() if applies),
         )

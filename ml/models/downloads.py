@@ -3,6 +3,7 @@
 import errno
 import io
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,16 @@ from huggingface_hub.errors import HfHubHTTPError
 from tqdm import tqdm
 
 from ml.types import Progress, Stage
+
+# Hearken's own weights were fitted to these very files, and a publisher may replace theirs.
+REVISIONS = {
+    "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+    "facebook/wav2vec2-base-960h": "22aad52d435eb6dbaf354bdad9b0da84ce7d6156",
+    "onnx-community/pyannote-segmentation-3.0": "733a93b6473d019a773298e08cefa686894b1854",
+    "openai/whisper-small": "973afd24965f72e36ca33b3055d56a652f456b4d",
+    "rhasspy/piper-voices": "787e2bde51f316fdd6727dbe37b765f37c766413",
+    "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+}
 
 
 class ModelUnavailable(Exception):
@@ -29,6 +40,11 @@ def fetch_model(repo: str, files: Sequence[str], progress: Progress | None = Non
         raise ModelUnavailable(explain_failure(repo, error)) from error
 
 
+def pinned_name(repo: str) -> str:
+    """How a result names a downloaded model."""
+    return f"{repo}@{REVISIONS[repo][:12]}"
+
+
 def explain_failure(model: str, error: Exception) -> str:
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         cause = "the disk is full. Free some space and try again."
@@ -45,14 +61,15 @@ def explain_failure(model: str, error: Exception) -> str:
 
 
 def _cached_folder(repo: str, files: Sequence[str]) -> Path | None:
-    paths = [try_to_load_from_cache(repo, name) for name in files]
+    paths = [try_to_load_from_cache(repo, name, revision=REVISIONS[repo]) for name in files]
     if not all(isinstance(path, str) for path in paths):
         return None
     return _folder_of(str(paths[0]), files[0])
 
 
 def _download(repo: str, files: Sequence[str], progress: Progress) -> Path:
-    plans: list[Any] = [hf_hub_download(repo, name, dry_run=True) for name in files]
+    download = partial(hf_hub_download, repo, revision=REVISIONS[repo])
+    plans: list[Any] = [download(name, dry_run=True) for name in files]
     sizes = [(plan.file_size or 0) * plan.will_download for plan in plans]
     total, done, share = max(1, sum(sizes)), 0, 0.0
 
@@ -70,7 +87,7 @@ def _download(repo: str, files: Sequence[str], progress: Progress) -> Path:
             progress(Stage.DOWNLOADING, share)
 
     for name, size in zip(files, sizes, strict=True):
-        path = hf_hub_download(repo, name, tqdm_class=Bar)
+        path = download(name, tqdm_class=Bar)
         done += size
     progress(Stage.DOWNLOADING, 1.0)
     return _folder_of(str(path), files[-1])

@@ -11,8 +11,11 @@ def peer_command(recording: Path, scratch: Path) -> list[str]:
     from ctranslate2.converters import TransformersConverter
 
     from ml.asr.whisper import REPOSITORY
+    from ml.models.downloads import REVISIONS
 
-    converter = TransformersConverter(REPOSITORY, copy_files=["tokenizer.json"])
+    converter = TransformersConverter(
+        REPOSITORY, copy_files=["tokenizer.json"], revision=REVISIONS[REPOSITORY]
+    )
     model = converter.convert(str(scratch / "peer"), quantization="int8")
     return [sys.executable, __file__, model, str(recording)]
 

@@ -13,6 +13,7 @@ from ml.grading.language.scale import GrammarNote, Level
 from ml.grading.language.topic import TopicDetector
 from ml.grading.language.tree_kernel import similarity
 from ml.grading.language.words import meant_words, said_once
+from ml.models.downloads import pinned_name
 from ml.types import Progress
 
 SHIPPED = Path(ml.__file__).parent / "trained" / "grading" / "language"
@@ -27,6 +28,11 @@ def fetch_models(progress: Progress | None = None) -> None:
 
 class Examiner:
     """Words are verbatim: fillers, repeats and fragments may stay in, and count for nothing."""
+
+    encoder_names = {
+        "grammar encoder": pinned_name(GRAMMAR.repository),
+        "topic encoder": pinned_name(MEANING.repository),
+    }
 
     def __init__(self, folder: Path = SHIPPED) -> None:
         self.folder = folder

@@ -3,7 +3,7 @@ import socket
 import pytest
 from huggingface_hub import constants
 
-from ml.models.downloads import ModelUnavailable, fetch_model
+from ml.models.downloads import REVISIONS, ModelUnavailable, fetch_model
 from ml.types import Stage
 
 REPO = "openai/whisper-small"
@@ -38,6 +38,20 @@ def test_a_file_in_a_subfolder_is_found_under_the_folder_given_back():
     folder = fetch_model("rhasspy/piper-voices", [name])
     assert (folder / name).is_file()
     assert fetch_model("rhasspy/piper-voices", [name]) == folder
+
+
+def test_a_cached_model_of_another_revision_is_not_used(tmp_path, monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    cached = tmp_path / "hub" / "models--openai--whisper-small"
+    newer = cached / "snapshots" / ("f" * 40)
+    newer.mkdir(parents=True)
+    (newer / "config.json").write_text("{}")
+    (cached / "refs").mkdir()
+    (cached / "refs" / "main").write_text(newer.name)
+    with pytest.raises(ModelUnavailable):
+        fetch_model(REPO, ["config.json"])
+    pinned = newer.rename(newer.with_name(REVISIONS[REPO]))
+    assert fetch_model(REPO, ["config.json"]) == pinned
 
 
 def test_with_no_network_the_message_says_what_to_do(monkeypatch):
