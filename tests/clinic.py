@@ -14,13 +14,14 @@ from ml.audio.playback import peaks, write_playback
 from ml.types import Analysis, Event, Kind, Span, Word
 from tests.media import babble, write_media
 from webapp.accounts.models import Clinic, Role, User
-from webapp.analysis import drafts, jobs
+from webapp.analysis import adding, drafts
 from webapp.api import tokens
 from webapp.history.models import TapCount
+from webapp.jobs import lifecycle
+from webapp.jobs.models import Source
 from webapp.patients.models import Patient, PatientSession
 from webapp.patients.services import save_patient
-from webapp.recordings import services
-from webapp.recordings.models import Sample, Source
+from webapp.recordings.models import Sample
 from webapp.review import editing, signing
 
 PASSWORD = "quiet harbour lantern"
@@ -76,7 +77,7 @@ def make_session(team, patient=None, **fields):
 def make_sample(session, text="I I want the ball", **fields):
     fields = {"task": "conversation", "source": Source.TRANSCRIPT, **fields}
     sample = Sample(session=session, added_by=session.clinician, **fields)
-    return services.add_sample(sample, ContentFile(text.encode()))
+    return adding.add_sample(sample, ContentFile(text.encode()))
 
 
 def make_draft(session, analysis, *, seconds=0, **fields):
@@ -84,7 +85,7 @@ def make_draft(session, analysis, *, seconds=0, **fields):
     sample = make_sample(
         session, source=Source.RECORDING if seconds else Source.TRANSCRIPT, **fields
     )
-    claim = jobs.claim_next(sample.source, "test")
+    claim = lifecycle.claim_next(sample.source, "test")
     assert claim.job_id == sample.job.pk
     if not seconds:
         drafts.store(claim, sample, analysis)
@@ -100,7 +101,7 @@ def make_draft(session, analysis, *, seconds=0, **fields):
 def reject_event(sample, number=0, *, by=None):
     """One edit at the review desk."""
     review = signing.review_in_hand(Sample.objects.get(pk=sample.pk))
-    event = list(editing.revision_of(review).sheet.marks)[number]
+    event = list(editing.revision_of(review).transcript.marks)[number]
     edit = {"id": uuid4().hex, "action": "change_event", "event": event, "verdict": "rejected"}
     assert not editing.save_edits(review, [edit], by=by or sample.added_by).refused
 

@@ -24,7 +24,7 @@ def server(tmp_path):
 
 @pytest.fixture(scope="session")
 def postgres():
-    from webapp.operations.bench.postgres import Postgres
+    from webapp.benchmarks.pages.postgres import Postgres
 
     with Postgres("fsync=off") as server:
         yield server
@@ -67,7 +67,7 @@ def django_db_modify_db_settings():
     import environ
     from django.db import connection
 
-    from webapp.operations.bench.postgres import Postgres
+    from webapp.benchmarks.pages.postgres import Postgres
 
     if connection.vendor != "postgresql":
         yield

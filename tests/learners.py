@@ -18,7 +18,7 @@ from ml.grading.types import (
 )
 from ml.types import Span
 from tests.media import babble, write_media
-from webapp.analysis import jobs
+from webapp.jobs import lifecycle
 from webapp.learners import building, grades, sittings
 from webapp.learners.models import Candidate, Programme, Question, Sitting
 from webapp.learners.sections import Section
@@ -85,7 +85,7 @@ def answer_all(sitting, count=None):
 
 def finish(sitting, result=None, responses=None):
     """End the sitting's job with this result."""
-    claim = jobs.claim_next("recording", "test")
+    claim = lifecycle.claim_next("recording", "test")
     assert claim.job.get().sitting_id == sitting.pk
     answers = list(sitting.answers.exclude(answered_at=None))
     stutters = Sitting.objects.get(pk=sitting.pk).candidate.stutters

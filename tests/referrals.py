@@ -9,9 +9,11 @@ from django.test import Client
 from django.utils import timezone
 
 from tests.media import babble, write_media
-from webapp.analysis import drafts, jobs
+from webapp.analysis import drafts
+from webapp.jobs import lifecycle
+from webapp.jobs.models import Source
 from webapp.portal.uploads import PART_BYTES
-from webapp.recordings.models import Sample, Source
+from webapp.recordings.models import Sample
 from webapp.triage import consent, intake, inviting
 from webapp.triage.models import Referral
 from webapp.triage.questions import STEPS
@@ -88,10 +90,10 @@ def send(link, content=None, activity="play"):
 def send_and_analyse(link, analysis):
     """With no analysis, the job fails."""
     assert "url" in send(link).json()
-    claim = jobs.claim_next(Source.RECORDING, "test")
+    claim = lifecycle.claim_next(Source.RECORDING, "test")
     sample = Sample.objects.get(job=claim.job_id)
     if analysis:
         drafts.store(claim, sample, analysis)
     else:
-        jobs.fail(claim, "No speech was found.")
+        lifecycle.fail(claim, "No speech was found.")
     return sample

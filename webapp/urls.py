@@ -1,12 +1,16 @@
 from django.urls import include, path
 
 urlpatterns = [
-    path("", include("webapp.accounts.urls")),
+    path("", include("webapp.team.urls")),
     path("", include("webapp.patients.urls")),
     path("", include("webapp.recordings.urls")),
     path("", include("webapp.analysis.urls")),
     path("", include("webapp.review.urls")),
     path("", include("webapp.history.urls")),
+    path("", include("webapp.records.urls")),
+    path("", include("webapp.charts.urls")),
+    path("", include("webapp.inbox.urls")),
+    path("", include("webapp.caseload.urls")),
     path("", include("webapp.reports.urls")),
     path("", include("webapp.imports.urls")),
     path("", include("webapp.triage.urls")),

@@ -5,10 +5,10 @@ from pathlib import Path
 from ml.audio.playback import PLAYBACK_SUFFIX
 from ml.types import InputError
 from webapp.analysis import drafts
-from webapp.analysis.jobs import Claim
 from webapp.analysis.options import options_for
 from webapp.analysis.video import video_type
 from webapp.core.files import local_path
+from webapp.jobs.lifecycle import Claim
 from webapp.recordings.models import Sample
 from workers.analysis_request import Analyse
 from workers.messages import Run

@@ -7,8 +7,8 @@ from ml.audio.playback import PLAYBACK_SUFFIX
 from ml.grading import types
 from ml.options import ModelSet, Options
 from ml.types import InputError
-from webapp.analysis.jobs import Claim
 from webapp.core.files import local_path
+from webapp.jobs.lifecycle import Claim
 from webapp.learners import grades, sittings
 from webapp.learners.models import Answer, Sitting
 from workers.grading_request import GradeAnswers, Task

@@ -15,8 +15,8 @@ from django.utils.module_loading import import_string
 
 from ml.options import Options
 from ml.types import InputError, Stage
-from webapp.analysis import jobs
-from webapp.analysis.progress import PAUSED, STAGE_NAMES
+from webapp.jobs import lifecycle
+from webapp.jobs.progress import PAUSED, STAGE_NAMES
 from workers import scratch
 from workers.messages import Crashed, Done, Outcome, Prepare, Refused, Request, Result, Step
 from workers.model_process import ModelProcess
@@ -47,9 +47,9 @@ class Lane:
         self.source = source
         # How far the models are from ready, while `prepare` runs.
         self.preparing = Step()
-        self.claim: jobs.Claim | None = None
+        self.claim: lifecycle.Claim | None = None
         # A job that is asked to leave the processor to a shorter one.
-        self.overtaken: jobs.Claim | None = None
+        self.overtaken: lifecycle.Claim | None = None
         self._worker_name = worker_name
         self._stopping = stopping
         self._process = ModelProcess()
@@ -78,12 +78,12 @@ class Lane:
         while claim := self.claim_next():
             self.attempt(claim)
 
-    def claim_next(self, longest_ms: int | None = None) -> jobs.Claim | None:
+    def claim_next(self, longest_ms: int | None = None) -> lifecycle.Claim | None:
         if self._stopping.is_set():
             return None
-        return jobs.claim_next(self.source, self._worker_name, longest_ms)
+        return lifecycle.claim_next(self.source, self._worker_name, longest_ms)
 
-    def attempt(self, claim: jobs.Claim) -> None:
+    def attempt(self, claim: lifecycle.Claim) -> None:
         """If even the failure cannot be written down, the lease runs out and a sweep finds it."""
         logger.info("Job %s: attempt %d began.", claim.job_id, claim.attempt)
         self.claim, self._paused_seconds = claim, 0
@@ -96,7 +96,7 @@ class Lane:
         """Free the models' memory. The next job loads them again."""
         self._process.kill()
 
-    def _outcome(self, claim: jobs.Claim) -> Outcome | None:
+    def _outcome(self, claim: lifecycle.Claim) -> Outcome | None:
         try:
             with scratch.folder_for(claim) as folder:
                 import_string(claim.kind.ATTEMPT)(claim, folder, partial(self._run, claim))
@@ -112,21 +112,21 @@ class Lane:
             return Crashed(cause, "The attempt was given up.")
         return Done()
 
-    def _settle(self, claim: jobs.Claim, outcome: Outcome | None) -> None:
+    def _settle(self, claim: lifecycle.Claim, outcome: Outcome | None) -> None:
         match outcome:
             case Done():
                 logger.info("Job %s: done.", claim.job_id)
             case Refused(cause):
                 logger.info("Job %s: failed. Its page says why.", claim.job_id)
-                jobs.fail(claim, cause)
+                lifecycle.fail(claim, cause)
             case Crashed(cause, detail) if not self._stopping.is_set():
                 logger.error("Job %s: %s", claim.job_id, detail)
-                jobs.try_again(claim, cause)
+                lifecycle.try_again(claim, cause)
             case _:
                 logger.info("Job %s: stopped.", claim.job_id)
-                jobs.hand_back(claim)
+                lifecycle.hand_back(claim)
 
-    def _run(self, claim: jobs.Claim, request: Request[Result]) -> Result:
+    def _run(self, claim: lifecycle.Claim, request: Request[Result]) -> Result:
         asked_at = time.monotonic()
 
         def still_wanted(step: Step) -> bool:
@@ -155,10 +155,10 @@ class Lane:
             logger.info(line)
 
 
-def _renew(claim: jobs.Claim, step: Step) -> bool:
+def _renew(claim: lifecycle.Claim, step: Step) -> bool:
     """An hour's work is not thrown away because the database is restarting."""
     try:
-        return jobs.renew(claim, step.stage, step.share_done, step.seconds_left)
+        return lifecycle.renew(claim, step.stage, step.share_done, step.seconds_left)
     except DatabaseError:
         _drop_broken_connection()
         return True

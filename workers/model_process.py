@@ -8,7 +8,7 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 
 from ml.types import Stage
-from webapp.analysis.jobs import INTERRUPTED
+from webapp.jobs.lifecycle import INTERRUPTED
 from workers.inference import serve_requests
 from workers.messages import Crashed, Outcome, Pause, Request, Step
 

@@ -7,9 +7,9 @@ from contextlib import suppress
 
 from ml.audio.probe import probe
 from ml.types import InputError
-from webapp.analysis import jobs
-from webapp.analysis.work import Work
 from webapp.core.files import local_path
+from webapp.jobs import lifecycle
+from webapp.jobs.models import BaseJob
 from workers.lane import Lane
 
 # A shorter recording is over too soon to be worth loading the models a second time.
@@ -32,8 +32,8 @@ def overtake(main: Lane, passing: Lane) -> None:
         main.overtaken = None
 
 
-def _claim_shorter(held: jobs.Claim, passing: Lane) -> jobs.Claim | None:
-    queues = jobs.waiting(passing.source)
+def _claim_shorter(held: lifecycle.Claim, passing: Lane) -> lifecycle.Claim | None:
+    queues = lifecycle.waiting(passing.source)
     running = held.job.first()
     if running is None or not any(queue.exists() for queue in queues):
         return None
@@ -46,7 +46,7 @@ def _claim_shorter(held: jobs.Claim, passing: Lane) -> jobs.Claim | None:
     return passing.claim_next(length_ms // TIMES_AS_LONG)
 
 
-def _length_ms(job: Work) -> int:
+def _length_ms(job: BaseJob) -> int:
     if job.length_ms is None:
         # A file that cannot be read is soon dealt with.
         job.length_ms = 0

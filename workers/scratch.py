@@ -7,9 +7,9 @@ from pathlib import Path
 
 from django.conf import settings
 
-from webapp.analysis.jobs import Claim
-from webapp.analysis.work import Status, kinds_of_work
 from webapp.core import data_folder
+from webapp.jobs.lifecycle import Claim
+from webapp.jobs.models import Status, job_models
 
 FOLDER_NAME = "attempts"
 
@@ -31,7 +31,7 @@ def remove_abandoned() -> None:
         return
     running = {
         f"{job_id}.{attempt}"
-        for kind in kinds_of_work()
+        for kind in job_models()
         for job_id, attempt in kind.objects.filter(status=Status.RUNNING).values_list(
             "pk", "attempt"
         )

@@ -12,11 +12,11 @@ from django.db import Error as DatabaseError
 from django.db import connection
 
 from webapp.accounts.models import Clinic
-from webapp.analysis import jobs, progress
 from webapp.analysis.options import options_for
 from webapp.core.broker import ANALYSE_TASK, celery_app
 from webapp.core.periodic import run_hourly_work
-from webapp.recordings.models import Source
+from webapp.jobs import lifecycle, progress
+from webapp.jobs.models import Source
 from workers import scratch
 from workers.lane import Lane
 from workers.overtaking import overtake
@@ -39,7 +39,7 @@ class Worker:
 
     def run(self) -> None:
         """Work until SIGINT or SIGTERM, then hand back whatever is unfinished."""
-        jobs.recover_held_by(self._name)
+        lifecycle.recover_held_by(self._name)
         connection.close()
         threads = [threading.Thread(target=loop, daemon=True) for loop in self._loops()]
         try:
@@ -58,7 +58,7 @@ class Worker:
     def sweep(self) -> None:
         preparing = self._lanes[Source.RECORDING].preparing
         progress.report_worker(self._name, preparing.stage, preparing.share_done)
-        jobs.recover_expired(claim for lane in self._every_lane if (claim := lane.claim))
+        lifecycle.recover_expired(claim for lane in self._every_lane if (claim := lane.claim))
         scratch.remove_abandoned()
 
     @property

@@ -86,7 +86,8 @@ class Listener:
         vocabulary = decoder.vocabulary
         spelt = [vocabulary.encode([word]) for word in words]
         tokens = [token for word in spelt for token in word][: len(decoder.positions) // 2]
-        hidden = decoder(torch.tensor([vocabulary.prefix + tokens]), decoder.listen([states]))
+        memory = decoder.cross_attention_memory([states])
+        hidden = decoder(torch.tensor([vocabulary.prefix + tokens]), memory)
         scores = decoder.token_scores(hidden[0, len(vocabulary.prefix) - 1 :])
         log_probs = scores.cpu().log_softmax(-1)
         spellings = [*(vocabulary.pieces[token].lower() for token in tokens), ""]

@@ -17,11 +17,11 @@ import django; django.setup()
 from django.core.management import call_command
 call_command("migrate", verbosity=0)
 from tests.clinic import *
-from webapp.analysis import jobs
+from webapp.jobs import lifecycle
 session = make_session(make_team("clinic.example"))
 print(make_draft(session, speech(400, repeated=3, blocks=2), seconds=121).get_absolute_url())
 print(make_sample(session).get_absolute_url())
-jobs.fail(jobs.claim_next("transcript", "test"), jobs.INTERRUPTED)
+lifecycle.fail(lifecycle.claim_next("transcript", "test"), lifecycle.INTERRUPTED)
 """
 
 

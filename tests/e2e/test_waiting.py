@@ -9,9 +9,9 @@ from tests.server import Visitor
 pytestmark = pytest.mark.e2e
 
 PART_DONE = """
-from webapp.analysis import jobs
-jobs.LEASE *= 100
-jobs.renew(jobs.claim_next("transcript", "test"), "transcribing", 0.4, 185)
+from webapp.jobs import lifecycle
+lifecycle.LEASE *= 100
+lifecycle.renew(lifecycle.claim_next("transcript", "test"), "transcribing", 0.4, 185)
 """
 
 

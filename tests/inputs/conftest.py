@@ -7,7 +7,7 @@ import pytest
 from ml.options import ModelSet
 from tests.clinic import make_session, signed_in
 from tests.inputs.doors import Command, Page
-from webapp.recordings.models import Source
+from webapp.jobs.models import Source
 from workers.lane import Lane
 
 

@@ -6,8 +6,8 @@ from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.clinic import make_patient, make_sample, make_session, signed_in
-from webapp.analysis import jobs, progress
 from webapp.analysis.models import Job
+from webapp.jobs import lifecycle, progress
 
 TOKEN = {"Authorization": "Bearer made-up-token"}
 
@@ -28,7 +28,7 @@ def test_the_metrics_show_the_queue_and_name_nobody(team, settings):
     settings.HEARKEN_METRICS_TOKEN = "made-up-token"
     session = make_session(team, make_patient(team, "Secretname"))
     samples = [make_sample(session) for _ in range(3)]
-    jobs.fail(jobs.claim_next("transcript", "test"), "Secretword")
+    lifecycle.fail(lifecycle.claim_next("transcript", "test"), "Secretword")
     Job.objects.filter(sample=samples[2]).update(queued_at=timezone.now() - timedelta(hours=1))
     progress.report_worker("Secrethost")
     signed_in(team.admin).get(samples[0].get_absolute_url())

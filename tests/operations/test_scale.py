@@ -1,5 +1,5 @@
-from webapp.operations.bench.clinic import Size, make_clinic
-from webapp.operations.bench.pages import query_counts
+from webapp.benchmarks.pages.clinic import Size, make_clinic
+from webapp.benchmarks.pages.pages import query_counts
 
 
 def test_a_larger_clinics_pages_make_no_more_queries(db):

@@ -30,7 +30,7 @@ from webapp.accounts import links
 from webapp.accounts.middleware import OPEN_WHILE_LOCKED
 from webapp.accounts.models import Clinic, OneTimeLink, User
 from webapp.audit import rules as audit_rules
-from webapp.audit.models import Entry
+from webapp.audit.models import AuditEntry
 from webapp.core.files import stored_names
 
 pytestmark = pytest.mark.access
@@ -230,13 +230,15 @@ def test_whatever_shows_a_patient_or_their_files_is_in_the_audit_trail(team, add
     browser, program = clients_of("admin", team)
     checked = 0
     for name, address in addresses.items():
-        Entry.objects.all().delete()
+        AuditEntry.objects.all().delete()
         answer = (program if name in CALLS else browser).get(address)
         is_text = answer["Content-Type"].startswith(("text/html", "application/json"))
         if answer.status_code == 200 and (b"Secretname" in answer.getvalue() or not is_text):
             checked += 1
             names_them = answer.resolver_match.kwargs.keys() - {"slug"}
-            entries = Entry.objects.exclude(person_id=None) if names_them else Entry.objects
+            entries = (
+                AuditEntry.objects.exclude(person_id=None) if names_them else AuditEntry.objects
+            )
             assert entries.exists(), name
     assert checked > 20
 

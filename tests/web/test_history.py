@@ -16,7 +16,7 @@ from tests.clinic import (
     speech,
 )
 from tests.web.pages import text_of
-from webapp.audit.models import Entry
+from webapp.audit.models import AuditEntry
 from webapp.core.paging import ROWS_PER_PAGE
 
 
@@ -66,7 +66,7 @@ def test_a_longer_list_takes_no_more_queries(team, session, as_clinician, page):
 
     def queries():
         # Or the second view would be folded into the first, and cost less.
-        Entry.objects.all().delete()
+        AuditEntry.objects.all().delete()
         with CaptureQueriesContext(connection) as captured:
             assert as_clinician.get(address).status_code == 200
         return len(captured)

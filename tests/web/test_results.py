@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from ml.types import Analysis, Event, Kind, Miscue, MiscueKind, Notice, Stage, Word
 from tests.clinic import make_draft, make_patient, make_sample, make_session, speech
 from tests.web.pages import text_of
-from webapp.analysis import jobs, progress
 from webapp.analysis.transcript import lines_of
+from webapp.jobs import lifecycle, progress
 
 
 def words(text):
@@ -173,14 +173,14 @@ def test_a_waiting_sample_says_what_it_waits_for(session, as_clinician):
     progress.report_worker("test", Stage.DOWNLOADING, 0.4)
     assert standing(first) == ("Downloading the speech models", 40)
     progress.report_worker("test")
-    jobs.renew(jobs.claim_next("recording", "test"), Stage.TRANSCRIBING, 0.25)
+    lifecycle.renew(lifecycle.claim_next("recording", "test"), Stage.TRANSCRIBING, 0.25)
     assert standing(first) == ("Listening and writing down the words", 25)
     assert standing(second) == ("Waiting its turn", None)
 
 
 def test_a_failure_is_explained_and_can_be_retried(session, as_clinician):
     sample = make_sample(session)
-    jobs.fail(jobs.claim_next(sample.source, "test"), "A plain cause.")
+    lifecycle.fail(lifecycle.claim_next(sample.source, "test"), "A plain cause.")
     assert "A plain cause." in text_of(as_clinician.get(sample.get_absolute_url()))
     page = as_clinician.post(reverse("retry_sample", args=[sample.pk]), follow=True)
     assert "Waiting" in text_of(page)

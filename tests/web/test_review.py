@@ -10,12 +10,13 @@ from tests.clinic import make_draft, signed_in, speech
 from tests.media import babble, write_media
 from tests.review import conversation, edit, reject
 from tests.web.pages import text_of
-from webapp.analysis import drafts, jobs
+from webapp.analysis import drafts
 from webapp.analysis.video import video_type
+from webapp.jobs import lifecycle
 from webapp.recordings.models import Sample
-from webapp.review.again import analyse_again
 from webapp.review.current import current
 from webapp.review.models import LoggedEdit, Review, SignOff
+from webapp.review.reanalysis import analyse_again
 from webapp.review.standing import Count, ReviewStatus, counts_of, has_status, listed, standing_of
 
 CONFIRM = edit("choose_patient", voice=0)
@@ -203,7 +204,7 @@ def test_discarding_an_amendment_brings_back_what_was_signed(ann, sample):
 
 def analysed_again(sample, analysis):
     assert analyse_again(sample)
-    drafts.store(jobs.claim_next(sample.source, "test"), sample, analysis)
+    drafts.store(lifecycle.claim_next(sample.source, "test"), sample, analysis)
     return Sample.objects.get(pk=sample.pk).job.draft_id
 
 

@@ -5,9 +5,10 @@ from django.conf import settings
 from django.utils import timezone
 
 from tests.clinic import make_sample, make_session, speech
-from webapp.analysis import drafts, jobs
+from webapp.analysis import adding, drafts
 from webapp.analysis.models import Draft, Job
 from webapp.core.logs import DiscreetFormatter
+from webapp.jobs import lifecycle
 
 
 @pytest.fixture
@@ -16,7 +17,7 @@ def sample(team):
 
 
 def claim(worker="one"):
-    return jobs.claim_next("transcript", worker)
+    return lifecycle.claim_next("transcript", worker)
 
 
 def state():
@@ -25,7 +26,7 @@ def state():
 
 def let_lease_run_out():
     Job.objects.update(lease_until=timezone.now())
-    jobs.recover_expired()
+    lifecycle.recover_expired()
 
 
 def test_jobs_are_claimed_in_order_and_once_each(sample):
@@ -37,22 +38,22 @@ def test_jobs_are_claimed_in_order_and_once_each(sample):
 def test_a_live_lease_is_left_alone(sample):
     held = claim()
     Job.objects.update(lease_until=timezone.now())
-    assert jobs.renew(held, "tagging", 0.5)
-    jobs.recover_expired()
-    jobs.recover_held_by("two")
+    assert lifecycle.renew(held, "tagging", 0.5)
+    lifecycle.recover_expired()
+    lifecycle.recover_held_by("two")
     assert state() == ("running", 1, 1)
 
 
 def test_a_worker_that_wakes_from_sleep_keeps_the_job_in_hand(sample):
     held = claim()
     Job.objects.update(lease_until=timezone.now())
-    jobs.recover_expired([held])
-    assert jobs.renew(held, "tagging", 0.5)
+    lifecycle.recover_expired([held])
+    assert lifecycle.renew(held, "tagging", 0.5)
 
 
 def test_a_restarted_worker_need_not_wait_out_its_own_lease(sample):
     claim()
-    jobs.recover_held_by("one")
+    lifecycle.recover_held_by("one")
     assert state() == ("queued", 1, 1)
 
 
@@ -63,11 +64,11 @@ def test_a_stale_attempt_can_write_nothing(sample, tmp_path):
     playback = tmp_path / "playback.wav"
     playback.write_bytes(b"sound")
 
-    assert not jobs.renew(stale, "tagging", 1)
+    assert not lifecycle.renew(stale, "tagging", 1)
     assert not drafts.store(stale, sample, speech(1), playback)
-    jobs.fail(stale, "Stale.")
-    jobs.try_again(stale, "Stale.")
-    jobs.hand_back(stale)
+    lifecycle.fail(stale, "Stale.")
+    lifecycle.try_again(stale, "Stale.")
+    lifecycle.hand_back(stale)
     assert state() == ("running", 2, 2)
     assert not list((settings.MEDIA_ROOT / "playback" / str(sample.pk)).iterdir())
 
@@ -82,21 +83,21 @@ def test_a_job_fails_visibly_after_three_tries_and_a_retry_gives_three_more(samp
         assert claim()
         let_lease_run_out()
     assert state() == ("failed", 3, 3)
-    assert Job.objects.get().failure == jobs.INTERRUPTED
-    jobs.retry(sample)
+    assert Job.objects.get().failure == lifecycle.INTERRUPTED
+    adding.retry(sample)
     claim()
     assert state() == ("running", 4, 1)
 
 
 def test_a_retry_does_not_disturb_a_job_that_has_not_failed(sample):
     claim()
-    jobs.retry(sample)
+    adding.retry(sample)
     assert state() == ("running", 1, 1)
 
 
 def test_stopping_the_worker_costs_no_try(sample):
     for _ in range(4):
-        jobs.hand_back(claim())
+        lifecycle.hand_back(claim())
     assert state() == ("queued", 4, 0)
 
 

@@ -11,9 +11,9 @@ from django.core.files import File
 from ml.measures import measure
 from tests.clinic import make_sample, make_session
 from tests.media import silence, synthetic_speech, write_media
+from webapp.analysis.adding import add_sample
 from webapp.analysis.models import Job
 from webapp.recordings.models import Sample
-from webapp.recordings.services import add_sample
 from workers import model_process
 from workers.lane import Lane
 

@@ -14,10 +14,10 @@ from tests.faults.steps import job
 from tests.media import silence, write_media
 from tests.server import MODELS_PATIENCE_SECONDS, Visitor, spawned_by, wait_until
 from tests.workers.counting import Count
-from webapp.analysis import jobs
+from webapp.analysis.adding import add_sample
 from webapp.analysis.models import Job
+from webapp.jobs import lifecycle
 from webapp.recordings.models import Sample
-from webapp.recordings.services import add_sample
 from workers import lane as lane_module
 from workers.lane import Lane
 from workers.overtaking import LONG_MS, overtake
@@ -28,12 +28,12 @@ def new_lane():
 
 
 def end_at_once(claim, scratch, run):
-    jobs.finish(claim, lambda: None)
+    lifecycle.finish(claim, lambda: None)
 
 
 def count(claim, scratch, run):
     assert run(count.request) == "counted"
-    jobs.finish(claim, lambda: None)
+    lifecycle.finish(claim, lambda: None)
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_an_overtaken_job_rests_but_only_for_so_long(team, tmp_path, monkeypatch
     monkeypatch.setattr(Job, "ATTEMPT", "tests.workers.test_overtaking.count")
     count.request = request = Count(tmp_path / "tally", tmp_path / "stop")
     make_sample(make_session(team), source="recording")
-    lane, resting, renew = new_lane(), [], jobs.renew
+    lane, resting, renew = new_lane(), [], lifecycle.renew
 
     def watch(claim, stage, *report):
         """Once a second: overtake, see it rest, use up its patience, and see it go on."""
@@ -79,7 +79,7 @@ def test_an_overtaken_job_rests_but_only_for_so_long(team, tmp_path, monkeypatch
             lane.overtaken = claim
         return renew(claim, stage, *report)
 
-    monkeypatch.setattr(jobs, "renew", watch)
+    monkeypatch.setattr(lifecycle, "renew", watch)
     with closing(lane):
         lane.analyse_waiting()
     assert resting[-1] == resting[-2] < request.tally.stat().st_size

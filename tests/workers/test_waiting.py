@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from ml.types import Stage
 from tests.clinic import make_draft, make_sample, make_session, signed_in, speech
-from webapp.analysis import drafts, jobs, progress
+from webapp.analysis import adding, drafts
 from webapp.analysis.models import Job
+from webapp.jobs import lifecycle, progress
 from webapp.recordings.models import Sample
 from workers.pace import Pace
 
@@ -51,28 +52,28 @@ def test_steady_work_is_foretold_exactly_whatever_came_before_and_however_long_i
     ],
 )
 def test_the_time_left_is_said_no_finer_than_it_is_known(team, sample, seconds, said):
-    jobs.renew(jobs.claim_next("transcript", "test"), Stage.TRANSCRIBING, 0.25, seconds)
+    lifecycle.renew(lifecycle.claim_next("transcript", "test"), Stage.TRANSCRIBING, 0.25, seconds)
     status = signed_in(team.clinician).get(reverse("sample_status", args=[sample.pk])).json()
     assert (status["percent"], status["time_left"]) == (25, said)
 
 
 def test_a_job_whose_worker_has_gone_shows_no_progress(sample):
-    jobs.renew(jobs.claim_next("transcript", "test"), Stage.TRANSCRIBING, 0.25, 30)
+    lifecycle.renew(lifecycle.claim_next("transcript", "test"), Stage.TRANSCRIBING, 0.25, 30)
     Job.objects.update(lease_until=timezone.now())
-    standing = progress.standing(Job.objects.get())
+    standing = progress.of_job(Job.objects.get())
     assert (standing.headline, standing.percent, standing.time_left) == ("Interrupted", None, "")
 
 
 @pytest.mark.parametrize("has_begun", [False, True])
 def test_a_job_can_be_cancelled_and_started_again(team, sample, has_begun):
-    claim = has_begun and jobs.claim_next("transcript", "test")
+    claim = has_begun and lifecycle.claim_next("transcript", "test")
     assert "The analysis was cancelled" in post(team, "cancel_sample", sample)
-    assert jobs.claim_next("transcript", "test") is None
+    assert lifecycle.claim_next("transcript", "test") is None
 
     assert "Cancel the analysis" in post(team, "retry_sample", sample)
-    again = jobs.claim_next("transcript", "test")
+    again = lifecycle.claim_next("transcript", "test")
     if claim:
-        assert not jobs.renew(claim, Stage.TAGGING, 0)
+        assert not lifecycle.renew(claim, Stage.TAGGING, 0)
         assert not drafts.store(claim, sample, speech(1))
     assert drafts.store(again, sample, speech(2))
 
@@ -86,7 +87,7 @@ def test_cancelling_never_costs_a_sample_its_draft(team):
 
 
 def test_a_sample_whose_original_was_removed_is_not_started_again(team, sample):
-    jobs.cancel_analysis(sample)
+    adding.cancel_analysis(sample)
     Sample.objects.update(original="")
     assert "has since removed the original" in post(team, "retry_sample", sample)
     assert Job.objects.get().status == "cancelled"

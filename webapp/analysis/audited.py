@@ -1,11 +1,12 @@
 from webapp.audit.rules import UNRECORDED, change, media, page
 
 URLS = {
-    "sample": page("a sample's result"),
     "sample_status": UNRECORDED,
     "retry_sample": change("a sample's analysis, by starting it again"),
     "cancel_sample": change("a sample's analysis, by cancelling it"),
     "sample_audio": media("a recording"),
     "sample_peaks": page("a recording's waveform"),
     "sample_video": media("a video"),
+    "add_sample": page("a new sample"),
+    "load_demo": UNRECORDED,
 }

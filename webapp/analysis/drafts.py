@@ -6,13 +6,13 @@ from ml.counting.voices import needs_confirming
 from ml.formats import analysis_json
 from ml.measures import measure, pack
 from ml.types import Analysis
-from webapp.analysis import jobs
 from webapp.analysis.models import Draft, Job
+from webapp.jobs import lifecycle
 from webapp.recordings.models import Sample
 
 
 def store(
-    claim: jobs.Claim,
+    claim: lifecycle.Claim,
     sample: Sample,
     analysis: Analysis,
     playback: Path | None = None,
@@ -38,7 +38,7 @@ def store(
         Job.objects.filter(pk=claim.job_id).update(draft=draft)
 
     try:
-        return jobs.finish(claim, save)
+        return lifecycle.finish(claim, save)
     finally:
         # Asked of the database, since a commit can succeed as its connection breaks.
         if not Draft.objects.filter(pk=draft.pk).exists():

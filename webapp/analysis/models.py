@@ -6,9 +6,8 @@ from django.db.models.fields.files import FieldFile
 
 from ml.formats import analysis_json
 from ml.types import Analysis
-from webapp.analysis.work import Status as Status
-from webapp.analysis.work import Work
 from webapp.core.models import Record
+from webapp.jobs.models import BaseJob
 from webapp.recordings.models import Sample
 
 
@@ -37,7 +36,7 @@ class Draft(Record):
         return analysis_json.from_dict(self.document)
 
 
-class Job(Work):
+class Job(BaseJob):
     """A sample's analysis."""
 
     ATTEMPT = "workers.analysis.attempt"
@@ -58,16 +57,3 @@ class Job(Work):
     @property
     def sound(self) -> FieldFile | None:
         return self.sample.original if self.sample.is_recording else None
-
-
-class WorkerStatus(models.Model):
-    """A worker's sign of life, from which a waiting sample's page says what it waits for."""
-
-    name = models.CharField(max_length=255, primary_key=True)
-    seen_at = models.DateTimeField()
-    # Set while it fetches and loads the models, before it takes any recording.
-    stage = models.CharField(max_length=16, blank=True)
-    share_done = models.FloatField(default=0)
-
-    def __str__(self) -> str:
-        return self.name

@@ -1,57 +1,43 @@
 from dataclasses import asdict
 from uuid import UUID
 
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from ml.audio.container import MAX_HOURS
 from ml.audio.playback import PLAYBACK_TYPE
 from webapp.accounts.access import clinician
-from webapp.analysis import access, jobs, progress
-from webapp.analysis.models import Status
-from webapp.analysis.pages import results_page, sample_context
+from webapp.analysis import access, adding
+from webapp.analysis.demo import demo_sample
+from webapp.audit.rules import about
+from webapp.core.forms import submitted
 from webapp.core.ranges import ranged_response
-from webapp.history.access import voided_sample
+from webapp.jobs import progress
+from webapp.privacy.consent import REFUSED, has_refused_recording
 from webapp.recordings import access as recordings
-from webapp.review.current import current
-from webapp.review.standing import open_rating
-
-
-def sample(request: HttpRequest, sample_id: UUID) -> HttpResponse:
-    try:
-        sample = recordings.sample(request, sample_id)
-    except Http404:
-        return redirect("voided_sample", voided_sample(request, sample_id).pk)
-    if open_rating(sample, clinician(request)):
-        return redirect("second_rating", sample_id)
-    if shown := current(sample):
-        return results_page(request, sample, shown)
-    if sample.job.status == Status.FAILED:
-        return render(request, "analysis/failed.html", sample_context(sample))
-    if sample.job.status == Status.CANCELLED:
-        return render(request, "analysis/cancelled.html", sample_context(sample))
-    context = sample_context(sample) | {"standing": progress.standing(sample.job)}
-    return render(request, "analysis/waiting.html", context)
+from webapp.recordings.forms import SampleForm
+from webapp.recordings.models import Sample
 
 
 def status(request: HttpRequest, sample_id: UUID) -> HttpResponse:
     job = recordings.sample(request, sample_id).job
     if job.has_ended:
         return JsonResponse({"ended": True})
-    return JsonResponse({"ended": False, **asdict(progress.standing(job))})
+    return JsonResponse({"ended": False, **asdict(progress.of_job(job))})
 
 
 @require_POST
 def retry(request: HttpRequest, sample_id: UUID) -> HttpResponse:
     sample = recordings.sample(request, sample_id)
-    jobs.retry(sample)
+    adding.retry(sample)
     return redirect(sample)
 
 
 @require_POST
 def cancel(request: HttpRequest, sample_id: UUID) -> HttpResponse:
     sample = recordings.sample(request, sample_id)
-    jobs.cancel_analysis(sample)
+    adding.cancel_analysis(sample)
     return redirect(sample)
 
 
@@ -68,3 +54,26 @@ def peaks(request: HttpRequest, sample_id: UUID) -> HttpResponse:
 def video(request: HttpRequest, sample_id: UUID) -> HttpResponseBase:
     draft = access.draft_with_video(request, sample_id)
     return ranged_response(request, draft.sample.original, draft.video_type)
+
+
+def add_sample(request: HttpRequest, session_id: UUID) -> HttpResponse:
+    """The upload script asks for JSON, so that a refusal leaves the page and its file in place."""
+    session = recordings.session_to_add_to(request, session_id)
+    form = SampleForm(submitted(request), request.FILES or None, clinic=session.patient.clinic)
+    wants_json = not request.accepts("text/html")
+    if form.is_bound and has_refused_recording(session.patient):
+        form.add_error("file", REFUSED)
+    if form.is_valid():
+        sample = form.describe(Sample(session=session, added_by=clinician(request)))
+        about(request, adding.add_sample(sample, form.content))
+        return JsonResponse({"url": sample.get_absolute_url()}) if wants_json else redirect(sample)
+    if wants_json:
+        earlier = form.earlier and form.earlier.get_absolute_url()
+        return JsonResponse({"errors": form.errors, "earlier": earlier}, status=422)
+    context = {"form": form, "session": session, "patient": session.patient, "max_hours": MAX_HOURS}
+    return render(request, "recordings/add_sample.html", context)
+
+
+@require_POST
+def load_demo(request: HttpRequest) -> HttpResponse:
+    return redirect(demo_sample(by=clinician(request)))

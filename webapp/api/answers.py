@@ -6,9 +6,9 @@ from ml.formats.analysis_json import measures_to_dict
 from ml.measures import Measures
 from ml.severity import Severity
 from webapp.accounts.models import User
-from webapp.history.sessions import by_task
 from webapp.patients.models import PatientSession
 from webapp.recordings.models import Sample
+from webapp.review.by_task import by_task
 from webapp.review.current import Current, current
 from webapp.review.standing import ReviewStatus
 

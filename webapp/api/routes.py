@@ -15,6 +15,7 @@ from ml.formats.exports import FORMATS
 from ml.types import InputError
 from webapp.accounts.access import clinician, member
 from webapp.analysis import access as analysis
+from webapp.analysis import adding
 from webapp.api import answers, schemas
 from webapp.api.service import api, check
 from webapp.audit.rules import about
@@ -26,7 +27,6 @@ from webapp.patients.models import Patient, PatientSession
 from webapp.patients.services import save_patient
 from webapp.privacy import consent
 from webapp.recordings import access as recordings
-from webapp.recordings import services
 from webapp.recordings.forms import OWN_PASSAGE, SampleForm
 from webapp.recordings.models import Sample, Task
 from webapp.reports import access as reports
@@ -122,7 +122,7 @@ def submit_sample(
         detail = "The clinic already has this file. Send `add_again` to add it all the same."
         return Status(409, {"detail": detail, "sample_id": form.earlier.pk})
     check(form)
-    added = services.add_sample(form.describe(Sample(session=session, added_by=user)), form.content)
+    added = adding.add_sample(form.describe(Sample(session=session, added_by=user)), form.content)
     about(request, added)
     return Status(202, answers.sample(added, user))
 

@@ -4,8 +4,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from webapp.accounts.access import admin
-from webapp.audit.models import Entry
+from webapp.audit.models import AuditEntry
 
 
-def entries(request: HttpRequest) -> QuerySet[Entry]:
-    return Entry.objects.filter(clinic=admin(request).clinic)
+def entries(request: HttpRequest) -> QuerySet[AuditEntry]:
+    return AuditEntry.objects.filter(clinic=admin(request).clinic)

@@ -6,10 +6,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from webapp.accounts.models import Clinic, User
-from webapp.audit.models import Entry
+from webapp.audit.models import AuditEntry
 from webapp.audit.rules import Action
-from webapp.core.forms import DateField
-from webapp.patients.forms import validate_past
+from webapp.core.forms import DateField, validate_past
 
 
 class TrailFilter(forms.Form):
@@ -23,7 +22,7 @@ class TrailFilter(forms.Form):
         super().__init__(*args, **kwargs)
         self.fields["by"].queryset = clinic.members.all()  # type: ignore[attr-defined]
 
-    def narrow(self, entries: QuerySet[Entry]) -> QuerySet[Entry]:
+    def narrow(self, entries: QuerySet[AuditEntry]) -> QuerySet[AuditEntry]:
         if not self.is_valid():
             return entries.none()
         chosen = {name: value for name, value in self.cleaned_data.items() if value}

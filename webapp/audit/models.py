@@ -11,7 +11,7 @@ class Means(models.TextChoices):
     SERVER = "server", "By the server"
 
 
-class Entry(models.Model):
+class AuditEntry(models.Model):
     """One line of the trail. It holds ids and Hearken's own words, and nothing that was typed."""
 
     clinic = models.ForeignKey(Clinic, models.CASCADE, related_name="+", db_index=False)
@@ -28,6 +28,7 @@ class Entry(models.Model):
     is_about_erased = models.BooleanField(default=False)
 
     class Meta:
+        db_table = "audit_entry"
         ordering = ["-at", "-id"]
         indexes = [models.Index(fields=["clinic", "-at"]), models.Index(fields=["by", "-at"])]
 

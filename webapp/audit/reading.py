@@ -10,8 +10,8 @@ from django.utils import timezone
 
 from ml.formats.spreadsheet import write_csv
 from webapp.accounts.models import User
-from webapp.audit.models import Entry, Means
-from webapp.privacy import people
+from webapp.audit.models import AuditEntry, Means
+from webapp.core import people
 
 COLUMNS = ["time", "by", "means", "action", "what", "about", "person_id", "record", "record_id"]
 # The records that have a page, by the name of its URL.
@@ -20,7 +20,7 @@ PAGES = {"recordings.sample": "sample", "patients.patientsession": "session"}
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    entry: Entry
+    entry: AuditEntry
     # Empty where it is about nobody in particular.
     name: str
 
@@ -36,7 +36,7 @@ class Line:
         return reverse(page, args=[self.entry.record_id]) if page else ""
 
 
-def lines_of(entries: Sequence[Entry]) -> list[Line]:
+def lines_of(entries: Sequence[AuditEntry]) -> list[Line]:
     names = _names({entry.person_id for entry in entries if entry.person_id})
     return [
         Line(entry, "Erased" if entry.is_about_erased else names.get(entry.person_id, ""))
@@ -44,7 +44,7 @@ def lines_of(entries: Sequence[Entry]) -> list[Line]:
     ]
 
 
-def as_csv(entries: QuerySet[Entry]) -> Iterator[bytes]:
+def as_csv(entries: QuerySet[AuditEntry]) -> Iterator[bytes]:
     """In pieces, so that years of entries need little memory."""
     header = write_csv(COLUMNS, [])
     yield header

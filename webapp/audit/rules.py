@@ -6,13 +6,11 @@ argument's name to the model whose id it holds, by which the trail finds whom a 
 
 from dataclasses import dataclass
 from functools import cache
-from importlib import import_module
-from types import ModuleType
 
-from django.apps import apps
 from django.db import models
 from django.http import HttpRequest
-from django.utils.module_loading import module_has_submodule
+
+from webapp.core.app_modules import modules_named
 
 
 class Action(models.TextChoices):
@@ -77,18 +75,10 @@ def named_records(request: HttpRequest) -> list[models.Model]:
 
 @cache
 def by_url_name() -> dict[str, Rule]:
-    return {name: rule for module in _declarations() for name, rule in module.URLS.items()}
+    return {name: rule for module in modules_named("audited") for name, rule in module.URLS.items()}
 
 
 @cache
 def models_by_argument() -> dict[str, type[models.Model]]:
-    declared = [getattr(module, "RECORDS", {}) for module in _declarations()]
+    declared = [getattr(module, "RECORDS", {}) for module in modules_named("audited")]
     return {name: model for records in declared for name, model in records.items()}
-
-
-def _declarations() -> list[ModuleType]:
-    return [
-        import_module(f"{app.name}.audited")
-        for app in apps.get_app_configs()
-        if app.module and module_has_submodule(app.module, "audited")
-    ]

@@ -12,9 +12,9 @@ from django.db.models import Model
 from django.utils import timezone
 
 from webapp.accounts.models import User
-from webapp.audit.models import Entry, Means
+from webapp.audit.models import AuditEntry, Means
 from webapp.audit.rules import Action
-from webapp.privacy import people
+from webapp.core import people
 
 # A browser fetches one recording in many pieces, and the review desk saves at every key.
 REPEATS_FOLDED_WITHIN = timedelta(minutes=5)
@@ -66,11 +66,11 @@ def write(
     shared = {"action": action, "what": what, "by": by, "means": means}
     if folds_repeats:
         since = timezone.now() - REPEATS_FOLDED_WITHIN
-        recent = Entry.objects.filter(clinic=subjects[0].clinic_id, at__gt=since, **shared)
+        recent = AuditEntry.objects.filter(clinic=subjects[0].clinic_id, at__gt=since, **shared)
         noted = set(recent.values_list("person_id", "record_id"))
         subjects = [each for each in subjects if (each.person_id, each.record_id) not in noted]
     entries = [
-        Entry(
+        AuditEntry(
             clinic_id=each.clinic_id,
             person_id=each.person_id,
             record_id=each.record_id,
@@ -83,7 +83,7 @@ def write(
         return
     try:
         with transaction.atomic():
-            Entry.objects.bulk_create(entries)
+            AuditEntry.objects.bulk_create(entries)
     except DatabaseError:
         for entry in entries:
             about = entry.record_id or entry.person_id
@@ -95,13 +95,13 @@ def write_for_server(action: Action, what: str, subject: Subject) -> None:
 
 
 def follow_merge(*, duplicate_id: UUID, kept_id: UUID) -> None:
-    Entry.objects.filter(person_id=duplicate_id).update(person_id=kept_id)
+    AuditEntry.objects.filter(person_id=duplicate_id).update(person_id=kept_id)
 
 
 def forget(ids: Iterable[UUID]) -> None:
     """Entries keep who did what and when, and lose which person or record it was."""
     blank = {"record_id": None, "record_kind": ""}
     for batch in people.batches(ids):
-        Entry.objects.filter(record_id__in=batch).update(**blank)
-        about_them = Entry.objects.filter(person_id__in=batch)
+        AuditEntry.objects.filter(record_id__in=batch).update(**blank)
+        about_them = AuditEntry.objects.filter(person_id__in=batch)
         about_them.update(person_id=None, is_about_erased=True, **blank)

@@ -83,13 +83,13 @@ def _review(args: argparse.Namespace, scratch: Path) -> bool:
     if not chromium:
         raise SystemExit(f"hearken: {args.chromium} was not found. Give its path with --chromium.")
     server_setup.start_django(argparse.Namespace(data_dir=scratch))
-    from webapp.review.bench.run import bench_review
+    from webapp.benchmarks.review.run import bench_review
 
     server_setup.settle_memory()
     return bench_review(chromium)
 
 
 def _scale(args: argparse.Namespace, scratch: Path) -> bool:
-    from webapp.operations.bench import bench_scale
+    from webapp.benchmarks.pages import bench_scale
 
     return bench_scale()

@@ -14,7 +14,7 @@ KEPT_FOR = timedelta(days=30)
 Row = TypeVar("Row", bound=models.Model)
 
 
-class Standing(models.Manager[Row]):
+class NotDeletedManager(models.Manager[Row]):
     """Leaves out each row that has a time in any of its model's `HIDDEN_BY` fields."""
 
     def get_queryset(self) -> models.QuerySet[Row]:
@@ -36,7 +36,7 @@ class Deletable(Record):
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, editable=False, related_name="+"
     )
 
-    objects = Standing()
+    objects = NotDeletedManager()
     everything = models.Manager()
 
     class Meta:

@@ -1,6 +1,9 @@
+from datetime import date
+
 from django import forms
 from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest, QueryDict
+from django.utils import timezone
 from django.utils.html import format_html
 
 
@@ -25,3 +28,14 @@ def submitted(request: HttpRequest) -> QueryDict | None:
 def explained(label: str, explanation: str) -> str:
     """A choice's label with a line of help beneath it."""
     return format_html('<span>{} <span class="hint">{}</span></span>', label, explanation)
+
+
+# An earlier year is a slip of the keyboard, such as 0019 for 2019.
+EARLIEST_DATE = date(1900, 1, 1)
+
+
+def validate_past(day: date) -> None:
+    if day > timezone.localdate():
+        raise forms.ValidationError("This date is in the future.")
+    if day < EARLIEST_DATE:
+        raise forms.ValidationError("Check the year, and give all four digits.")

@@ -4,20 +4,17 @@ Every worker runs them as it starts and every hour, so each must be safe to run 
 """
 
 import logging
-from importlib import import_module
 
-from django.apps import apps
-from django.utils.module_loading import module_has_submodule
+from webapp.core.app_modules import modules_named
 
 logger = logging.getLogger(__name__)
 
 
 def run_hourly_work() -> None:
-    for app in apps.get_app_configs():
-        name = f"{app.name}.periodic"
-        if name == __name__ or not module_has_submodule(app.module, "periodic"):
+    for module in modules_named("periodic"):
+        if module.__name__ == __name__:
             continue
         try:
-            import_module(name).hourly()
+            module.hourly()
         except Exception:
-            logger.exception("The hourly work of %s failed, and will be tried again.", app.label)
+            logger.exception("%s failed, and will be tried again.", module.__name__)

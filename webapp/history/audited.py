@@ -1,21 +1,7 @@
-from webapp.audit.rules import change, page
-from webapp.patients.models import Patient
+from webapp.audit.rules import page
 
-RECORDS = {"duplicate_id": Patient}
 URLS = {
-    "to_do": page("their to-do list"),
-    "compare": page("a comparison of two sessions"),
     "add_severity_rating": page("the form for a rating", "a record, by adding a rating"),
     "add_chart_note": page("the form for a chart note", "a record, by adding a chart note"),
     "tap_counter": page("the tap counter", "a session, by adding a tap count"),
-    "find_duplicate": page("the search for a duplicate record"),
-    "merge_patients": page("two records, to merge them", "a record, by merging another into it"),
-    "find_patient": page("the search for a patient to move a sample to"),
-    "move": page("the filing of a sample or tap count"),
-    "void_sample": page("a sample, to void it", "a sample, by voiding it"),
-    "voided_sample": page("a voided sample", "a voided sample, by reinstating it"),
-    "analyse_again": change("a sample's analysis, by starting it again"),
-    "delete": page("a record, to delete it", "a record, by deleting it"),
-    "deleted": page("the list of what was deleted"),
-    "restore": change("a deleted record, by bringing it back"),
 }

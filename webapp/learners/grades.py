@@ -13,7 +13,7 @@ from ml.grading import grades_json
 from ml.grading.types import Grade, Response
 from ml.types import InputError
 from webapp.accounts.models import User
-from webapp.analysis import jobs
+from webapp.jobs import lifecycle
 from webapp.learners import sittings
 from webapp.learners.models import Answer, Decision, Sitting
 
@@ -21,7 +21,7 @@ CHANGED = "The answers were graded again while this page was open. Look at the n
 
 
 def store(
-    claim: jobs.Claim,
+    claim: lifecycle.Claim,
     sitting: Sitting,
     grade: Grade,
     responses: Mapping[UUID, Response],
@@ -51,7 +51,7 @@ def store(
         with transaction.atomic():
             # The sitting before its job, as everywhere, or two locks could wait on each other.
             list(Sitting.objects.select_for_update().filter(pk=sitting.pk))
-            is_finished = jobs.finish(claim, save)
+            is_finished = lifecycle.finish(claim, save)
         is_stored = is_finished
     finally:
         for name in () if is_stored else names.values():

@@ -9,11 +9,10 @@ from ml.grading import grades_json
 from ml.grading.language.scale import cefr
 from ml.grading.types import Grade, Response
 from webapp.accounts.models import Clinic, User
-from webapp.analysis.work import Work
 from webapp.core.models import Record
+from webapp.jobs.models import BaseJob, Source
 from webapp.learners.sections import RULES, Rules, Section
 from webapp.portal.models import Link
-from webapp.recordings.models import Source
 
 
 class Programme(Record):
@@ -171,7 +170,7 @@ class SittingLink(Link):
     sitting = models.OneToOneField(Sitting, models.CASCADE, related_name="link")
 
 
-class GradingJob(Work):
+class GradingJob(BaseJob):
     ATTEMPT = "workers.grading.attempt"
 
     sitting = models.OneToOneField(Sitting, models.CASCADE, related_name="job")

@@ -12,13 +12,13 @@ from django.utils import timezone
 
 from ml.types import InputError
 from webapp.accounts.models import User
-from webapp.analysis import jobs
-from webapp.analysis.work import Status
+from webapp.core.people import Holdings
+from webapp.jobs import lifecycle
+from webapp.jobs.models import Status
 from webapp.learners.models import Answer, Candidate, GradingJob, Sitting, SittingLink, SpeakingTest
 from webapp.learners.sections import STUTTERING_TIME_FACTOR
 from webapp.patients.models import searchable
 from webapp.portal import links
-from webapp.privacy.people import Holdings
 
 # Two weeks of term.
 LINK_LIFETIME = timedelta(days=14)
@@ -160,9 +160,9 @@ def grade(sitting: Sitting) -> None:
     length_ms = sitting.answers.aggregate(total=Sum("duration_ms", default=0))["total"]
     if sitting.is_handed_in:
         GradingJob.objects.filter(sitting=sitting).update(length_ms=length_ms)
-        jobs.restart(sitting.job, Status)
+        lifecycle.restart(sitting.job, Status)
     else:
-        jobs.start(GradingJob(sitting=sitting, length_ms=length_ms))
+        lifecycle.start(GradingJob(sitting=sitting, length_ms=length_ms))
 
 
 def delete(sitting: Sitting) -> None:

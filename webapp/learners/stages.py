@@ -3,7 +3,7 @@
 from django.db import models
 from django.db.models import Case, QuerySet, Value, When
 
-from webapp.analysis.work import UNFINISHED, Status
+from webapp.jobs.models import UNFINISHED, Status
 from webapp.learners.models import Sitting
 
 

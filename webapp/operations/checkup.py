@@ -13,12 +13,11 @@ from django.db import connection
 from django.template.defaultfilters import filesizeformat
 
 from ml.audio.container import MAX_BYTES
-from webapp.analysis.progress import live_workers
-from webapp.analysis.work import UNFINISHED, Status, kinds_of_work
 from webapp.core import broker, files
+from webapp.jobs.models import UNFINISHED, Source, Status, job_models
+from webapp.jobs.progress import live_workers
 from webapp.operations import disk, schema
 from webapp.operations.inventory import named_files
-from webapp.recordings.models import Source
 
 # The largest upload lies on the disk twice while it is being received.
 COMFORTABLE_BYTES = 2 * MAX_BYTES
@@ -112,7 +111,7 @@ def _is_damaged() -> bool:
 
 
 def _jobs(*statuses: Status) -> int:
-    queues = (kind.of_source(source) for kind in kinds_of_work() for source in Source.values)
+    queues = (kind.of_source(source) for kind in job_models() for source in Source.values)
     return sum(queue.filter(status__in=statuses).count() for queue in queues)
 
 

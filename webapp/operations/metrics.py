@@ -8,12 +8,11 @@ from prometheus_client import CollectorRegistry, Histogram
 from prometheus_client.core import GaugeMetricFamily as Gauge
 from prometheus_client.registry import Collector
 
-from webapp.analysis import jobs
-from webapp.analysis.progress import live_workers
-from webapp.analysis.work import Status, kinds_of_work
 from webapp.core import broker
+from webapp.jobs import lifecycle
+from webapp.jobs.models import Source, Status, job_models
+from webapp.jobs.progress import live_workers
 from webapp.operations import disk
-from webapp.recordings.models import Source
 
 
 class _Server(Collector):
@@ -27,7 +26,7 @@ class _Server(Collector):
 
 def _jobs() -> Gauge:
     gauge = Gauge("hearken_jobs", "Jobs in each state.", labels=["kind", "status"])
-    for kind in kinds_of_work():
+    for kind in job_models():
         counts = dict(kind.objects.order_by().values_list("status").annotate(Count("pk")))
         for status in Status.values:
             gauge.add_metric([kind._meta.app_label, status], counts.get(status, 0))
@@ -38,7 +37,7 @@ def _longest_wait() -> Gauge:
     gauge = Gauge("hearken_longest_wait_seconds", "Of a job not yet begun.", labels=["source"])
     now = timezone.now()
     for source in Source.values:
-        since = [job.queued_at for queue in jobs.waiting(source) for job in queue[:1]]
+        since = [job.queued_at for queue in lifecycle.waiting(source) for job in queue[:1]]
         gauge.add_metric([source], (now - min(since, default=now)).total_seconds())
     return gauge
 

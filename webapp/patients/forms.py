@@ -4,23 +4,11 @@ from typing import Any
 
 from django import forms
 from django.db.models import Q
-from django.utils import timezone
 
 from webapp.accounts.models import CLINICAL_ROLES, User
-from webapp.analysis.models import Status
-from webapp.core.forms import DateField
+from webapp.core.formatting import day
+from webapp.core.forms import DateField, validate_past
 from webapp.patients.models import Patient, PatientSession
-from webapp.review.standing import ReviewStatus
-
-# An earlier year is a slip of the keyboard, such as 0019 for 2019.
-EARLIEST_DATE = date(1900, 1, 1)
-
-
-def validate_past(day: date) -> None:
-    if day > timezone.localdate():
-        raise forms.ValidationError("This date is in the future.")
-    if day < EARLIEST_DATE:
-        raise forms.ValidationError("Check the year, and give all four digits.")
 
 
 class LanguagesField(forms.CharField):
@@ -115,25 +103,5 @@ class SearchForm(forms.Form):
     q = forms.CharField(label="Name or record number", required=False, max_length=200)
 
 
-class SessionFilter(forms.Form):
-    NO_SAMPLES = "empty"
-
-    clinician = forms.ModelChoiceField(User.objects.none(), required=False, empty_label="Anyone")
-    since = DateField(label="From", required=False)
-    until = DateField(label="To", required=False)
-    status = forms.ChoiceField(
-        required=False,
-        choices=[
-            ("", "Any"),
-            *((status.value, status.label) for status in Status if status != Status.DONE),
-            *ReviewStatus.choices,
-            (NO_SAMPLES, "No samples"),
-        ],
-    )
-
-    def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        members = user.clinic.members.filter(
-            Q(role__in=CLINICAL_ROLES) | Q(pk__in=PatientSession.objects.values("clinician"))
-        )
-        self.fields["clinician"].queryset = members  # type: ignore[attr-defined]
+def session_label(session: PatientSession) -> str:
+    return f"{day(session.date)}, with {session.clinician_name}"

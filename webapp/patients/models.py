@@ -16,6 +16,7 @@ def searchable(text: str) -> str:
 
 
 class Patient(Deletable):
+    PERSON = "patient"
     clinic = models.ForeignKey(Clinic, models.PROTECT, related_name="patients")
     name = models.CharField(max_length=200)
     record_number = models.CharField(max_length=64, blank=True)

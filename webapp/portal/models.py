@@ -65,12 +65,15 @@ class Part(Record):
         ordering = ["offset"]
 
 
-class Tally(models.Model):
+class RateLimit(models.Model):
     """How often something was done in one window of time. The key is a keyed hash."""
 
     key = models.CharField(max_length=64, primary_key=True)
     count = models.PositiveIntegerField(default=0)
     ends_at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        db_table = "portal_tally"
 
     def __str__(self) -> str:
         return self.key

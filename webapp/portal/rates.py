@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from webapp.portal.models import Tally
+from webapp.portal.models import RateLimit
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,9 +21,11 @@ class Rate:
     def allows(self, who: object) -> bool:
         """Counts one more for `who`, unless that would be too many. The first opens the window."""
         key, now = salted_hmac(self.name, str(who), algorithm="sha256").hexdigest(), timezone.now()
-        Tally.objects.filter(ends_at__lte=now).delete()
-        Tally.objects.get_or_create(key=key, defaults={"ends_at": now + self.window})
-        return bool(Tally.objects.filter(key=key, count__lt=self.most).update(count=F("count") + 1))
+        RateLimit.objects.filter(ends_at__lte=now).delete()
+        RateLimit.objects.get_or_create(key=key, defaults={"ends_at": now + self.window})
+        return bool(
+            RateLimit.objects.filter(key=key, count__lt=self.most).update(count=F("count") + 1)
+        )
 
 
 def visitor(request: HttpRequest) -> str:

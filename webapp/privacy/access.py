@@ -7,9 +7,9 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 
 from webapp.accounts.access import admin, clinician
+from webapp.core.people import Person, person_models
 from webapp.patients.models import Patient
 from webapp.privacy.models import Retention
-from webapp.privacy.people import Person, person_models
 from webapp.recordings.models import Sample
 
 

@@ -7,9 +7,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from webapp.accounts.models import User
+from webapp.core.people import Holdings, Person
 from webapp.patients.models import Patient
 from webapp.privacy.models import Use, Withdrawal
-from webapp.privacy.people import Holdings, Person
 
 REFUSED = "This patient's consent to being recorded was withdrawn, so no sample can be added."
 

@@ -9,13 +9,14 @@ from django.db import connection, transaction
 from django.db.models import Model, ProtectedError, QuerySet, RestrictedError
 from django.utils import timezone
 
-from webapp.analysis import jobs
 from webapp.analysis.models import Draft, Job
 from webapp.audit import trail
 from webapp.core import files
 from webapp.core.deletion import KEPT_FOR, Deletable
-from webapp.privacy.people import Holdings
-from webapp.recordings.models import Sample, Source
+from webapp.core.people import Holdings
+from webapp.jobs import lifecycle
+from webapp.jobs.models import Source
+from webapp.recordings.models import Sample
 
 
 def erase(record: Model) -> None:
@@ -40,7 +41,7 @@ def remove_recordings(samples: Iterable[Sample]) -> None:
     """The sound, picture and waveform go. Words, counts and signatures stay."""
     for sample in samples:
         for job in Job.objects.filter(sample=sample):
-            jobs.cancel(job)
+            lifecycle.cancel(job)
         _remove_files(Holdings(sample))
         with transaction.atomic():
             Draft.objects.filter(sample=sample).update(playback="", peaks=b"", video_type="")

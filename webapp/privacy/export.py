@@ -1,4 +1,7 @@
-"""All that is held on one person, as a streamed zip."""
+"""All that is held on one person, as a streamed zip.
+
+An app adds files to read by the function `documents` in its module `exported`.
+"""
 
 import json
 from base64 import b64encode
@@ -11,14 +14,12 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import Model
 from zipstream import ZIP_DEFLATED, ZIP_STORED, ZipStream
 
-from ml.report.pdf import write_pdf
 from webapp.accounts.models import User
 from webapp.audit import reading
-from webapp.audit.models import Entry
-from webapp.patients.models import Patient
-from webapp.privacy.people import Holdings, Person
+from webapp.audit.models import AuditEntry
+from webapp.core.app_modules import modules_named
+from webapp.core.people import Holdings, Person
 from webapp.recordings.models import Sample
-from webapp.reports import building
 
 FOLDER = "hearken-record"
 README = """\
@@ -50,11 +51,12 @@ def as_zip(person: Person, viewer: User) -> Iterator[bytes]:
         archive.add(_records(held, model), f"{FOLDER}/records/{model._meta.label_lower}.json")
     team = viewer.clinic.members.values("id", "name")
     archive.add(_json(list(team)), f"{FOLDER}/team.json")
-    entries = Entry.objects.filter(person_id=person.pk)
+    entries = AuditEntry.objects.filter(person_id=person.pk)
     archive.add(reading.as_csv(entries), f"{FOLDER}/audit-trail.csv")
-    for name, pdf in _reports(person, viewer):
-        archive.add(pdf, f"{FOLDER}/reports/{name}")
-        yield from archive.all_files()
+    for module in modules_named("exported"):
+        for name, content in module.documents(person, viewer):
+            archive.add(content, f"{FOLDER}/{name}")
+            yield from archive.all_files()
     yield from _with_files(archive, held)
     yield from archive.finalize()
 
@@ -67,14 +69,6 @@ def _records(held: Holdings, model: type[Model]) -> Iterator[bytes]:
     for number, row in enumerate(rows):
         yield b",\n" * bool(number) + _json(row)
     yield b"]\n"
-
-
-def _reports(person: Person, viewer: User) -> Iterator[tuple[str, bytes]]:
-    asked = building.Request(viewer, with_transcript=True)
-    for session in person.sessions.all() if isinstance(person, Patient) else ():
-        if report := building.session_report(session, asked):
-            standing = "signed" if report.is_signed else "draft"
-            yield f"{session.date}-{session.pk.hex[:6]}-{standing}.pdf", write_pdf(report)
 
 
 def _with_files(archive: ZipStream, held: Holdings) -> Iterator[bytes]:

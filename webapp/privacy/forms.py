@@ -3,9 +3,10 @@ from typing import Any
 from django import forms
 
 from webapp.core.forms import explained
+from webapp.core.people import Person
 from webapp.patients.models import Patient, searchable
 from webapp.privacy.models import Retention, Use
-from webapp.privacy.people import Person, other_person_models
+from webapp.privacy.persons import other_person_models
 
 USES = {
     Use.TRAINING: explained("Training use", "Their recordings leave the export for training."),

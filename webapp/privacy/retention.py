@@ -13,12 +13,14 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from webapp.audit import trail
-from webapp.audit.models import Entry
+from webapp.audit.models import AuditEntry
 from webapp.audit.rules import Action
+from webapp.core import people
+from webapp.core.people import Person
 from webapp.patients.models import Patient
-from webapp.privacy import erasure, people
+from webapp.privacy import erasure
 from webapp.privacy.models import Retention
-from webapp.privacy.people import Person
+from webapp.privacy.persons import noun_of, other_person_models
 from webapp.recordings.models import Sample
 
 DAYS_A_MONTH = 365.25 / 12
@@ -30,7 +32,7 @@ class Due:
     referrals: list[Patient]
     candidates: list[Person]
     recordings: QuerySet[Sample]
-    entries: QuerySet[Entry]
+    entries: QuerySet[AuditEntry]
 
     def counts(self) -> dict[str, int]:
         """By the singular noun, and only those that there are."""
@@ -49,7 +51,7 @@ def apply() -> None:
         found, clinic = due(rules), trail.Subject(rules.clinic_id)
         for person in (*found.patients, *found.referrals, *found.candidates):
             erasure.erase(person)
-            what = f"a {people.noun_of(person)}, by a retention rule"
+            what = f"a {noun_of(person)}, by a retention rule"
             trail.write_for_server(Action.ERASED, what, clinic)
         for sample in found.recordings:
             erasure.remove_recordings([sample])
@@ -61,13 +63,13 @@ def apply() -> None:
 def due(rules: Retention) -> Due:
     clinic = rules.clinic_id
     patients = Patient.everything.filter(clinic=clinic)
-    recordings, entries = Sample.everything.none(), Entry.objects.none()
+    recordings, entries = Sample.everything.none(), AuditEntry.objects.none()
     if rules.recordings_months:
         samples = Sample.everything.filter(session__patient__clinic=clinic)
         old = samples.filter(created_at__lt=_ago(rules.recordings_months))
         recordings = erasure.with_recordings(old).only("pk")
     if rules.trail_years:
-        entries = Entry.objects.filter(clinic=clinic, at__lt=_ago(12 * rules.trail_years))
+        entries = AuditEntry.objects.filter(clinic=clinic, at__lt=_ago(12 * rules.trail_years))
     untouched = _untouched(patients.filter(is_provisional=False), 12 * (rules.patients_years or 0))
     youngest = 12 * (rules.patients_until_age or 0)
     return Due(
@@ -76,7 +78,7 @@ def due(rules: Retention) -> Due:
         _untouched(patients.filter(is_provisional=True), rules.referrals_months),
         [
             person
-            for model in people.other_person_models()
+            for model in other_person_models()
             for person in _untouched(
                 model._base_manager.filter(clinic=clinic), rules.candidates_months
             )

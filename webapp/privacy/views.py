@@ -10,10 +10,11 @@ from webapp.accounts.access import admin, clinician
 from webapp.audit.rules import about
 from webapp.core.downloads import streamed
 from webapp.core.forms import submitted
+from webapp.core.people import Holdings, Person
 from webapp.patients import access as patients
 from webapp.patients.models import Patient
 from webapp.privacy import access, consent, erasure, export, forms, retention
-from webapp.privacy.people import Holdings, Person, noun_of
+from webapp.privacy.persons import noun_of
 from webapp.review.standing import ratings_waiting_for
 
 STILL_RATING = "You are rating one of their samples blind. Finish that first, or ask another admin."

@@ -20,3 +20,11 @@ def sample(request: HttpRequest, sample_id: UUID) -> Sample:
 def session_to_add_to(request: HttpRequest, session_id: UUID) -> PatientSession:
     clinician(request)
     return patients.session_to_change(request, session_id)
+
+
+def voided_sample(request: HttpRequest, sample_id: UUID) -> Sample:
+    clinician(request)
+    voided = Sample.everything.filter(
+        session__in=patients.sessions(request), voided_at__isnull=False, deleted_at=None
+    )
+    return get_object_or_404(voided.select_related("session__patient"), pk=sample_id)

@@ -16,7 +16,8 @@ from ml.reading.passages import PASSAGES
 from ml.types import InputError
 from webapp.accounts.models import Clinic
 from webapp.core.forms import explained
-from webapp.recordings.models import Sample, Source, Task
+from webapp.jobs.models import Source
+from webapp.recordings.models import Sample, Task
 from webapp.recordings.services import checksum_of, uploads_of
 
 PASSAGES_BY_SLUG = {passage.slug: passage for passage in PASSAGES}

@@ -3,6 +3,7 @@ from django.urls import reverse
 
 from webapp.accounts.models import User
 from webapp.core.deletion import Deletable
+from webapp.jobs.models import Source
 from webapp.patients.models import PatientSession
 
 
@@ -10,11 +11,6 @@ class Task(models.TextChoices):
     CONVERSATION = "conversation"
     READING = "reading"
     MONOLOGUE = "monologue"
-
-
-class Source(models.TextChoices):
-    RECORDING = "recording"
-    TRANSCRIPT = "transcript"
 
 
 class Sample(Deletable):

@@ -5,18 +5,9 @@ from contextlib import contextmanager
 from django.core.files import File
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone
 
-from ml.demo import DEMO_RECORDING
-from webapp.accounts.models import Clinic, User
-from webapp.analysis import jobs
-from webapp.patients.models import Patient, PatientSession
-from webapp.patients.services import save_patient
-from webapp.recordings.models import Sample, Source, Task
-
-DEMO_PATIENT_NAME = "Demo patient"
-# The synthetic voice is an adult's.
-DEMO_AGE_YEARS = 30
+from webapp.accounts.models import Clinic
+from webapp.recordings.models import Sample
 
 
 def checksum_of(content: File) -> str:
@@ -32,13 +23,6 @@ def uploads_of(checksum: str, clinic: Clinic) -> QuerySet[Sample]:
     return same.exclude(original_name="").select_related("session__patient")
 
 
-def add_sample(sample: Sample, content: File) -> Sample:
-    """Keep the original, and queue its analysis."""
-    with storing(sample, content):
-        queue(sample)
-    return sample
-
-
 @contextmanager
 def storing(sample: Sample, content: File) -> Iterator[None]:
     """Store the original, then open a transaction. If that fails, the file goes too."""
@@ -52,36 +36,3 @@ def storing(sample: Sample, content: File) -> Iterator[None]:
     except Exception:
         sample.original.delete(save=False)
         raise
-
-
-def queue(sample: Sample) -> None:
-    sample.save()
-    jobs.enqueue(sample)
-
-
-@transaction.atomic
-def demo_sample(*, by: User) -> Sample:
-    """The clinic's synthetic sample, which is added the first time that it is asked for."""
-    existing = Sample.objects.filter(
-        session__patient__clinic=by.clinic, session__patient__is_demo=True
-    ).first()
-    if existing:
-        return existing
-    today = timezone.localdate()
-    patient = Patient(
-        clinic=by.clinic,
-        name=DEMO_PATIENT_NAME,
-        birth_date=today.replace(year=today.year - DEMO_AGE_YEARS, day=1),
-        languages=["English"],
-        is_demo=True,
-    )
-    session = PatientSession.objects.create(patient=save_patient(patient), date=today, clinician=by)
-    sample = Sample(
-        session=session,
-        task=Task.MONOLOGUE,
-        source=Source.RECORDING,
-        original_name=DEMO_RECORDING.name,
-        added_by=by,
-    )
-    with DEMO_RECORDING.open("rb") as recording:
-        return add_sample(sample, File(recording))

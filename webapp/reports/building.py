@@ -9,8 +9,8 @@ from django.utils import timezone
 from ml.report.content import SUMMARY, TITLE, Figures, Report, Section, Signature, Speech
 from ml.report.wording import counted, day, figure
 from webapp.accounts.models import User
+from webapp.charts import chart, series
 from webapp.core.formatting import age
-from webapp.history import chart, series
 from webapp.patients.models import PatientSession
 from webapp.recordings.models import Sample, Task
 from webapp.review.current import Current, current

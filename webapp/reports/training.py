@@ -7,8 +7,9 @@ from zipstream import ZIP_DEFLATED, ZipStream
 
 from ml.formats import training_pair
 from webapp.accounts.models import User
+from webapp.jobs.models import Source
 from webapp.patients.models import Patient
-from webapp.recordings.models import Sample, Source
+from webapp.recordings.models import Sample
 from webapp.reports.research import pseudonym
 from webapp.review.current import current
 from webapp.review.standing import listed

@@ -15,4 +15,5 @@ URLS = {
     "finish_second_rating": change("their second rating, by finishing it"),
     "agreement": page("two raters' agreement"),
     "withdraw_second_rating": change("a second rating, by withdrawing it"),
+    "sample": page("a sample's result"),
 }

@@ -10,7 +10,7 @@ from webapp.accounts.models import User
 from webapp.analysis.models import Draft
 from webapp.patients.models import PatientSession
 from webapp.recordings.models import Sample
-from webapp.review import sheets
+from webapp.review import transcripts
 from webapp.review.models import SignOff
 from webapp.review.pooling import pooled
 from webapp.review.standing import ReviewStatus, standing_of
@@ -50,7 +50,7 @@ def current(sample: Sample, viewer: User | None = None) -> Current | None:
     if standing.sign_off:
         return signed_version(standing.sign_off, standing.status)
     if standing.review:
-        draft, analysis = standing.review.draft, sheets.analysis_of(standing.review)
+        draft, analysis = standing.review.draft, transcripts.analysis_of(standing.review)
     else:
         draft, analysis = sample.job.draft, sample.job.draft.analysis
     return Current(

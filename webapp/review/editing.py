@@ -15,7 +15,7 @@ from ml.types import InputError
 from webapp.accounts.models import User
 from webapp.analysis.models import Draft
 from webapp.recordings.models import Sample
-from webapp.review import sheets
+from webapp.review import transcripts
 from webapp.review.models import LoggedEdit, Review
 from webapp.review.standing import latest_sign_off
 
@@ -50,7 +50,7 @@ def shared_review(sample: Sample, draft_id: UUID) -> Review:
 
 
 def revision_of(review: Review, transcript: EditedTranscript | None = None) -> Revision:
-    transcript = transcript or sheets.transcript_of(review)
+    transcript = transcript or transcripts.transcript_of(review)
     resolved = resolve(transcript)
     rule = review.sample.session.patient.clinic.count_word_repetitions
     return Revision(
@@ -62,9 +62,9 @@ def revision_of(review: Review, transcript: EditedTranscript | None = None) -> R
 def save_edits(review: Review, edits: Sequence[Edit], *, by: User) -> Revision:
     """Add each edit that the log lacks. One that is sent twice is applied once."""
     review = _locked(review)
-    log = sheets.log_of(review)
+    log = transcripts.log_of(review)
     transcript, known = (
-        EditedTranscript(sheets.base_of(review.draft_id), log),
+        EditedTranscript(transcripts.base_of(review.draft_id), log),
         {edit["id"] for edit in log},
     )
     refused = {}
@@ -103,7 +103,7 @@ def work_on(review: Review) -> Review:
     review = _locked(review)
     Review.objects.filter(sample=review.sample, is_working=True).update(is_working=False)
     review.is_working = True
-    review.has_changes = _has_changes(review, sheets.log_of(review))
+    review.has_changes = _has_changes(review, transcripts.log_of(review))
     review.save()
     return review
 
@@ -114,7 +114,7 @@ def discard_amendment(sample: Sample, *, by: User) -> None:
     lock(sample)
     if signed := latest_sign_off(sample):
         review = work_on(signed.review)
-        log = sheets.log_of(review)
+        log = transcripts.log_of(review)
         now, then = in_force(log), in_force(log[: signed.edit_count])
         steps = [
             {"id": uuid4().hex, "action": Action.UNDO if id_ in now else Action.REDO, "edit": id_}

@@ -9,7 +9,7 @@ from ml.editing.resolve import resolve
 from ml.types import InputError
 from webapp.accounts.models import CLINICAL_ROLES, User
 from webapp.recordings.models import Sample
-from webapp.review import editing, sheets
+from webapp.review import editing, transcripts
 from webapp.review.models import LoggedEdit, Review, SignOff
 
 
@@ -60,7 +60,7 @@ def withdraw(rating: Review, *, by: User) -> None:
 
 def agreement_of(rating: Review, signed: SignOff) -> Agreement:
     return compare(
-        resolve(sheets.transcript_of(signed.review, signed.edit_count)),
-        resolve(sheets.transcript_of(rating)),
+        resolve(transcripts.transcript_of(signed.review, signed.edit_count)),
+        resolve(transcripts.transcript_of(rating)),
         count_word_repetitions=signed.count_word_repetitions,
     )

@@ -11,7 +11,7 @@ from ml.measures import measure, pack
 from ml.types import InputError, Kind
 from webapp.accounts.models import User
 from webapp.recordings.models import Sample
-from webapp.review import editing, sheets
+from webapp.review import editing, transcripts
 from webapp.review.models import Review, SignOff
 from webapp.review.standing import standing_of
 
@@ -67,7 +67,7 @@ def sign_off(
     if not review.voices_confirmed:
         raise InputError(UNCONFIRMED)
     review = editing.work_on(review)
-    analysis = sheets.analysis_of(review)
+    analysis = transcripts.analysis_of(review)
     analysis = replace(analysis, measured_kinds=analysis.measured_kinds.union(checked))
     rule = sample.session.patient.clinic.count_word_repetitions
     Review.objects.filter(pk=review.pk).update(has_changes=False)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from webapp.review.views import desk, rating, signing
+from webapp.review.views import desk, rating, results, signing
 
 SAMPLE = "samples/<uuid:sample_id>"
 
@@ -22,4 +22,5 @@ urlpatterns = [
         rating.withdraw,
         name="withdraw_second_rating",
     ),
+    path(f"{SAMPLE}/", results.sample, name="sample"),
 ]

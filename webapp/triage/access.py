@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 
 from webapp.accounts.access import clinician, member
 from webapp.portal.access import by_link
-from webapp.triage.models import Desk, FamilyLink, Referral, Wording
+from webapp.triage.models import FamilyLink, Referral, ReferralSettings, Wording
 
 
 def referrals(request: HttpRequest) -> QuerySet[Referral]:
@@ -33,9 +33,9 @@ def wording(request: HttpRequest, wording_id: UUID) -> Wording:
     return get_object_or_404(Wording, clinic=member(request).clinic, pk=wording_id)
 
 
-def public_desk(page_code: str) -> Desk:
+def public_desk(page_code: str) -> ReferralSettings:
     return get_object_or_404(
-        Desk.objects.select_related("clinic"), page_code=page_code, is_public=True
+        ReferralSettings.objects.select_related("clinic"), page_code=page_code, is_public=True
     )
 
 

@@ -9,9 +9,9 @@ from django.utils import timezone
 from ml.types import InputError
 from webapp.accounts.models import User
 from webapp.core.formatting import day
-from webapp.history import filing
 from webapp.patients.models import Patient, PatientSession, searchable
-from webapp.triage.models import ACCEPTING, Decision, Entry, Priority, Referral
+from webapp.records import corrections
+from webapp.triage.models import ACCEPTING, Decision, Priority, Referral, ReferralEvent
 
 # More than a person would compare by eye.
 MATCHES_SHOWN = 8
@@ -35,18 +35,18 @@ def assign(referral: Referral, to: User | None, *, by: User) -> None:
     if locked(referral).assignee != to:
         Referral.objects.filter(pk=referral.pk).update(assignee=to)
         what = "Claimed it" if to == by else f"Assigned it to {to.name if to else 'nobody'}"
-        Entry.objects.create(referral=referral, by=by, what=what)
+        ReferralEvent.objects.create(referral=referral, by=by, what=what)
 
 
 @transaction.atomic
 def prioritise(referral: Referral, priority: Priority, *, by: User) -> None:
     if Referral.objects.filter(pk=referral.pk).exclude(priority=priority).update(priority=priority):
         what = f"Set its priority to {priority.label.lower()}"
-        Entry.objects.create(referral=referral, by=by, what=what)
+        ReferralEvent.objects.create(referral=referral, by=by, what=what)
 
 
 def comment(referral: Referral, text: str, *, by: User) -> None:
-    Entry.objects.create(referral=referral, by=by, what="Commented", text=text)
+    ReferralEvent.objects.create(referral=referral, by=by, what="Commented", text=text)
 
 
 def matches(referred: Patient) -> list[Patient]:
@@ -86,7 +86,7 @@ def decide(
         referral.waiting_since = timezone.make_aware(datetime.combine(recall_on, time.min))
         what += f", with recall on {day(recall_on)}"
     referral.save()
-    Entry.objects.create(referral=referral, by=by, what=what, text=reason)
+    ReferralEvent.objects.create(referral=referral, by=by, what=what, text=reason)
     if decision in ACCEPTING and referral.patient.is_provisional:
         _accept(referral, same_as, by)
     return Referral.objects.get(pk=referral.pk)
@@ -100,7 +100,7 @@ def reopen(referral: Referral, *, by: User) -> None:
         clear_decision(referral)
         referral.waiting_since = referral.received_at
         referral.save()
-        Entry.objects.create(referral=referral, by=by, what="Reopened it")
+        ReferralEvent.objects.create(referral=referral, by=by, what="Reopened it")
 
 
 def clear_decision(referral: Referral) -> None:
@@ -113,11 +113,11 @@ def _accept(referral: Referral, same_as: Patient | None, by: User) -> None:
     PatientSession.everything.filter(patient=referred, clinician=None).update(clinician=clinician)
     referral.links.update(clinician=clinician)
     if same_as:
-        filing.merge(same_as, referred, by=by)
+        corrections.merge(same_as, referred, by=by)
     else:
         Patient.objects.filter(pk=referred.pk).update(is_provisional=False)
     what = "Joined it to an existing patient" if same_as else "Made a new patient"
-    Entry.objects.create(referral=referral, by=by, what=what)
+    ReferralEvent.objects.create(referral=referral, by=by, what=what)
 
 
 def _words(name: str) -> set[str]:

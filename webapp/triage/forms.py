@@ -13,7 +13,7 @@ from webapp.core.forms import DateField, explained
 from webapp.history.models import Rater, Scale
 from webapp.patients.models import Patient
 from webapp.triage import casework
-from webapp.triage.models import ACCEPTING, Decision, Desk, Priority, Referral
+from webapp.triage.models import ACCEPTING, Decision, Priority, Referral, ReferralSettings
 from webapp.triage.queue import Tab
 
 # A later recall is a slip in the year.
@@ -209,7 +209,7 @@ class DeskForm(forms.ModelForm):
     )
 
     class Meta:
-        model = Desk
+        model = ReferralSettings
         fields = ["is_public", "public_gib", "contact", "next_steps"]
         labels = {
             "is_public": "Open a public referral page",

@@ -10,16 +10,18 @@ from django.db import transaction
 from django.utils import timezone
 
 from ml.types import InputError
+from webapp.analysis import adding
 from webapp.history.models import SeverityRating
+from webapp.jobs.models import Source
 from webapp.patients.models import Patient, PatientSession
 from webapp.patients.services import save_patient
 from webapp.portal.models import Upload
 from webapp.portal.sound import listen
 from webapp.recordings import services as recordings
-from webapp.recordings.models import Sample, Source
+from webapp.recordings.models import Sample
 from webapp.triage import casework, factors
 from webapp.triage.activities import Activity
-from webapp.triage.models import ACCEPTING, Entry, FamilyLink, Referral, Submission
+from webapp.triage.models import ACCEPTING, FamilyLink, Referral, ReferralEvent, Submission
 from webapp.triage.questions import STEPS
 
 PATIENT_FIELDS = ("name", "birth_date", "languages")
@@ -43,7 +45,7 @@ def answer(referral: Referral, step: str, answers: dict[str, Any]) -> None:
     was_flagged, referral.is_flagged = referral.is_flagged, bool(factors.urgent_flags(referral))
     if referral.is_flagged != was_flagged:
         what = "Reported an urgent sign" if referral.is_flagged else "Took back an urgent sign"
-        Entry.objects.create(referral=referral, what=what)
+        ReferralEvent.objects.create(referral=referral, what=what)
     # An urgent sign reaches the team even if the family stops here.
     if referral.is_flagged or set(STEPS) <= set(referral.answered):
         _bring_to_notice(referral)
@@ -85,11 +87,11 @@ def _file(sample: Sample, submission: Submission) -> None:
     # The referral may have been accepted, and its patient merged, while the file was stored.
     link.refresh_from_db(fields=["patient", "clinician"])
     sample.session = _todays_session(link)
-    recordings.queue(sample)
+    adding.queue(sample)
     submission.sample = sample
     submission.save()
     if referral:
-        Entry.objects.create(referral=referral, what="Sent a recording")
+        ReferralEvent.objects.create(referral=referral, what="Sent a recording")
         _bring_to_notice(referral)
         referral.save()
 
@@ -98,7 +100,7 @@ def _file(sample: Sample, submission: Submission) -> None:
 def finish(link: FamilyLink) -> None:
     unfinished = FamilyLink.objects.filter(pk=link.pk, finished_at=None)
     if unfinished.update(finished_at=timezone.now()) and link.referral:
-        Entry.objects.create(referral=link.referral, what="Finished sending")
+        ReferralEvent.objects.create(referral=link.referral, what="Finished sending")
 
 
 def rate(link: FamilyLink, date: date, value: int, comment: str) -> None:
@@ -134,7 +136,7 @@ def _bring_to_notice(referral: Referral) -> None:
         return
     if referral.decision:
         casework.clear_decision(referral)
-        Entry.objects.create(referral=referral, what="Reopened it, by sending more")
+        ReferralEvent.objects.create(referral=referral, what="Reopened it, by sending more")
     referral.waiting_since = now
 
 

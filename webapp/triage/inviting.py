@@ -8,7 +8,7 @@ from webapp.accounts.models import Clinic, User
 from webapp.patients.models import Patient
 from webapp.patients.services import save_patient
 from webapp.portal import links
-from webapp.triage.models import Entry, FamilyLink, Purpose, Referral
+from webapp.triage.models import FamilyLink, Purpose, Referral, ReferralEvent
 
 UNNAMED = "Name not given yet"
 LIFETIMES = {
@@ -27,7 +27,7 @@ def invite(clinic: Clinic, *, name: str = UNNAMED, email: str = "", by: User | N
     patient = save_patient(Patient(clinic=clinic, name=name, is_provisional=True))
     referral = Referral.objects.create(patient=patient, email=email, is_public=by is None)
     what = "Invited the family" if by else "Began on the public page"
-    Entry.objects.create(referral=referral, by=by, what=what)
+    ReferralEvent.objects.create(referral=referral, by=by, what=what)
     return _issue(patient, Purpose.REFERRAL, by, referral=referral, is_public=by is None)
 
 
@@ -37,19 +37,21 @@ def invite_again(referral: Referral, *, email: str, by: User) -> FamilyLink:
     if email and email != referral.email:
         referral.email = email
         referral.save(update_fields=["email"])
-    Entry.objects.create(referral=referral, by=by, what="Made a new link")
+    ReferralEvent.objects.create(referral=referral, by=by, what="Made a new link")
     return _replace(referral, Purpose.REFERRAL, by)
 
 
 @transaction.atomic
 def ask_for_sample(referral: Referral, note: str, *, by: User) -> FamilyLink:
-    Entry.objects.create(referral=referral, by=by, what="Asked for another sample", text=note)
+    ReferralEvent.objects.create(
+        referral=referral, by=by, what="Asked for another sample", text=note
+    )
     return _replace(referral, Purpose.MORE, by, note=note)
 
 
 @transaction.atomic
 def write_to(referral: Referral, message: str, *, by: User) -> FamilyLink:
-    Entry.objects.create(referral=referral, by=by, what="Wrote to the family", text=message)
+    ReferralEvent.objects.create(referral=referral, by=by, what="Wrote to the family", text=message)
     return _issue(referral.patient, Purpose.MESSAGE, by, referral=referral, note=message)
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from webapp.portal.sound import Sound
 from webapp.triage import activities, consent
-from webapp.triage.models import Desk, FamilyLink, Purpose, Submission
+from webapp.triage.models import FamilyLink, Purpose, ReferralSettings, Submission
 from webapp.triage.questions import STEPS
 
 # Even unbroken talk needs about this long to reach the syllables that a range needs.
@@ -71,7 +71,10 @@ class Journey:
         return self.pages[self.pages.index(page) + 1] if page in self.pages[:-1] else self.pages[-1]
 
     def context(self, page: str = "") -> dict[str, object]:
-        context: dict[str, object] = {"link": self.link, "desk": Desk.of(self.link.clinic)}
+        context: dict[str, object] = {
+            "link": self.link,
+            "desk": ReferralSettings.of(self.link.clinic),
+        }
         if self.guided and page in self.pages:
             place = self.pages.index(page)
             back = self.pages[place - 1] if place else ""

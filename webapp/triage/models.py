@@ -21,7 +21,7 @@ def new_page_code() -> str:
     return secrets.token_hex(6)
 
 
-class Desk(Record):
+class ReferralSettings(Record):
     """A clinic's settings for referrals."""
 
     clinic = models.OneToOneField(Clinic, models.CASCADE, related_name="+")
@@ -31,8 +31,11 @@ class Desk(Record):
     contact = models.CharField(max_length=200, blank=True)
     next_steps = models.TextField(blank=True)
 
+    class Meta:
+        db_table = "triage_desk"
+
     @classmethod
-    def of(cls, clinic: Clinic) -> "Desk":
+    def of(cls, clinic: Clinic) -> "ReferralSettings":
         return cls.objects.get_or_create(clinic=clinic)[0]
 
     def get_absolute_url(self) -> str:
@@ -194,7 +197,7 @@ class Referral(Record):
         return self.is_flagged or self.priority == Priority.URGENT
 
 
-class Entry(Record):
+class ReferralEvent(Record):
     """One line of a referral's history: what was done, and what was written with it."""
 
     referral = models.ForeignKey(Referral, models.CASCADE, related_name="entries")
@@ -204,6 +207,7 @@ class Entry(Record):
     text = models.TextField(blank=True)
 
     class Meta:
+        db_table = "triage_entry"
         ordering = ["created_at"]
 
 
@@ -248,7 +252,7 @@ class FamilyLink(Link):
     def room_bytes(self) -> int:
         if not self.is_public:
             return super().room_bytes()
-        desk = Desk.of(self.clinic)
+        desk = ReferralSettings.of(self.clinic)
         own = PUBLIC_LINK_BYTES - bytes_of(self.uploads.all())
         return min(own, desk.public_gib * GIB - desk.public_bytes())
 

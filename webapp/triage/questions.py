@@ -7,9 +7,9 @@ from django import forms
 from django.db import models
 from django.utils import timezone
 
-from webapp.core.forms import DateField, explained
+from webapp.core.forms import DateField, explained, validate_past
 from webapp.history.models import Scale
-from webapp.patients.forms import LanguagesField, validate_past
+from webapp.patients.forms import LanguagesField
 from webapp.triage.factors import CHILDHOOD_ENDS_MONTHS
 from webapp.triage.models import (
     Answer,

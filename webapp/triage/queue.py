@@ -12,8 +12,9 @@ from django.utils import timezone
 from ml.measures import Measures, pool
 from ml.severity import size_warning
 from webapp.accounts.models import User
-from webapp.analysis.models import Draft, Status
+from webapp.analysis.models import Draft
 from webapp.core.formatting import day
+from webapp.jobs.models import Status
 from webapp.patients.models import PatientSession
 from webapp.portal import links
 from webapp.recordings.models import Sample

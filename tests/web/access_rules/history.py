@@ -2,8 +2,8 @@ from datetime import date
 
 from tests.clinic import make_draft, make_patient, make_session, make_tap_count, speech
 from tests.web.access_rules import CLINICIANS, OUTSIDER
-from webapp.history import deletion, filing
 from webapp.history.models import ChartNote, SeverityRating
+from webapp.records import corrections, deletion
 
 ALLOWED = {
     "to_do": CLINICIANS | OUTSIDER,
@@ -35,7 +35,7 @@ def values(team, sample):
     )
     make_tap_count(session, 100, 4)
     voided = make_draft(session, speech(3))
-    filing.void(voided, reason="Secretnote", by=by)
+    corrections.void(voided, reason="Secretnote", by=by)
     deleted = make_session(team, session.patient)
     deletion.delete(deleted, by=by)
     return {

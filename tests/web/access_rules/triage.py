@@ -1,7 +1,7 @@
 from tests.referrals import make_referral
 from tests.web.access_rules import ADMINS, ANYONE, CLINICIANS, MEMBERS, OUTSIDER
 from webapp.triage import consent
-from webapp.triage.models import Desk
+from webapp.triage.models import ReferralSettings
 
 BY_FAMILY_LINK = [
     "family",
@@ -43,6 +43,6 @@ def values(team, sample):
         "referral_id": link.referral_id,
         "family_link_id": link.pk,
         "wording_id": consent.wording_of(team.clinic).pk,
-        "page_code": Desk.objects.create(clinic=team.clinic, is_public=True).page_code,
+        "page_code": ReferralSettings.objects.create(clinic=team.clinic, is_public=True).page_code,
         **dict.fromkeys(BY_FAMILY_LINK, family),
     }

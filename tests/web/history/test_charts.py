@@ -19,7 +19,7 @@ from tests.clinic import (
     speech,
 )
 from tests.web.pages import text_of
-from webapp.history import chart, plot, series
+from webapp.charts import chart, plot, series
 from webapp.review import ratings
 
 

@@ -17,11 +17,12 @@ from tests.clinic import (
     speech,
 )
 from tests.web.pages import text_of
-from webapp.analysis import jobs
+from webapp.charts import series
 from webapp.core.periodic import run_hourly_work
-from webapp.history import deletion, filing, series
 from webapp.history.models import ChartNote, SeverityRating
+from webapp.jobs import lifecycle
 from webapp.recordings.models import Sample
+from webapp.records import corrections, deletion
 from webapp.review import ratings
 
 
@@ -104,7 +105,7 @@ def test_after_30_days_the_worker_erases_rows_and_files(team, things, as_clinici
 
 def test_an_erased_patients_name_is_in_no_other_record(team, things, as_clinician):
     right = make_patient(team, "Test Twin")
-    filing.move(things["sample"], make_session(team, right), reason="Slip", by=team.admin)
+    corrections.move(things["sample"], make_session(team, right), reason="Slip", by=team.admin)
     age(things["patient"], days=31)
     deletion.purge_expired()
     page = text_of(as_clinician.get(right.get_absolute_url()))
@@ -115,9 +116,9 @@ def test_an_erased_patients_name_is_in_no_other_record(team, things, as_clinicia
 def test_a_deleted_sample_is_analysed_only_once_it_is_back(team, session):
     sample = make_sample(session)
     deletion.delete(session, by=team.admin)
-    assert jobs.claim_next("transcript", "test") is None
+    assert lifecycle.claim_next("transcript", "test") is None
     deletion.restore(session, by=team.admin)
-    assert jobs.claim_next("transcript", "test").job_id == sample.job.pk
+    assert lifecycle.claim_next("transcript", "test").job_id == sample.job.pk
 
 
 def test_the_demo_can_be_deleted_and_tried_afresh(as_clinician):

@@ -15,12 +15,14 @@ from tests.clinic import (
 )
 from tests.referrals import make_referral
 from tests.web.pages import text_of
-from webapp.analysis import drafts, jobs
-from webapp.history import deletion, series
+from webapp.analysis import drafts
+from webapp.charts import series
 from webapp.history.models import ChartNote
+from webapp.jobs import lifecycle
 from webapp.patients.models import Patient
 from webapp.privacy.consent import withdraw
 from webapp.privacy.models import Use
+from webapp.records import deletion
 from webapp.triage import casework, inviting
 from webapp.triage.models import Decision
 
@@ -178,6 +180,6 @@ def test_analysing_again_leaves_a_persons_edits_standing(session, as_clinician):
     reject_event(sample)
     as_clinician.post(reverse("analyse_again", args=[sample.pk]))
     assert "New analysis: waiting" in text_of(as_clinician.get("/sessions/"))
-    drafts.store(jobs.claim_next("transcript", "test"), sample, speech(100, repeated=50))
+    drafts.store(lifecycle.claim_next("transcript", "test"), sample, speech(100, repeated=50))
     assert sample.drafts.count() == 2
     assert figures(session.patient) == [(6.0, False)]

@@ -7,8 +7,8 @@ from tests.clinic import (
     signed_in,
     speech,
 )
-from webapp.analysis import jobs
-from webapp.history import filing
+from webapp.jobs import lifecycle
+from webapp.records import corrections
 from webapp.review import ratings
 
 
@@ -21,10 +21,10 @@ def test_each_clinician_sees_what_waits_for_them_and_no_more(team, session):
     draft, begun, signed, voided = (make_draft(session, speech(9, repeated=2)) for _ in range(4))
     colleagues = make_draft(make_session(team, clinician=team.admin), speech(9))
     failed = make_sample(session)
-    jobs.fail(jobs.claim_next("transcript", "test"), "No.")
+    lifecycle.fail(lifecycle.claim_next("transcript", "test"), "No.")
     reject_event(begun, by=team.admin)
     rating = ratings.ask(sign(signed), team.admin)
-    filing.void(voided, reason="Noise", by=team.admin)
+    corrections.void(voided, reason="Noise", by=team.admin)
 
     assert piles(team.clinician) == {
         "Could not be analysed": [failed],

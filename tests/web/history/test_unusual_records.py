@@ -11,10 +11,10 @@ from ml.types import Analysis
 from tests.clinic import make_draft, make_patient, make_sample, make_session, sign, speech
 from tests.referrals import make_referral, send_and_analyse
 from tests.web.pages import text_of
-from webapp.analysis import jobs
+from webapp.analysis import adding
 from webapp.patients.models import Patient
 from webapp.privacy.erasure import remove_recordings
-from webapp.review.again import analyse_again
+from webapp.review.reanalysis import analyse_again
 
 
 def referred(team):
@@ -43,14 +43,14 @@ def removed_while_waiting(team):
 
 def cancelled(team):
     sample = make_sample(make_session(team))
-    jobs.cancel_analysis(sample)
+    adding.cancel_analysis(sample)
     return sample
 
 
 def cancelled_the_second_time(team):
     sample = make_draft(make_session(team), speech(20, repeated=2))
     analyse_again(sample)
-    jobs.cancel_analysis(sample)
+    adding.cancel_analysis(sample)
     return sample
 
 

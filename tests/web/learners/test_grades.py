@@ -14,8 +14,8 @@ from tests.clinic import signed_in
 from tests.learners import grade, make_result, response
 from tests.reports import pages_of
 from tests.web.pages import text_of
-from webapp.analysis import jobs
-from webapp.audit.models import Entry
+from webapp.audit.models import AuditEntry
+from webapp.jobs import lifecycle
 from webapp.learners import grades, sittings
 from webapp.learners.models import Answer, Candidate, Decision, GradingJob, Sitting
 from webapp.privacy.erasure import erase
@@ -177,7 +177,7 @@ def test_marking_a_stutter_grades_drafts_again_and_warns_on_a_decided_grade(team
 def test_work_begun_before_a_change_stores_nothing(team, tmp_path):
     sitting = learners.make_sitting(team)
     learners.answer_all(sitting)
-    claim = jobs.claim_next("recording", "test")
+    claim = lifecycle.claim_next("recording", "test")
     sitting.candidate.stutters = True
     sittings.save_candidate(sitting.candidate)
     (copy := tmp_path / "copy.wav").write_bytes(learners.sound())
@@ -190,10 +190,10 @@ def test_work_begun_before_a_change_stores_nothing(team, tmp_path):
 def test_when_grading_fails_a_person_can_try_again_or_listen_and_set_the_grade(team, as_clinician):
     sitting = learners.make_sitting(team)
     learners.answer_all(sitting)
-    jobs.fail(jobs.claim_next("recording", "test"), "A model is missing.")
+    lifecycle.fail(lifecycle.claim_next("recording", "test"), "A model is missing.")
     assert "Not graded" in queue_of(as_clinician)
     as_clinician.post(reverse("grade_again", args=[sitting.pk]))
-    jobs.fail(jobs.claim_next("recording", "test"), "Still missing.")
+    lifecycle.fail(lifecycle.claim_next("recording", "test"), "Still missing.")
     assert "Still missing." in page_of(as_clinician, sitting)
     assert "No level given" in decide(as_clinician, sitting, "none", "Inaudible.")
     assert "No level given" in pdf_of(as_clinician, sitting)[0]
@@ -202,7 +202,7 @@ def test_when_grading_fails_a_person_can_try_again_or_listen_and_set_the_grade(t
 def test_cancelled_grading_stores_nothing_and_can_be_started_again(team, as_clinician):
     sitting = learners.make_sitting(team)
     learners.answer_all(sitting)
-    claim = jobs.claim_next("recording", "test")
+    claim = lifecycle.claim_next("recording", "test")
     as_clinician.post(reverse("cancel_grading", args=[sitting.pk]))
     assert not grades.store(claim, sitting, grade(), {}, {})
     assert "The grading was cancelled" in page_of(as_clinician, sitting)
@@ -295,7 +295,9 @@ def test_a_candidate_is_audited_exported_and_erased_like_anyone(team, as_admin):
     decide(as_admin, sitting, "confirm")
     as_admin.get(reverse("answer_audio", args=[sitting.answers.first().pk]))
     pdf_of(as_admin, sitting)
-    actions = Entry.objects.filter(person_id=sitting.candidate_id).values_list("action", flat=True)
+    actions = AuditEntry.objects.filter(person_id=sitting.candidate_id).values_list(
+        "action", flat=True
+    )
     assert set(actions) == {"viewed", "changed", "played", "exported"}
 
     address = reverse("export_person", args=[sitting.candidate_id])

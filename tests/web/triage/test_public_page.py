@@ -6,15 +6,15 @@ from django.utils import timezone
 from tests.referrals import AGREED, answers, send
 from tests.web.pages import text_of
 from webapp.patients.models import Patient
-from webapp.portal.models import Tally, Upload
+from webapp.portal.models import RateLimit, Upload
 from webapp.triage import casework, consent, inviting, periodic
 from webapp.triage.models import (
     GIB,
     PUBLIC_FILE_BYTES,
     Decision,
-    Desk,
     FamilyLink,
     Referral,
+    ReferralSettings,
     Wording,
 )
 from webapp.triage.questions import STEPS
@@ -23,7 +23,9 @@ from webapp.triage.views.public import FROM_ONE_ADDRESS, TO_ONE_CLINIC
 
 @pytest.fixture
 def page(team):
-    return Desk.objects.create(clinic=team.clinic, is_public=True, public_gib=1).get_absolute_url()
+    return ReferralSettings.objects.create(
+        clinic=team.clinic, is_public=True, public_gib=1
+    ).get_absolute_url()
 
 
 def refer(page, steps=STEPS):
@@ -37,7 +39,7 @@ def refer(page, steps=STEPS):
 
 
 def test_the_page_is_off_until_an_admin_opens_it(client, team, as_admin):
-    page = Desk.of(team.clinic).get_absolute_url()
+    page = ReferralSettings.of(team.clinic).get_absolute_url()
     assert client.get(page).status_code == client.post(page, AGREED).status_code == 404
     # As a browser sends them back, unchanged.
     words = {"care": consent.CARE.replace("\n", "\r\n"), "training": consent.TRAINING}
@@ -63,7 +65,7 @@ def test_one_household_is_limited_and_others_are_not(client, page):
     assert [start(f"2001:db8::{n}") for n in range(most + 1)] == [302] * most + [429]
     assert Referral.objects.count() == most
     assert start("2001:db8:1::1") == 302
-    Tally.objects.update(ends_at=timezone.now())
+    RateLimit.objects.update(ends_at=timezone.now())
     assert start("2001:db8::1") == 302
 
 

@@ -18,9 +18,10 @@ from tests.clinic import (
 from tests.media import babble, write_media
 from tests.web.access_rules.api import CALLS
 from tests.web.pages import text_of
-from webapp.analysis import drafts, jobs
+from webapp.analysis import drafts
 from webapp.api import service
 from webapp.api.models import Token
+from webapp.jobs import lifecycle
 from webapp.privacy import consent
 from webapp.recordings.models import Sample
 from webapp.review import ratings
@@ -67,7 +68,7 @@ def test_a_program_submits_a_recording_and_fetches_its_draft(program, tmp_path):
     sample = Sample.objects.get(pk=answer.json()["id"], people=2)
     assert sample.original.read() == sound
     assert program.get(f"{API}/samples/{sample.pk}/data/json").status_code == 409
-    drafts.store(jobs.claim_next("recording", "test"), sample, speech(400, repeated=40))
+    drafts.store(lifecycle.claim_next("recording", "test"), sample, speech(400, repeated=40))
     result = result_of(program, sample)
     assert (result["status"], result["signature"]) == ("draft", None)
     assert (result["measures"]["percent_ss"], result["severity"]["range"]) == (10, "above")

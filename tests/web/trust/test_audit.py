@@ -19,8 +19,8 @@ from tests.clinic import (
     with_token,
 )
 from tests.web.pages import text_of
-from webapp.audit.models import Entry
-from webapp.history import filing
+from webapp.audit.models import AuditEntry
+from webapp.records import corrections
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def sample(session):
 
 
 def about(person):
-    return [str(entry) for entry in Entry.objects.filter(person_id=person.pk).order_by("id")]
+    return [str(entry) for entry in AuditEntry.objects.filter(person_id=person.pk).order_by("id")]
 
 
 def test_an_admin_sees_who_viewed_played_changed_and_exported(team, as_admin, as_clinician, sample):
@@ -48,7 +48,7 @@ def test_an_admin_sees_who_viewed_played_changed_and_exported(team, as_admin, as
     assert "Played a recording Test Renamed Test clinician" in text_of(page)
     assert "Exported a" not in text_of(page)
     assert sample.get_absolute_url() in page.text
-    assert "Test" not in str(list(Entry.objects.values()))
+    assert "Test" not in str(list(AuditEntry.objects.values()))
 
 
 def test_one_listening_is_one_line_and_each_export_is_its_own(as_clinician, sample, clock):
@@ -61,7 +61,7 @@ def test_one_listening_is_one_line_and_each_export_is_its_own(as_clinician, samp
     listen_and_export()
     clock.advance(minutes=6)
     listen_and_export()
-    assert [Entry.objects.filter(action=a).count() for a in ("played", "exported")] == [2, 4]
+    assert [AuditEntry.objects.filter(action=a).count() for a in ("played", "exported")] == [2, 4]
 
 
 def test_a_refused_form_or_a_locked_screen_changes_nothing(as_clinician, session, clock):
@@ -76,7 +76,7 @@ def test_a_refusal_is_noted_and_no_clinic_learns_of_anothers_patient(team, sampl
     outsider = make_team("south.example").coordinator
     for visitor in (team.coordinator, outsider):
         assert signed_in(visitor).get(sample.get_absolute_url()).status_code == 403
-    refusals = Entry.objects.filter(action="refused").values_list("clinic", "by", "person_id")
+    refusals = AuditEntry.objects.filter(action="refused").values_list("clinic", "by", "person_id")
     assert set(refusals) == {
         (team.clinic.pk, team.coordinator.pk, sample.session.patient_id),
         (outsider.clinic_id, outsider.pk, None),
@@ -87,7 +87,7 @@ def test_sign_ins_wrong_passwords_and_changes_to_the_team_are_noted(team, as_adm
     for password in ("wrong", PASSWORD):
         client.post("/sign-in/", {"username": team.clinician.email, "password": password})
     as_admin.post(reverse("issue_reset_link", args=[team.clinician.pk]))
-    assert Entry.objects.filter(by=team.clinician, action="entered").count() == 1
+    assert AuditEntry.objects.filter(by=team.clinician, action="entered").count() == 1
     assert about(team.clinician) == [
         "Was refused sign-in at the password",
         "Changed a member's access, by making a reset link",
@@ -96,7 +96,7 @@ def test_sign_ins_wrong_passwords_and_changes_to_the_team_are_noted(team, as_adm
 
 def test_a_call_is_noted_as_its_members_through_the_api(team, sample):
     with_token(token_of(team.clinician)).get(reverse("api_sample", args=[sample.pk]))
-    entry = Entry.objects.get()
+    entry = AuditEntry.objects.get()
     assert (entry.by, entry.means, entry.record_id) == (team.clinician, "api", sample.pk)
 
 
@@ -119,7 +119,7 @@ def test_a_change_is_named_for_what_it_did(as_clinician, sample):
 def test_a_merged_record_keeps_its_trail(team, as_clinician):
     kept, duplicate = make_patient(team), make_patient(team)
     as_clinician.get(duplicate.get_absolute_url())
-    filing.merge(kept, duplicate, by=team.clinician)
+    corrections.merge(kept, duplicate, by=team.clinician)
     assert about(kept) == ["Viewed a patient's record"]
 
 

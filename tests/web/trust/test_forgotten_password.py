@@ -6,7 +6,8 @@ from django.test import Client
 
 from tests.clinic import token_of, with_token
 from tests.web.pages import text_of
-from webapp.accounts import links, recovery
+from webapp.accounts import links
+from webapp.team import recovery
 
 NEW_PASSWORD = "orchard window compass"
 

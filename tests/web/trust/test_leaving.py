@@ -3,7 +3,7 @@ from django.urls import reverse
 from tests.clinic import make_draft, sign, signed_in, speech, token_of, with_token
 from tests.web.pages import text_of
 from webapp.accounts.models import User
-from webapp.history.waiting import piles_of
+from webapp.inbox.waiting import piles_of
 from webapp.review import ratings
 from webapp.triage.models import Referral
 

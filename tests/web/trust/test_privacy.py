@@ -25,16 +25,17 @@ from tests.clinic import (
 )
 from tests.reports import pages_of
 from tests.web.pages import text_of
-from webapp.audit.models import Entry
+from webapp.audit.models import AuditEntry
+from webapp.core import people
 from webapp.core.files import stored_names
-from webapp.history import deletion, filing
 from webapp.learners.models import Candidate, Sitting, SittingLink
 from webapp.patients.models import Patient
 from webapp.portal.links import issue
 from webapp.portal.models import Link, Part, Upload
-from webapp.privacy import erasure, people, retention
+from webapp.privacy import erasure, retention
 from webapp.privacy.models import Retention
 from webapp.recordings.models import Sample
+from webapp.records import corrections, deletion
 from webapp.review import ratings
 from webapp.triage.models import FamilyLink, Referral
 
@@ -51,7 +52,7 @@ def full_record(team, name=NAME, **fields):
     sample = make_draft(session, speech(6, repeated=2), seconds=1, original_name=f"{name}.wav")
     reject_event(sample)
     sign(sample, narrative=f"Narrative on {name}")
-    filing.void(make_draft(session, speech(2), text="voided"), reason=name, by=team.admin)
+    corrections.void(make_draft(session, speech(2), text="voided"), reason=name, by=team.admin)
     deletion.delete(make_draft(session, speech(2), text="deleted"), by=team.admin)
     make_tap_count(session, 10, 1)
     return sample
@@ -211,7 +212,7 @@ def test_a_rule_removes_recordings_once_they_are_old_enough(team, clock):
     kept = [default_storage.exists(each.original.name) for each in (old, new)]
     assert kept == [False, True]
     assert Sample.everything.filter(original="").get() == old
-    assert Entry.objects.get(action="erased").record_id == old.pk
+    assert AuditEntry.objects.get(action="erased").record_id == old.pk
 
 
 def test_a_rule_erases_only_patients_who_are_long_gone_and_grown_up(team, clock):

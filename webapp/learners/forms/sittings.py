@@ -12,11 +12,10 @@ from ml.grading.language.scale import cefr
 from ml.report.grade_content import LEVELS
 from ml.types import InputError
 from webapp.accounts.models import Clinic
-from webapp.core.forms import DateField
+from webapp.core.forms import DateField, validate_past
 from webapp.learners import stages
 from webapp.learners.forms.candidates import CandidateFilter
 from webapp.learners.models import Answer, Decision, Sitting, SpeakingTest
-from webapp.patients.forms import validate_past
 
 # A whole interview may stand as one free answer.
 LONGEST_UPLOAD_MINUTES = 30

@@ -16,12 +16,12 @@ from ml.grading.types import Response
 from ml.report import grade_content
 from ml.report.grade_pdf import write_grade_pdf
 from ml.types import InputError
-from webapp.analysis import jobs, progress
 from webapp.audit.rules import about
 from webapp.core.downloads import download
 from webapp.core.forms import submitted
 from webapp.core.paging import page_of
 from webapp.core.ranges import ranged_response
+from webapp.jobs import lifecycle, progress
 from webapp.learners import access, grades, results, sittings, stages
 from webapp.learners.forms.sittings import (
     LONGEST_UPLOAD_MINUTES,
@@ -68,7 +68,7 @@ def sitting(request: HttpRequest, sitting_id: UUID) -> HttpResponse:
     if not sitting.job.has_ended:
         if request.method == "POST":
             messages.error(request, grades.CHANGED)
-        context = {"sitting": sitting, "standing": progress.standing(sitting.job)}
+        context = {"sitting": sitting, "standing": progress.of_job(sitting.job)}
         return render(request, "learners/waiting.html", context)
     can_confirm = grades.can_be_confirmed(sitting.grade)
     form = DecisionForm(submitted(request), attempt=sitting.job.attempt, can_confirm=can_confirm)
@@ -91,7 +91,7 @@ def status(request: HttpRequest, sitting_id: UUID) -> HttpResponse:
     sitting = access.sitting(request, sitting_id)
     if stages.stage_of(sitting) != Stage.GRADING:
         return JsonResponse({"ended": True})
-    return JsonResponse({"ended": False, **asdict(progress.standing(sitting.job))})
+    return JsonResponse({"ended": False, **asdict(progress.of_job(sitting.job))})
 
 
 def upload_answers(request: HttpRequest, sitting_id: UUID) -> HttpResponse:
@@ -128,7 +128,7 @@ def grade_again(request: HttpRequest, sitting_id: UUID) -> HttpResponse:
 def cancel_grading(request: HttpRequest, sitting_id: UUID) -> HttpResponse:
     sitting = access.sitting(request, sitting_id)
     if sitting.is_handed_in:
-        jobs.cancel(sitting.job)
+        lifecycle.cancel(sitting.job)
     return redirect(sitting)
 
 

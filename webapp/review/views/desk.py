@@ -13,9 +13,9 @@ from ml.types import InputError
 from webapp.accounts.access import clinician
 from webapp.analysis.kinds import BEHAVIOURS, KINDS
 from webapp.analysis.models import Draft
-from webapp.analysis.pages import sample_context
 from webapp.review import access, editing, forms, wire
 from webapp.review.models import Review
+from webapp.review.results_page import sample_context
 from webapp.review.standing import latest_sign_off
 from webapp.review.voices import question_of
 

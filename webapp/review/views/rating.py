@@ -9,8 +9,8 @@ from django.views.decorators.http import require_POST
 from ml.types import InputError, Kind
 from webapp.accounts.access import clinician
 from webapp.analysis.kinds import KINDS
-from webapp.analysis.pages import sample_context
 from webapp.review import access, forms, ratings
+from webapp.review.results_page import sample_context
 from webapp.review.views.desk import desk_page, exchange
 
 

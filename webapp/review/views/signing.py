@@ -11,12 +11,12 @@ from ml.editing.edits import Verdict
 from ml.types import InputError, Kind
 from webapp.accounts.access import clinician
 from webapp.accounts.models import User
-from webapp.analysis.pages import results_page, sample_context
 from webapp.analysis.results import result_of
 from webapp.core.forms import submitted
 from webapp.review import access, editing, forms, signing
 from webapp.review.current import signed_version
 from webapp.review.models import SignOff
+from webapp.review.results_page import results_page, sample_context
 from webapp.review.standing import latest_sign_off
 
 

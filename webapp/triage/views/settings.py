@@ -11,12 +11,12 @@ from webapp.core.forms import submitted
 from webapp.portal import links
 from webapp.triage import access, consent
 from webapp.triage.forms import DeskForm
-from webapp.triage.models import GIB, Desk
+from webapp.triage.models import GIB, ReferralSettings
 
 
 def settings(request: HttpRequest) -> HttpResponse:
     clinic = admin(request).clinic
-    desk, wording = Desk.of(clinic), consent.wording_of(clinic)
+    desk, wording = ReferralSettings.of(clinic), consent.wording_of(clinic)
     shared = desk.is_public and links.Shared(links.address(request, desk.get_absolute_url()))
     initial = {"care": wording.care, "training": wording.training}
     form = DeskForm(submitted(request), instance=desk, initial=initial)

@@ -12,8 +12,8 @@ from ml.types import InputError
 from webapp.accounts.access import clinician, member
 from webapp.core.forms import submitted
 from webapp.core.paging import page_of
-from webapp.history.sessions import by_task
 from webapp.patients.models import searchable
+from webapp.review.by_task import by_task
 from webapp.triage import access, casework, forms, inviting, queue
 from webapp.triage.models import Referral
 from webapp.triage.queue import Tab

@@ -1,0 +1,36 @@
+"""Adding a sample and queueing its analysis."""
+
+from django.core.files import File
+from django.db import transaction
+
+from webapp.analysis.models import Job
+from webapp.jobs import lifecycle
+from webapp.jobs.models import Status
+from webapp.recordings.models import Sample
+from webapp.recordings.services import storing
+
+
+def retry(sample: Sample) -> None:
+    if sample.original:
+        lifecycle.restart(sample.job)
+
+
+@transaction.atomic
+def cancel_analysis(sample: Sample) -> None:
+    """A sample that was being analysed again goes back to the draft that it had."""
+    lifecycle.cancel(sample.job)
+    Job.objects.filter(sample=sample, status=Status.CANCELLED).exclude(draft=None).update(
+        status=Status.DONE
+    )
+
+
+def add_sample(sample: Sample, content: File) -> Sample:
+    """Keep the original, and queue its analysis."""
+    with storing(sample, content):
+        queue(sample)
+    return sample
+
+
+def queue(sample: Sample) -> None:
+    sample.save()
+    lifecycle.start(Job(sample=sample))

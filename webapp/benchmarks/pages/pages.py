@@ -1,0 +1,43 @@
+"""The pages that are timed, and the queries that each makes."""
+
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from webapp.accounts.models import User
+from webapp.benchmarks.pages.clinic import MadeUp
+
+
+def pages_of(clinic: MadeUp) -> dict[str, str]:
+    patients, sessions = reverse("patients"), reverse("history")
+    return {
+        "patients": patients,
+        "patients, page 100": f"{patients}?page=100",
+        "search": f"{patients}?q={clinic.longest_history.search_text[:4]}",
+        "sessions": sessions,
+        "sessions with a draft": f"{sessions}?status=draft",
+        "to-do list": reverse("to_do"),
+        "triage queue": reverse("triage"),
+        "usual history": clinic.usual_history.get_absolute_url(),
+        "longest history": clinic.longest_history.get_absolute_url(),
+    }
+
+
+def signed_in(member: User) -> Client:
+    client = Client(headers={"Host": "localhost"})
+    client.force_login(member)
+    return client
+
+
+def query_counts(clinic: MadeUp) -> dict[str, int]:
+    """On a second visit, since a sign-in's first request does some things once."""
+    client, counts = signed_in(clinic.members[0]), {}
+    for name, address in pages_of(clinic).items():
+        client.get(address)
+        with CaptureQueriesContext(connection) as queries:
+            answer = client.get(address)
+        if answer.status_code != 200:
+            raise RuntimeError(f"{address} was answered with {answer.status_code}.")
+        counts[name] = len(queries)
+    return counts

@@ -1,0 +1,46 @@
+"""What a patient's page shows of their history."""
+
+from dataclasses import dataclass
+
+from django.utils.safestring import mark_safe
+
+from webapp.accounts.models import User
+from webapp.charts import chart, series, table
+from webapp.patients.models import Patient
+from webapp.recordings.models import Task
+
+# A chart is drawn at both widths, so that its text is never scaled down to fit a phone.
+WIDTHS = (570, 300)
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    title: str
+    # SVGs, in which `plot` has escaped all text. Both are empty where nothing was measured.
+    wide: str
+    narrow: str
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    history: series.History
+    figures: list[Figure]
+    tasks: list[Task]
+    task: str
+    can_compare: bool
+
+    @property
+    def table_rows(self) -> str:
+        return table.rows_of(self.history.points)
+
+
+def progress_of(patient: Patient, viewer: User, task: str) -> Progress:
+    whole = series.of(patient, viewer=viewer)
+    task = task if task in whole.tasks else ""
+    history = whole.only(task) if task else whole
+    figures = [
+        Figure(title, *map(mark_safe, chart.draw_at(WIDTHS, history, measure, on_page=True)))
+        for measure, title in chart.TITLES.items()
+    ]
+    sessions = {point.session.pk for point in whole.points}
+    return Progress(history, figures, whole.tasks, task, can_compare=len(sessions) > 1)

@@ -1,0 +1,34 @@
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from webapp.accounts.access import clinician
+from webapp.charts import comparison, series
+from webapp.charts.forms import CompareForm
+from webapp.history import access
+
+
+def compare(request: HttpRequest, patient_id: UUID) -> HttpResponse:
+    """Unless others are chosen, the first and last sessions that have a result."""
+    patient, user = access.patient(request, patient_id), clinician(request)
+    history = series.of(patient, viewer=user)
+    measured = list(dict.fromkeys(point.session for point in history.points))
+    context: dict[str, object] = {"patient": patient}
+    if len(measured) > 1:
+        chosen = {"first": measured[0].pk, "last": measured[-1].pk, **request.GET.dict()}
+        context["form"] = form = CompareForm(chosen, patient=patient)
+        if form.is_valid():
+            sessions = sorted(form.cleaned_data.values(), key=lambda s: (s.date, s.created_at))
+            first, last = sessions
+            context |= {
+                "first": first,
+                "last": last,
+                "sessions": sessions,
+                "pairs": comparison.compare(first, last, viewer=user),
+                "ratings": [
+                    each for each in history.ratings if each.date in (first.date, last.date)
+                ],
+                "notes": [each for each in history.notes if first.date <= each.date <= last.date],
+            }
+    return render(request, "charts/compare.html", context)

@@ -1,0 +1,49 @@
+"""Corrections and deletions are for a clinic's own clinicians and admins."""
+
+from uuid import UUID
+
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from webapp.accounts.access import clinician
+from webapp.core.deletion import KEPT_FOR, Deletable
+from webapp.history.models import TapCount
+from webapp.recordings import access as recordings
+from webapp.recordings.models import Sample
+from webapp.records.deletable_types import KINDS, Kind
+
+
+def sample_to_void(request: HttpRequest, sample_id: UUID) -> Sample:
+    sample = recordings.sample(request, sample_id)
+    if sample.session.patient.is_demo:
+        raise Http404
+    return sample
+
+
+def thing_to_delete(request: HttpRequest, kind_name: str, thing_id: UUID) -> Deletable:
+    """The demo patient can only be deleted whole."""
+    kind = _kind(kind_name)
+    own = kind.model.objects.filter(**{kind.lookup("clinic"): clinician(request).clinic})
+    if kind.path:
+        own = own.filter(**{kind.lookup("is_demo"): False})
+    return get_object_or_404(own, pk=thing_id)
+
+
+def thing_to_move(request: HttpRequest, kind_name: str, thing_id: UUID) -> Sample | TapCount:
+    thing = thing_to_delete(request, kind_name, thing_id)
+    if not isinstance(thing, Sample | TapCount):
+        raise Http404
+    return thing
+
+
+def deleted_thing(request: HttpRequest, kind_name: str, thing_id: UUID) -> Deletable:
+    kind = _kind(kind_name)
+    own = kind.model.everything.filter(**{kind.lookup("clinic"): clinician(request).clinic})
+    return get_object_or_404(own, pk=thing_id, deleted_at__gt=timezone.now() - KEPT_FOR)
+
+
+def _kind(name: str) -> Kind:
+    if name not in KINDS:
+        raise Http404
+    return KINDS[name]

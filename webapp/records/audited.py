@@ -1,0 +1,16 @@
+from webapp.audit.rules import change, page
+from webapp.patients.models import Patient
+
+RECORDS = {"duplicate_id": Patient}
+URLS = {
+    "find_duplicate": page("the search for a duplicate record"),
+    "merge_patients": page("two records, to merge them", "a record, by merging another into it"),
+    "find_patient": page("the search for a patient to move a sample to"),
+    "move": page("the filing of a sample or tap count"),
+    "void_sample": page("a sample, to void it", "a sample, by voiding it"),
+    "voided_sample": page("a voided sample", "a voided sample, by reinstating it"),
+    "analyse_again": change("a sample's analysis, by starting it again"),
+    "delete": page("a record, to delete it", "a record, by deleting it"),
+    "deleted": page("the list of what was deleted"),
+    "restore": change("a deleted record, by bringing it back"),
+}

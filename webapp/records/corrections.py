@@ -1,0 +1,136 @@
+"""Putting right what was filed in the wrong place. Each patient's record says what was done."""
+
+from django.db import transaction
+from django.db.models import Exists, ManyToOneRel, OuterRef, QuerySet
+from django.utils import timezone
+
+from webapp.accounts.models import User
+from webapp.audit import trail
+from webapp.core.formatting import day
+from webapp.history.models import TapCount
+from webapp.patients.models import Patient, PatientSession
+from webapp.patients.services import save_patient
+from webapp.portal import links
+from webapp.privacy.consent import has_refused_recording
+from webapp.privacy.models import Use
+from webapp.recordings.models import Sample
+from webapp.records.deletable_types import name_of
+from webapp.records.models import Action, Change
+
+
+@transaction.atomic
+def move(thing: Sample | TapCount, to: PatientSession, *, reason: str, by: User) -> None:
+    """A sample takes its drafts, edits and signatures with it. `to` may be a new session."""
+    source, target = thing.session.patient, to.patient
+    if to._state.adding:
+        # What came with a referral has no clinician yet.
+        to.clinician = to.clinician or by
+        to.save()
+    if not type(thing).objects.filter(pk=thing.pk, session=thing.session).update(session=to):
+        # The form was sent twice.
+        transaction.set_rollback(True)
+        return
+    subject, thing.session = name_of(thing), to
+    entry = {"sample": thing if isinstance(thing, Sample) else None, "reason": reason, "by": by}
+    if source == target:
+        subject = f"{subject}, to the session of {day(to.date)}"
+        Change.objects.create(patient=source, action=Action.REFILED, subject=subject, **entry)
+        return
+    Change.objects.create(
+        patient=source, action=Action.MOVED_OUT, subject=subject, other_patient=target, **entry
+    )
+    Change.objects.create(
+        patient=target,
+        action=Action.MOVED_IN,
+        subject=name_of(thing),
+        other_patient=source,
+        **entry,
+    )
+
+
+@transaction.atomic
+def void(sample: Sample, *, reason: str, by: User) -> None:
+    if Sample.objects.filter(pk=sample.pk).update(voided_at=timezone.now()):
+        _record(sample, Action.VOIDED, reason, by)
+
+
+@transaction.atomic
+def reinstate(sample: Sample, *, reason: str, by: User) -> None:
+    if Sample.everything.filter(pk=sample.pk, voided_at__isnull=False).update(voided_at=None):
+        _record(sample, Action.REINSTATED, reason, by)
+
+
+def merged(kept: Patient, duplicate: Patient) -> Patient:
+    """The details that a merge would leave, unsaved."""
+    result = Patient.objects.get(pk=kept.pk)
+    result.birth_date = kept.birth_date or duplicate.birth_date
+    result.record_number = kept.record_number or duplicate.record_number
+    result.languages = list(dict.fromkeys([*kept.languages, *duplicate.languages]))
+    # Each consent was given for one record's samples, so it cannot be stretched to the other's.
+    if _has_answered(duplicate, Use.RESEARCH):
+        result.consents_to_research &= duplicate.consents_to_research
+    if _has_answered(duplicate, Use.TRAINING):
+        result.consents_to_training &= duplicate.consents_to_training
+    aliases = [*kept.aliases, duplicate.name, duplicate.record_number, *duplicate.aliases]
+    own = ("", result.name, result.record_number)
+    result.aliases = [alias for alias in dict.fromkeys(aliases) if alias not in own]
+    return result
+
+
+@transaction.atomic
+def merge(kept: Patient, duplicate: Patient, *, by: User) -> None:
+    save_patient(merged(kept, duplicate))
+    # Whatever points at a patient, in any app, and deleted rows too.
+    for relation in Patient._meta.get_fields(include_hidden=True):
+        if isinstance(relation, ManyToOneRel):
+            field, rows = relation.field.name, relation.field.model._base_manager
+            rows.filter(**{field: duplicate}).update(**{field: kept})
+    if has_refused_recording(kept):
+        # One record's refusal holds for the links that were made for the other.
+        links.revoke(kept.family_links.all())
+    Change.objects.create(patient=kept, action=Action.MERGED, subject=_details(duplicate), by=by)
+    trail.follow_merge(duplicate_id=duplicate.pk, kept_id=kept.pk)
+    Patient.objects.filter(pk=duplicate.pk).delete()
+
+
+def _has_answered(patient: Patient, use: Use) -> bool:
+    """A referral asks about training with its consent to care, and never about research."""
+    if not patient.is_provisional or patient.withdrawals.filter(use=use).exists():
+        return True
+    return use == Use.TRAINING and patient.consents.exists()
+
+
+def _details(patient: Patient) -> str:
+    details = [
+        f"The record of {patient.name}",
+        patient.birth_date and f"born {day(patient.birth_date)}",
+        patient.record_number and f"number {patient.record_number}",
+        " and ".join(patient.languages),
+        patient.consents_to_research and "agreed to research use",
+        patient.consents_to_training and "agreed to training use",
+    ]
+    return ", ".join(str(detail) for detail in details if detail)
+
+
+def _record(sample: Sample, action: Action, reason: str, by: User) -> None:
+    Change.objects.create(
+        patient=sample.session.patient,
+        action=action,
+        subject=name_of(sample),
+        sample=sample,
+        reason=reason,
+        by=by,
+    )
+
+
+def changes_to(patient: Patient) -> QuerySet[Change]:
+    still_void = Sample.everything.filter(
+        changes=OuterRef("pk"),
+        changes__action=Action.VOIDED,
+        voided_at__isnull=False,
+        session__deleted_at=None,
+        session__patient=patient,
+    )
+    return patient.changes.select_related("by", "other_patient").annotate(
+        is_still_void=Exists(still_void)
+    )

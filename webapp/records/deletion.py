@@ -1,0 +1,62 @@
+"""Deleting, bringing back, and purging what has lain deleted for too long."""
+
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.utils import timezone
+
+from webapp.accounts.models import Clinic, User
+from webapp.core.deletion import KEPT_FOR, Deletable
+from webapp.patients.models import Patient
+from webapp.privacy.erasure import erase
+from webapp.records.deletable_types import KINDS, holders, name_of, patient_of
+from webapp.records.models import Action, Change
+
+
+@dataclass(frozen=True, slots=True)
+class Deleted:
+    kind: str
+    thing: Deletable
+    name: str
+    patient: Patient
+    # Its session or patient is deleted too, and must come back first.
+    is_enclosed: bool
+
+
+@transaction.atomic
+def delete(thing: Deletable, *, by: User) -> None:
+    if type(thing).objects.filter(pk=thing.pk).update(deleted_at=timezone.now(), deleted_by=by):
+        _record(thing, Action.DELETED, by)
+
+
+@transaction.atomic
+def restore(thing: Deletable, *, by: User) -> None:
+    rows = type(thing).everything.filter(pk=thing.pk, deleted_at__gt=timezone.now() - KEPT_FOR)
+    if rows.update(deleted_at=None, deleted_by=None):
+        _record(thing, Action.RESTORED, by)
+
+
+def is_enclosed(thing: Deletable) -> bool:
+    return any(holder.deleted_at for holder in holders(thing))
+
+
+def recently_deleted(clinic: Clinic) -> list[Deleted]:
+    """Latest first."""
+    found = []
+    for slug, kind in KINDS.items():
+        rows = kind.model.everything.filter(
+            deleted_at__gt=timezone.now() - KEPT_FOR, **{kind.lookup("clinic"): clinic}
+        ).select_related("deleted_by", kind.lookup("clinic"))
+        found += [Deleted(slug, r, name_of(r), patient_of(r), is_enclosed(r)) for r in rows]
+    return sorted(found, key=lambda each: each.thing.deleted_at or timezone.now(), reverse=True)
+
+
+def purge_expired() -> None:
+    """Patients first, since each takes with it all that it holds."""
+    for kind in KINDS.values():
+        for thing in kind.model.everything.filter(deleted_at__lte=timezone.now() - KEPT_FOR):
+            erase(thing)
+
+
+def _record(thing: Deletable, action: Action, by: User) -> None:
+    Change.objects.create(patient=patient_of(thing), action=action, subject=name_of(thing), by=by)
