@@ -49,6 +49,11 @@ class Engine:
     fusion: Fusion
     vosk: VoskRecogniser | None = None
 
+    def hear(
+        self, samples: np.ndarray, expected: Sequence[str] | None, progress: Progress | None
+    ) -> Hearing:
+        return hear(samples, self.recogniser, self.heads, expected, self.vosk, progress)
+
     def draft(
         self,
         samples: np.ndarray,
@@ -60,7 +65,7 @@ class Engine:
         """`patient` numbers a voice, from 0 for the one that talks most; `people`, if it is known,
         is how many speak."""
         expected = spoken_words(passage) if passage else None
-        hearing = hear(samples, self.recogniser, self.heads, expected, self.vosk, progress)
+        hearing = self.hear(samples, expected, progress)
         if progress:
             progress(Stage.TAGGING, 0.0)
         candidates = propose(hearing, self.tagger) if hearing.speech else []

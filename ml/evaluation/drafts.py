@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 from tqdm import tqdm
 
 from ml.acoustic.head import Head
+from ml.audio.decode import decode
 from ml.counting.voices import patient_only
 from ml.engine import Engine
+from ml.evaluation.cached_engine import CachedEngine
 from ml.fusion.weighing import Fusion, load_fusion
 from ml.models.folder import ModelFolder, speaker_key
 from ml.models.layers import load_network
@@ -40,7 +43,13 @@ class Drafter:
 
     def engine_for(self, example: Example) -> Engine:
         """For a speaker new to the whole set, the engine that users get."""
-        fold = self._fold_trained_in(example)
+        return self._engine_without(self._fold_trained_in(example))
+
+    def whole(self, path: Path) -> Analysis:
+        """What a user with default settings gets for a recording of a new speaker."""
+        return CachedEngine.of(self._engine_without(None)).draft(decode(path).samples)
+
+    def _engine_without(self, fold: str | None) -> Engine:
         if fold not in self._engines:
             folds = [fold] if fold else self.manifest["folds"]
             heads = tuple(load_network(Head(), self.models.head(each)) for each in folds)

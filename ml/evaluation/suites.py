@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
 
+from tqdm import tqdm
+
 from ml.acoustic.tracks import LABELLED_TRACKS
 from ml.evaluation.drafts import Draft, Drafter
 from ml.evaluation.scores import (
@@ -16,6 +18,8 @@ from ml.evaluation.scores import (
 )
 from ml.evaluation.speakers import evaluate_speakers
 from ml.evaluation.taggers import evaluate_taggers
+from ml.evaluation.whole_recordings import FOLDER, labelled_recordings
+from ml.evaluation.whole_scores import score_whole, whole_scores
 from ml.fusion.weighing import Scale
 from ml.models.folder import ModelFolder
 from ml.training import corpora
@@ -24,6 +28,7 @@ from ml.training.corpora import FOLDS, Corpus
 from ml.training.dataset import Dataset
 from ml.training.example import Example, Style
 from ml.training.examples import clip_example, join, seeded
+from ml.types import InputError
 
 PART_SCALES = {
     "words_alone": Scale({"bias": -10, "written_bias": 10}, threshold=0.5),
@@ -37,6 +42,7 @@ class Evaluation:
 
     def suites(self) -> dict[str, Callable[[], object]]:
         return {
+            "whole": self.whole,
             "clips": self.clips,
             "joined": self.joined,
             "fluent": self.fluent,
@@ -59,6 +65,14 @@ class Evaluation:
     @cached_property
     def labelled_drafts(self) -> list[Draft]:
         return self.drafter.drafts(self.labelled)
+
+    def whole(self) -> object:
+        """Clinical recordings from start to end, interviewer and all."""
+        recordings = labelled_recordings(self.data.folder)
+        if not recordings:
+            raise InputError(f"{self.data.folder / FOLDER} holds no labelled recordings.")
+        drafts = ((each, self.drafter.whole(each.path)) for each in tqdm(recordings, "drafting"))
+        return whole_scores([score_whole(*each) for each in drafts])
 
     def clips(self) -> object:
         return labelled_scores(self.labelled_drafts)

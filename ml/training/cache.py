@@ -14,6 +14,12 @@ from ml.asr.encoder import KEPT_LAYERS, Encoder
 from ml.asr.whisper import REPOSITORY, Weights
 
 
+def source_code(*packages: str) -> bytes:
+    """That of these packages of `ml`, for naming a result that must not outlive a change to it."""
+    folders = (Path(__file__).parents[1] / package for package in packages)
+    return b"".join(file.read_bytes() for folder in folders for file in sorted(folder.glob("*.py")))
+
+
 class Cache:
     def __init__(self, folder: Path) -> None:
         self.folder = folder

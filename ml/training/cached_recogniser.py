@@ -1,4 +1,4 @@
-"""The product's own recogniser, remembering its two slow steps between runs."""
+"""The product's own recogniser, remembering its slow steps between runs."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -8,13 +8,14 @@ import numpy as np
 from torch import Tensor
 from tqdm import tqdm
 
-from ml.asr.recogniser import Recogniser
+from ml.asr.recogniser import HeardWord, Recogniser, Window
 from ml.asr.transcription import Guess, Hypothesis, Transcription
 from ml.asr.whisper import Weights
 from ml.audio.speech import find_speech
 from ml.audio.windows import cut, find_windows, levelled
 from ml.models.folder import ModelFolder
-from ml.training.cache import Cache
+from ml.training.cache import Cache, source_code
+from ml.types import Span
 
 BATCH_FRAMES = 7000
 
@@ -24,6 +25,8 @@ class CachedRecogniser(Recogniser):
         super().__init__(Weights.fetch(), models)
         self.cache = cache
         self.topic = f"texts-{cache.digest([models.adapter.read_bytes()])}"
+        code = source_code("asr", "text")
+        self.version = cache.digest([self.topic.encode(), models.phones.read_bytes(), code])
 
     def encode(self, samples: np.ndarray) -> Tensor:
         return self.cache.encode(samples)
@@ -36,6 +39,24 @@ class CachedRecogniser(Recogniser):
         return [
             Transcription(tuple(_hypothesis(*each) for each in hypotheses), english)
             for hypotheses, english in stored
+        ]
+
+    def check(
+        self,
+        window: Window,
+        guesses: Sequence[Guess],
+        log_probs: np.ndarray,
+        passage: Sequence[str] | None,
+    ) -> list[HeardWord]:
+        def checked() -> np.ndarray:
+            words = Recogniser.check(self, window, guesses, log_probs, passage)
+            return np.array(json.dumps([astuple(word) for word in words]))
+
+        sources = [repr((window.span, guesses, passage)).encode(), window.samples.tobytes()]
+        stored = json.loads(str(self.cache.array(f"words-{self.version}", sources, checked)))
+        return [
+            HeardWord(text, Span(*span), confidence, support, tuple(Span(*a) for a in attempts))
+            for text, span, confidence, support, attempts in stored
         ]
 
     def prepare(self, recordings: Iterable[np.ndarray]) -> None:
