@@ -1,22 +1,27 @@
-"""A data folder that version 0.1.0 wrote. `released.py` made it."""
+"""Data that released versions wrote. The `released_*.py` beside this made it."""
 
 import hashlib
 import json
+import shutil
+from collections import Counter
+from csv import DictReader
+from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 
+from tests.operations.released_0_2_0 import FIGURES, figures_in
 from tests.server import Server, session_of, wait_until
 
-RELEASED = Path(__file__).with_name("released-0.1.0.zip")
+HERE = Path(__file__).parent
 # Signing in, the worker and the migrations themselves write to these.
 IN_USE = ("django_", "auth_", "axes_", "sqlite_", "analysis_job")
 
 
 @pytest.fixture
 def shown(server):
-    with ZipFile(RELEASED) as archive:
+    with ZipFile(HERE / "released-0.1.0.zip") as archive:
         archive.extractall(server.data)
     return json.loads((server.data / "shown.json").read_text())
 
@@ -73,3 +78,57 @@ def test_a_backup_made_before_an_upgrade_restores_into_postgresql(
         check_pages(new.start(), shown)
     finally:
         new.close()
+
+
+@pytest.fixture
+def released(tmp_path):
+    """What 0.2.0 left: `data`, `backup.zip` and `shown.json`."""
+    with ZipFile(HERE / "released-0.2.0.zip") as archive:
+        archive.extractall(tmp_path / "released")
+    return tmp_path / "released"
+
+
+def rows_of(text):
+    return list(DictReader(text.splitlines()))
+
+
+def check_all_is_as_shown(server, released):
+    shown, http = json.loads((released / "shown.json").read_text()), session_of(server)
+
+    def get(path):
+        response = http.get(server.url + path)
+        assert response.ok, path
+        return response.content.decode("utf-8-sig")
+
+    for path, figures in shown["figures"].items():
+        now = figures_in(get(path), ", ".join(FIGURES.values()))
+        assert not Counter(figures) - Counter(now), path
+    for sample, events in shown["events"].items():
+        assert includes(rows_of(get(f"{sample}data/csv/")), rows_of(events)), sample
+    pages = {name: get(path) for name, path in shown["named"].items()}
+    assert "A test narrative" in get(f"{shown['named']['edited']}versions/1/")
+    assert "An amendment is under way" in pages["being amended"]
+    assert http.get(f"{server.url}{shown['named']['edited']}audio/").content.startswith(b"RIFF")
+
+    assert includes(rows_of(get("/exports/measures/")), rows_of(shown["research"]))
+    training = ZipFile(BytesIO(http.get(f"{server.url}/exports/training/").content))
+    # Those of Test Agrees and Test Agrees Again.
+    assert sum(name.endswith(".wav") for name in training.namelist()) == 2
+    assert "do not agree to being recorded" in pages["Test Withdrew All"]
+    assert "do not agree to being recorded" not in pages["Test Agrees Again"]
+
+
+def test_a_folder_of_0_2_0_opens_with_every_figure_as_it_was_shown(server, released):
+    shutil.copytree(released / "data", server.data)
+    check_all_is_as_shown(server.start(), released)
+
+
+@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+def test_a_backup_of_format_1_opens_with_every_figure_as_it_was_shown(
+    server, released, database, request
+):
+    if database == "postgresql":
+        server.variables["DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
+    restored = server.run("restore", released / "backup.zip")
+    assert restored.returncode == 0, restored.stderr
+    check_all_is_as_shown(server.start(), released)

@@ -1,7 +1,7 @@
 """Makes released-0.1.0.zip: a made-up clinic's data folder, and what that version showed of it.
 
 Run it in a checkout of the release, with an empty HEARKEN_DATA_DIR:
-    DJANGO_SETTINGS_MODULE=webapp.settings PYTHONPATH=. python PATH/released.py OUT.zip
+    DJANGO_SETTINGS_MODULE=webapp.settings PYTHONPATH=. python PATH/released_0_1_0.py OUT.zip
 """
 
 import hashlib
