@@ -69,7 +69,7 @@ class Server:
         place = ["--data-dir", self.data]
         if name in ("serve", "add-clinic", "reset-password"):
             place += ["--port", self.port]
-        return [sys.executable, "-m", "webapp.cli", name, *map(str, [*place, *arguments])]
+        return [sys.executable, "-m", "hearken", name, *map(str, [*place, *arguments])]
 
     def run(self, name, *arguments):
         return subprocess.run(

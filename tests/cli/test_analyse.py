@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
+from hearken.cli import main
 from ml.formats.textgrid import read_textgrid
 from ml.measures import measure
 from tests import media
 from tests.reports import pages_of
 from tests.shared import needs_shared
-from webapp.cli import main
 
 ROOT = Path(__file__).parents[2]
 CHAT = "@Begin\n*CHI:\tI [/] I want the ↫b-b↫ball .\n*MOT:\there it is .\n@End\n"
@@ -34,7 +34,7 @@ def result(stem, out="out"):
 
 def in_own_process(*arguments, **environment):
     script = (
-        "import sys; from webapp.cli import main; status = main();"
+        "import sys; from hearken.cli import main; status = main();"
         "assert not {'django', 'celery'} & set(sys.modules); sys.exit(status)"
     )
     return subprocess.run(

@@ -6,7 +6,7 @@ import pytest
 
 
 def fetch_models(**variables):
-    command = [sys.executable, "-m", "webapp.cli", "fetch-models"]
+    command = [sys.executable, "-m", "hearken", "fetch-models"]
     return subprocess.run(command, env=os.environ | variables, capture_output=True, text=True)
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from hearken.cli import main
 from tests import media
 from tests.shared import DATA, needs_shared
-from webapp.cli import main
 
 HOLIDAY = (
     "Last summer I went to the sea with my family. We stayed in a small hotel near the beach, "

@@ -6,12 +6,12 @@ import json
 import numpy as np
 import pytest
 
+from hearken.cli import main
 from ml.models.folder import ModelFolder, speaker_key
 from ml.options import ModelSet
 from ml.training import corpora
 from tests import media
 from tests.shared import DATA, needs_shared
-from webapp.cli import main
 
 CHAT_MARKS = {"block": "≠", "interjection": "&-um "}
 

@@ -8,9 +8,9 @@ from contextlib import redirect_stderr, redirect_stdout
 import pytest
 from django.urls import reverse
 
+from hearken.cli import main
 from ml.formats.analysis_json import from_dict
 from tests.web.pages import text_of
-from webapp.cli import main
 from webapp.recordings.models import Sample
 
 

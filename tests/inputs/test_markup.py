@@ -10,9 +10,9 @@ from pathlib import Path
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
+from hearken.cli import main
 from tests.clinic import make_draft, make_session, sign, signed_in, speech
 from tests.reports import pages_of
-from webapp.cli import main
 from webapp.patients.models import Patient
 
 MARKUP = "=1+1 <mark id=x>'\"</textarea> #panic() *a* $x$"

@@ -65,7 +65,7 @@ def _analysis(args: argparse.Namespace, scratch: Path) -> bool:
     from ml.models.downloads import ModelUnavailable
 
     def analyse(recording: Path) -> list[str]:
-        return [sys.executable, "-m", "webapp.cli", "analyse", str(recording), f"--out={scratch}"]
+        return [sys.executable, "-m", "hearken", "analyse", str(recording), f"--out={scratch}"]
 
     try:
         speech = find_speech_to_time(args.speech, args.speaker)

@@ -74,7 +74,7 @@ def _p95(waits: Waits, page: str) -> float:
 @contextmanager
 def _server() -> Iterator[str]:
     port = free_port()
-    command = [sys.executable, "-m", "webapp.cli", "serve", f"--port={port}"]
+    command = [sys.executable, "-m", "hearken", "serve", f"--port={port}"]
     # So that the worker is idle until it is given recordings.
     variables = os.environ | {"HEARKEN_PRELOAD_MODELS": "false"}
     with subprocess.Popen(

@@ -1,4 +1,4 @@
-from webapp.cli import main
+from hearken.cli import main
 
 if __name__ == "__main__":
     raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""The `hearken` command, with the subcommands that start a worker. The rest are in webapp.cli."""
