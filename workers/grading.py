@@ -24,7 +24,7 @@ def attempt(claim: Claim, scratch: Path, run: Run) -> None:
         raise InputError(sittings.REMOVED)
     stutters = sitting.candidate.stutters
     answers = sitting.answers.exclude(answered_at=None)
-    standing = {answer: grades.standing_response(answer, stutters) for answer in answers}
+    standing = {answer: grades.reusable_response(answer, stutters) for answer in answers}
     with ExitStack() as files:
         tasks = {
             answer.pk: _task(

@@ -13,6 +13,7 @@ from ml.grading.types import (
     Part,
     Referral,
     Response,
+    SpeechFlow,
     SpokenWord,
 )
 from ml.types import Notice, Span
@@ -42,6 +43,7 @@ def response_to_dict(response: Response) -> dict[str, Any]:
         "read_aloud": response.read_aloud,
         "stutters": response.stutters,
         "duration_ms": response.duration_ms,
+        "flow": response.flow and asdict(response.flow),
         "words": [
             {
                 "text": word.text,
@@ -81,6 +83,8 @@ def response_from_dict(data: Json) -> Response:
         duration_ms=data["duration_ms"],
         warnings=tuple(Notice(**notice) for notice in data["warnings"]),
         models=dict(data["models"]),
+        # Version 0.2.0 did not store it.
+        flow=SpeechFlow(**data["flow"]) if data.get("flow") else None,
     )
 
 

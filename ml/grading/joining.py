@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ml.grading.language import scale
+from ml.grading.speech_flow import is_often_broken
 from ml.grading.types import (
     HIGHEST_LEVEL,
     HIGHEST_SCORE,
@@ -22,6 +23,8 @@ from ml.grading.types import (
 Scores = Mapping[Part, Estimate]
 
 NO_MARKS = dict.fromkeys(Part, Estimate(0.0, 0.0))
+# These count as no marks, or a candidate would gain by not trying. A bad file is not their doing.
+NO_ENGLISH = {Referral.SILENT, Referral.OTHER_LANGUAGE}
 # The share of a score's error variance that all of one speaker's sentences have in common, and
 # that more of them cannot average away. `hearken evaluate` measures it.
 SHARED_ERROR = 0.2
@@ -60,11 +63,20 @@ def for_share_read(scores: Scores, share: float) -> dict[Part, Estimate]:
     }
 
 
+def candidate_scores(responses: Sequence[Response]) -> dict[Part, Estimate] | None:
+    """The means over the answers. None unless at least one was scored."""
+    if not any(response.scores for response in responses):
+        return None
+    counted = [r.scores or NO_MARKS for r in responses if r.scores or NO_ENGLISH & {*r.referrals}]
+    return mean_scores(counted, [1] * len(counted))
+
+
 def join(responses: Sequence[Response], from_words: scale.Level | None) -> Grade:
     """`from_words` is the level that the candidate's own words show."""
     referrals = {referral for response in responses for referral in response.referrals}
-    scored = [response.scores for response in responses if response.scores]
-    scores = mean_scores(scored, [1] * len(scored)) if scored else None
+    if is_often_broken([response.flow for response in responses if response.flow]):
+        referrals.add(Referral.SPEECH_FLOW)
+    scores = candidate_scores(responses)
     if from_words is None:
         if not responses or any(r.earns_marks and not r.read_aloud for r in responses):
             referrals.add(Referral.TOO_SHORT)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,9 +15,9 @@ from ml.types import InputError
 _HEADINGS = {
     "candidate": r"candidate(?:id|name)?",
     "file": r"file(?:name|path)?",
-    "text": r"text",
-    "prompt": r"prompt",
-    "stutters": r"st(?:utt|amm)ers",
+    "text": r"texts?",
+    "prompt": r"prompts?",
+    "stutters": r"st(?:utt|amm)er(?:s|ing)?",
 }
 _YES, _NO = {"yes", "y", "true", "t", "1", "1.0", "x"}, {"no", "n", "false", "f", "0", "0.0", ""}
 # What R, pandas, databases and people write in a cell that has no value.
@@ -40,11 +41,13 @@ def read_manifest(path: Path) -> list[ManifestRow]:
         raise InputError("This is a workbook, not a CSV file. Save it as “CSV UTF-8”.")
     delimiter, header_line, header = _find_header(text := text.replace("\0", " "))
     columns = _columns(header)
-    rows = [
-        _row(line, cells, columns, len(header))
+    lines = {
+        line: cells
         for line, cells in filled_rows(text, delimiter)
         if line > header_line and cells != header and not _is_note(cells)
-    ]
+    }
+    rows = [_row(line, cells, columns, len(header)) for line, cells in lines.items()]
+    _check_unknown(header, columns, lines.values())
     if not rows:
         raise InputError("The manifest has headings, but no answers beneath them.")
     # It is said of the person, so once is enough.
@@ -82,6 +85,27 @@ def _columns(header: list[str]) -> dict[str, int]:
         if (key := _meaning(heading)) and columns.setdefault(key, place) != place:
             raise InputError(f"Two columns could be “{key}”. Remove or rename one.")
     return columns
+
+
+def _check_unknown(header: list[str], columns: dict[str, int], rows: Collection[list[str]]) -> None:
+    """A column that may be a missing one under another name would change grades if passed over."""
+    missing = [f"“{key}”" for key in _HEADINGS if key not in columns]
+    for place, heading in enumerate(header):
+        if not missing or place in columns.values() or heading.startswith("#"):
+            continue
+        cells = [row[place] for row in rows if place < len(row)]
+        filled = [cell for cell in cells if cell and not _NOTHING.fullmatch(cell)]
+        if filled and not _are_numbers(filled):
+            name = f"“{heading[:40]}”" if heading else f"of column {place + 1}"
+            raise InputError(
+                f"The heading {name} is not known. Rename it {' or '.join(missing)}, "
+                "or begin it with # to have the column ignored."
+            )
+
+
+def _are_numbers(cells: list[str]) -> bool:
+    """Such as ages or row numbers, and not ones and zeros for yes and no."""
+    return not any(map(str.isalpha, "".join(cells))) and not set(cells) <= _YES | _NO
 
 
 def _is_note(cells: list[str]) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from ml.grading.listener import Heard, Listener
 from ml.grading.pieces import Piece
 from ml.grading.scorer import Scorer
 from ml.grading.sound import through_codec
+from ml.grading.speech_flow import flow_of
 from ml.grading.stutter_removal import FluentAudio, remove_stutters, untouched
 from ml.grading.types import Referral, Response, SpokenWord
 from ml.text.lexicon import FILLERS
@@ -38,14 +40,14 @@ class SpeechMarker:
         progress: Progress | None = None,
     ) -> Response:
         """`text` is what was to be read aloud, and is empty for free speech."""
-        fluent = untouched(samples)
-        if stutters:
-            draft = self.engine.draft(samples, " ".join(text) or None, progress, people=1)
-            fluent = remove_stutters(samples, draft, text)
-        response = self._mark_mended(fluent, text, progress)
+        draft = partial(self.engine.draft, samples, " ".join(text) or None, progress, people=1)
+        fluent = remove_stutters(samples, draft(), text) if stutters else untouched(samples)
+        response = self._mark_fluent(fluent, text, progress)
+        if response.earns_marks and not stutters:
+            response = replace(response, flow=flow_of(draft()))
         return replace(response, duration_ms=len(samples) // SAMPLES_PER_MS)
 
-    def _mark_mended(
+    def _mark_fluent(
         self, fluent: FluentAudio, text: Sequence[str], progress: Progress | None
     ) -> Response:
         listener = Listener(self.engine.recogniser)

@@ -32,6 +32,8 @@ class Referral(StrEnum):
     NOT_THE_TEXT = "not_the_text"
     UNREADABLE = "unreadable"
     UNCERTAIN = "uncertain"
+    # Its name and message reach reports, so neither says what the cause may be.
+    SPEECH_FLOW = "speech_flow"
 
     @property
     def message(self) -> str:
@@ -46,6 +48,8 @@ _REFERRAL_MESSAGES = {
     Referral.NOT_THE_TEXT: "What was read does not seem to be the text, so it earned no marks.",
     Referral.UNREADABLE: "An answer's file could not be used.",
     Referral.UNCERTAIN: "The grade is too uncertain to stand without a person.",
+    Referral.SPEECH_FLOW: "The flow of the speech may have lowered the scores unfairly, so a "
+    "person should listen.",
 }
 
 
@@ -113,11 +117,18 @@ class Feedback:
 
 
 @dataclass(frozen=True, slots=True)
+class SpeechFlow:
+    # Syllables with a repeated sound, a held sound or a block.
+    breaks: int
+    syllables: int
+
+
+@dataclass(frozen=True, slots=True)
 class Response:
     """One graded answer. None means that a figure does not apply or could not be measured."""
 
     words: tuple[SpokenWord, ...] = ()
-    # From 0 to 10, for a recording of speech. An answer that earns no marks has zeros.
+    # From 0 to 10, for a recording of English speech. One that is off topic has zeros.
     scores: Mapping[Part, Estimate] | None = None
     # The probability that it fits its prompt.
     on_topic: float | None = None
@@ -129,6 +140,8 @@ class Response:
     duration_ms: int | None = None
     warnings: tuple[Notice, ...] = ()
     models: Mapping[str, str] = field(default_factory=dict)
+    # Of a recording that earns marks, unless the candidate is marked as stuttering.
+    flow: SpeechFlow | None = None
 
     @property
     def earns_marks(self) -> bool:

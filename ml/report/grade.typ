@@ -1,7 +1,7 @@
 // The layout of a candidate's result. Its text comes as JSON from grade_pdf.py, and is never evaluated.
 #import "style.typ": *
 #let report = json(bytes(sys.inputs.report))
-#let is-draft = report.verdict == none
+#let is-draft = report.assessor_grade == none
 
 #show: sheets.with(report, is-draft: is-draft)
 
@@ -47,8 +47,8 @@
 = Assessor
 #block(width: 100%, inset: (left: 9pt, y: 2pt), stroke: (left: 2pt + if is-draft { rule } else { accent }), {
   if is-draft [*Not confirmed*] else {
-    par(text(size: 11.5pt, weight: "semibold", isolated(report.verdict.name)) + linebreak() + report.verdict.act)
-    for line in report.verdict.comment { par(isolated(line)) }
+    par(text(size: 11.5pt, weight: "semibold", isolated(report.assessor_grade.name)) + linebreak() + report.assessor_grade.act)
+    for line in report.assessor_grade.comment { par(isolated(line)) }
   }
 })
 

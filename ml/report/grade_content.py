@@ -95,7 +95,7 @@ class MarkedAnswer:
 
 @dataclass(frozen=True, slots=True)
 class GradeReport:
-    """It is a draft unless it has a verdict."""
+    """It is a draft unless an assessor has graded it."""
 
     clinic: str
     candidate: str
@@ -105,7 +105,7 @@ class GradeReport:
     grade: Grade | None
     reasons: tuple[str, ...]
     answers: tuple[MarkedAnswer, ...]
-    verdict: AssessorGrade | None = None
+    assessor_grade: AssessorGrade | None = None
 
 
 def scores_shown(scores: Mapping[Part, Estimate] | None) -> list[Score]:

@@ -21,7 +21,7 @@ def write_grade_pdf(report: GradeReport) -> bytes:
 
 
 def _data(report: GradeReport) -> dict[str, Any]:
-    grade, verdict = report.grade, report.verdict
+    grade, assessor_grade = report.grade, report.assessor_grade
     responses = [answer.response for answer in report.answers if answer.response]
     models = (f"{part} {name}" for each in responses for part, name in each.models.items())
     return {
@@ -30,12 +30,12 @@ def _data(report: GradeReport) -> dict[str, Any]:
         "subject": report.candidate,
         "facts": report.facts,
         "printed": wording.day(report.printed),
-        "notices": [] if verdict else [" ".join((DRAFT, *report.reasons))],
-        "level": _level(grade.level if grade else None, verdict),
+        "notices": [] if assessor_grade else [" ".join((DRAFT, *report.reasons))],
+        "level": _level(grade.level if grade else None, assessor_grade),
         "bands": [(band.name, band.highest - band.lowest + 1) for band in content.bands()],
         "levels": [str(level) for level in content.LEVELS],
         "scores": list(map(_score, content.scores_shown(grade.scores if grade else None))),
-        "verdict": verdict and _verdict(verdict),
+        "assessor_grade": assessor_grade and _assessor_grade(assessor_grade),
         "feedback_limits": content.FEEDBACK_LIMITS,
         "answers": [_answer(answer) for answer in report.answers],
         "method": content.METHOD,
@@ -43,14 +43,14 @@ def _data(report: GradeReport) -> dict[str, Any]:
     }
 
 
-def _level(estimate: Level | None, verdict: AssessorGrade | None) -> dict[str, Any]:
-    if verdict and not verdict.is_confirmation:
+def _level(estimate: Level | None, assessor_grade: AssessorGrade | None) -> dict[str, Any]:
+    if assessor_grade and not assessor_grade.is_confirmation:
         theirs = f"{estimate.value:.1f}, {_interval(estimate.interval)}" if estimate else "none"
         notes = ["Set by the assessor.", f"The software's estimate: {theirs}."]
-        if verdict.level is None:
+        if assessor_grade.level is None:
             return {"headline": "No level given", "notes": notes, "at": None, "interval": None}
-        headline = f"Level {verdict.level:g} of 9, about {cefr(verdict.level)}"
-        at = content.along_scale(verdict.level)
+        headline = f"Level {assessor_grade.level:g} of 9, about {cefr(assessor_grade.level)}"
+        at = content.along_scale(assessor_grade.level)
         return {"headline": headline, "notes": notes, "at": at, "interval": None}
     if estimate is None:
         notes = [content.NO_LEVEL]
@@ -75,12 +75,12 @@ def _score(score: Score) -> dict[str, Any]:
     }
 
 
-def _verdict(verdict: AssessorGrade) -> dict[str, Any]:
-    did = "Confirmed" if verdict.is_confirmation else "Set"
+def _assessor_grade(given: AssessorGrade) -> dict[str, Any]:
+    did = "Confirmed" if given.is_confirmation else "Set"
     return {
-        "name": verdict.name,
-        "act": f"{did} this grade in Hearken on {wording.day(verdict.at)} at {verdict.at:%H:%M}.",
-        "comment": [line for line in verdict.comment.splitlines() if line.strip()],
+        "name": given.name,
+        "act": f"{did} this grade in Hearken on {wording.day(given.at)} at {given.at:%H:%M}.",
+        "comment": [line for line in given.comment.splitlines() if line.strip()],
     }
 
 

@@ -21,7 +21,7 @@ SUITES = ("whole", *USUAL_SUITES, "passage", "conditions", "parts", "taggers", "
 CLINIC_SUITES = ("clips", "conditions", "parts")
 GRADING_SUITES = (
     "scores", "features", "pronunciation", "refusals", "recognition", "engines", "ungrammatical",
-    "recognised_level", "channels", "stuttering", "long", *LANGUAGE_PARTS,
+    "recognised_level", "channels", "stuttering", "speech_flow", "long", *LANGUAGE_PARTS,
 )  # fmt: skip
 
 

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from ml.grading import grades_json
+from ml.grading.joining import NO_ENGLISH, candidate_scores
 from ml.grading.types import Grade, Response
 from ml.types import InputError
 from webapp.accounts.models import User
@@ -59,7 +60,7 @@ def store(
     return is_stored
 
 
-def standing_response(answer: Answer, stutters: bool) -> Response | None:
+def reusable_response(answer: Answer, stutters: bool) -> Response | None:
     """None if the answer has still to be graded, or was graded under the other mark."""
     response = answer.response
     return response if response and response.stutters == stutters else None
@@ -67,7 +68,15 @@ def standing_response(answer: Answer, stutters: bool) -> Response | None:
 
 def is_outdated(sitting: Sitting, answers: list[Answer]) -> bool:
     stutters = sitting.candidate.stutters
-    return any(each.response and not standing_response(each, stutters) for each in answers)
+    return any(each.response and not reusable_response(each, stutters) for each in answers)
+
+
+def leaves_out_silence(sitting: Sitting, answers: list[Answer]) -> bool:
+    """Version 0.2.0 took its means without the answers that have no English speech."""
+    responses = [each.response for each in answers if each.response]
+    has_silence = any(NO_ENGLISH & {*each.referrals} for each in responses)
+    stored = sitting.grade and sitting.grade.scores
+    return bool(has_silence and stored and stored != candidate_scores(responses))
 
 
 @transaction.atomic
@@ -104,5 +113,7 @@ def reopen(sitting: Sitting, *, by: User) -> None:
     sitting = sittings.locked(sitting)
     standing = Decision.objects.filter(stands_for=sitting)
     standing.update(stands_for=None, withdrawn_at=timezone.now(), withdrawn_by=by)
-    if is_outdated(sitting, list(sitting.answers.all())) and sittings.can_be_graded(sitting):
+    answers = list(sitting.answers.all())
+    would_differ = is_outdated(sitting, answers) or leaves_out_silence(sitting, answers)
+    if would_differ and sittings.can_be_graded(sitting):
         sittings.grade(sitting)

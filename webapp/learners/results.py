@@ -124,7 +124,7 @@ def report_of(sitting: Sitting) -> GradeReport:
             MarkedAnswer(Section(a.section).label, a.text, bool(a.answered_at), a.response)
             for a in answers
         ),
-        verdict=_verdict(sitting),
+        assessor_grade=_assessor_grade(sitting),
     )
 
 
@@ -133,7 +133,7 @@ def spreadsheet(sittings: Iterable[Sitting]) -> bytes:
     return write_csv(COLUMNS, map(_row, sittings))
 
 
-def _verdict(sitting: Sitting) -> AssessorGrade | None:
+def _assessor_grade(sitting: Sitting) -> AssessorGrade | None:
     if not sitting.is_decided:
         return None
     decision = sitting.decision

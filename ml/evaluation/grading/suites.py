@@ -7,6 +7,7 @@ from ml.evaluation.grading import feedback, recognition, robustness, scores
 from ml.evaluation.grading.folds import Folds
 from ml.evaluation.grading.language import report
 from ml.evaluation.grading.recognised_level import recognised_level
+from ml.evaluation.grading.speech_flow import speech_flow
 from ml.evaluation.grading.ungrammatical import ungrammatical
 from ml.grading.folder import GraderFolder
 from ml.grading.language.examiner import Examiner
@@ -36,6 +37,7 @@ class GradingEvaluation:
             "ungrammatical": lambda: ungrammatical(self._folds),
             "channels": lambda: robustness.channels(self._folds),
             "stuttering": lambda: robustness.stuttering(self._folds),
+            "speech_flow": lambda: speech_flow(self.data, self.models),
             "long": lambda: robustness.long_answers(self._folds),
             **{part: partial(self._language, part) for part in PARTS},
         }

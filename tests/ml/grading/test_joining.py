@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -6,7 +7,16 @@ from ml.grading import grades_json
 from ml.grading.feedback import on_free_speech, on_grammar, on_reading
 from ml.grading.joining import NO_MARKS, join
 from ml.grading.language import scale
-from ml.grading.types import Estimate, Feedback, FeedbackKind, Part, Referral, Response, SpokenWord
+from ml.grading.types import (
+    Estimate,
+    Feedback,
+    FeedbackKind,
+    Part,
+    Referral,
+    Response,
+    SpeechFlow,
+    SpokenWord,
+)
 from ml.types import Notice, Span
 
 MIDDLING = scale.Level(5.0, 0.7, words=200)
@@ -39,10 +49,34 @@ def test_an_off_topic_answer_counts_as_no_marks_and_refers_the_candidate():
     assert grade.referrals == (Referral.OFF_TOPIC,)
 
 
+@pytest.mark.parametrize("why", [Referral.SILENT, Referral.OTHER_LANGUAGE])
+def test_giving_no_english_never_scores_above_trying(why):
+    tried = join([scored(6.3), scored(4), scored(3.8)], MIDDLING)
+    gave_up = join([scored(6.3), *[Response(referrals=(why,))] * 2], MIDDLING)
+
+    assert (tried.scores[Part.TOTAL].value, gave_up.scores[Part.TOTAL].value) == (4.7, 2.1)
+    assert join([Response(referrals=(why,))], None).scores is None
+
+
+def test_a_file_that_cannot_be_used_costs_the_candidate_nothing():
+    grade = join([scored(8), Response(referrals=(Referral.UNREADABLE,))], MIDDLING)
+
+    assert grade.scores[Part.TOTAL].value == 8
+
+
+def test_the_reason_for_referring_broken_speech_does_not_name_stuttering():
+    assert not re.search(
+        "stutter|stammer|fluen", Referral.SPEECH_FLOW + Referral.SPEECH_FLOW.message
+    )
+
+
 @pytest.mark.parametrize(
     ("responses", "level", "why"),
     [
         ([scored(7)], MIDDLING, ()),
+        ([scored(7, flow=SpeechFlow(1, 12))], MIDDLING, ()),
+        ([scored(7, flow=SpeechFlow(1, 12))] * 2, MIDDLING, (Referral.SPEECH_FLOW,)),
+        ([scored(7, flow=SpeechFlow(3, 400))], MIDDLING, ()),
         ([], None, (Referral.TOO_SHORT,)),
         ([scored(7)], None, (Referral.TOO_SHORT,)),
         ([scored(7)], scale.Level(5.0, 0.7, words=20), (Referral.TOO_SHORT,)),
@@ -67,6 +101,7 @@ def test_results_are_stored_and_read_back_whole():
         duration_ms=900,
         warnings=(Notice("noisy", "Noise."),),
         models={"grader": "1"},
+        flow=SpeechFlow(1, 9),
     )
     for each in (response, Response()):
         stored = json.dumps(grades_json.response_to_dict(each))

@@ -34,6 +34,8 @@ def read(folder, content):
         CLEAN.replace("candidate,file", "Candidate ID, File name ").replace("talk/", "talk\\"),
         CLEAN.replace(",,", ",NA,").replace("yes", "TRUE").replace("\n007", "\n 007 "),
         CLEAN.replace("Zoë,t", "Zoe\u0308,t"),
+        CLEAN.replace("stutters", "Stammering?").replace("prompt", "Prompts"),
+        CLEAN.replace("\n", ",remarks\n"),
     ],
 )
 def test_a_manifest_reads_the_same_however_it_was_saved(saved, tmp_path):
@@ -57,12 +59,21 @@ def test_a_manifest_reads_the_same_however_it_was_saved(saved, tmp_path):
         ("candidate,file,text\nA,a.wav,Yes, it is.", "Line 2 has more cells"),
         ('candidate,file,text\nA,a.wav,"Yes\nB,b.wav,No', "Line 2 has a quotation mark"),
         ("candidate,file,stutters\nA,a.wav,a little", "Line 2 has “a little” for stutters"),
+        ("candidate,file,text,question\nA,a.wav,,Why?", "“question” .* “prompt” or “stutters”"),
+        ("candidate,file,stuters\nA,a.wav,1\nB,b.wav,0", "“stuters” is not known"),
+        ("candidate,file,,text\nA,a.wav,Why?,", "heading of column 3"),
         (b"PK\x03\x04\x14\0\0\0", "workbook"),
     ],
 )
 def test_an_ambiguous_manifest_is_refused_with_its_cause(saved, cause, tmp_path):
     with pytest.raises(InputError, match=cause):
         read(tmp_path, saved)
+
+
+def test_a_column_that_is_marked_empty_or_of_numbers_is_passed_over(tmp_path):
+    (row,) = read(tmp_path, "candidate,file,# notes,spare,age\nA,a.wav,Was late,NA,12")
+
+    assert row.answer == Answer(tmp_path / "a.wav")
 
 
 @settings(derandomize=True, suppress_health_check=[HealthCheck.function_scoped_fixture])

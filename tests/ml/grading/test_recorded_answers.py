@@ -67,7 +67,7 @@ def test_gain_sample_rate_and_waiting_to_speak_do_not_move_a_score(grade, strong
 
 
 def test_stuttering_does_not_lower_the_grade_of_one_who_is_marked_as_stuttering(
-    grade, strong, tmp_path
+    grade, grader, strong, tmp_path
 ):
     rng, readings = np.random.default_rng(0), strong[:3]
     samples = np.concatenate([each.samples for each in readings])
@@ -81,6 +81,8 @@ def test_stuttering_does_not_lower_the_grade_of_one_who_is_marked_as_stuttering(
     assert value(unmarked, Part.FLUENCY) < value(fluent, Part.FLUENCY) - 1
     for part in Part:  # cutting and joining moves any one score a little, either way
         assert value(marked, part) == pytest.approx(value(fluent, part), abs=0.5)
+    referrals = [grader.grade_candidate([each]).referrals for each in (fluent, unmarked, marked)]
+    assert referrals == [(), (Referral.SPEECH_FLOW,), ()]
     assert any(word.set_aside for word in marked.words)
     assert marked.words[-1].span.end_ms == pytest.approx(unmarked.words[-1].span.end_ms, abs=200)
 

@@ -8,7 +8,8 @@ import pytest
 from django.core.files.storage import default_storage
 from django.urls import reverse
 
-from ml.grading.types import Referral, SpokenWord
+from ml.grading.joining import join
+from ml.grading.types import Referral, Response, SpokenWord
 from tests import learners
 from tests.clinic import signed_in
 from tests.learners import grade, make_result, response
@@ -322,3 +323,17 @@ def test_a_result_outlives_its_recordings_and_is_not_graded_again(draft, as_clin
     assert page.count("i go to the park") == 3
     audio = reverse("answer_audio", args=[draft.answers.first().pk])
     assert as_clinician.get(audio).status_code == 404
+
+
+def test_a_mean_that_left_out_silence_says_so_and_stands_until_it_is_reopened(team, as_clinician):
+    said = [response(), *[Response(referrals=(Referral.SILENT,))] * 2]
+    sitting = make_result(team, grade(referrals=(Referral.SILENT,)), said)
+    assert "Count them as 0" in page_of(as_clinician, sitting)
+    decided = decide(as_clinician, sitting, "confirm")
+    assert "left out the answers that are silent" in decided
+    assert "Count them as 0" not in decided
+    assert rows_of(as_clinician)[0]["total"] == "7.4"
+    as_clinician.post(reverse("reopen_sitting", args=[sitting.pk]))
+    learners.finish(sitting, join(said, None), said)
+    assert "counts as 0" in page_of(as_clinician, sitting)
+    assert rows_of(as_clinician)[0]["total"] == "2.47"

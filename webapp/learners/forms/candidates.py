@@ -120,7 +120,8 @@ class CandidateFilter(forms.Form):
 
 class _CandidateChoice(forms.ModelMultipleChoiceField):
     def label_from_instance(self, obj: Any) -> str:
-        return f"{obj.name} ({obj.reference})" if obj.reference else obj.name
+        detail = obj.reference or obj.email
+        return f"{obj.name} ({detail})" if detail else obj.name
 
 
 class _SetTestForm(forms.Form):

@@ -4,7 +4,6 @@ from urllib.parse import urlencode
 from uuid import UUID
 
 from django.contrib import messages
-from django.db import transaction
 from django.db.models import Max, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -16,10 +15,9 @@ from ml.types import InputError
 from webapp.audit.rules import about
 from webapp.core.forms import submitted
 from webapp.core.paging import page_of
-from webapp.learners import access, sittings, stages
+from webapp.learners import access, groups, sittings, stages
 from webapp.learners.forms import candidates as forms
 from webapp.learners.models import Candidate, Sitting, SittingLink
-from webapp.patients.models import searchable
 from webapp.portal import links
 
 
@@ -54,14 +52,11 @@ def add_group(request: HttpRequest) -> HttpResponse:
         context = {"form": form, "groups": forms.groups_of(clinic)}
         return render(request, "learners/group_form.html", context)
     group, people = form.cleaned_data["group"], form.cleaned_data["people"]
-    known = set(clinic.candidates.filter(group=group).values_list("search_text", flat=True))
-    new = [each for each in people if searchable(f"{each.name} {each.reference}") not in known]
-    with transaction.atomic():
-        for each in new:
-            each.group = group
-            about(request, sittings.save_candidate(each))
-    already = f" Already in the group: {len(people) - len(new)}." if new != people else ""
-    messages.success(request, f"Added {counted(len(new), 'candidate')}.{already}")
+    added = groups.add(clinic, group, people)
+    about(request, *added)
+    skipped = len(people) - len(added)
+    already = f" Already in the group, or listed twice: {skipped}." if skipped else ""
+    messages.success(request, f"Added {counted(len(added), 'candidate')}.{already}")
     return redirect(f"{reverse('candidates')}?{urlencode({'group': group})}")
 
 

@@ -193,6 +193,7 @@ def _result(sitting: Sitting) -> dict[str, object]:
         "reasons": results.reasons(sitting.grade, not all(each.answered_at for each in answers)),
         "answers": [results.ShownAnswer(a, a.response or Response(), factor) for a in answers],
         "is_outdated": grades.is_outdated(sitting, answers),
+        "leaves_out_silence": grades.leaves_out_silence(sitting, answers),
         "can_change": not (sitting.is_decided or any(each.is_removed for each in answers)),
         "takes_uploads": any(each.takes_upload for each in answers),
         "withdrawn": sitting.decisions.filter(stands_for=None).select_related("by", "withdrawn_by"),
