@@ -77,9 +77,9 @@ def send_part(url, key, content, offset):
     )
 
 
-def send(link, content=None, activity="play"):
+def send(link, content=None, activity="play", key=None):
     """The answer to the last part, or to the first that is refused."""
-    content, key = content or sound_file(), uuid4().hex
+    content, key = content or sound_file(), key or uuid4().hex
     for offset in range(0, len(content), PART_BYTES):
         answer = send_part(link.url("family_upload", activity), key, content, offset)
         if answer.status_code != 200:

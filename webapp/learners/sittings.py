@@ -97,6 +97,21 @@ def agree(sitting: Sitting, terms: Iterable[str]) -> None:
     waiting.update(agreed_at=timezone.now(), agreed_to="\n".join(terms))
 
 
+def why_too_late(sitting: Sitting, answer: Answer) -> str:
+    """What to tell a candidate whose recording cannot be taken, or nothing if it can.
+
+    One that they had begun when an assessor handed the test in is taken until the grade is decided.
+    """
+    if answer.answered_at:
+        return f"Question {answer.position} already had an answer, so this recording was not kept."
+    if sitting.is_decided or (sitting.is_handed_in and not answer.starts):
+        return (
+            f"An assessor closed the test before your answer to question {answer.position} "
+            "arrived, so it was not kept. Please tell your teacher."
+        )
+    return ""
+
+
 def keep_answer(
     answer: Answer, content: File, duration_ms: int | None, *, by: User | None = None
 ) -> None:
@@ -107,12 +122,12 @@ def keep_answer(
     unwanted = [name]
     try:
         with transaction.atomic():
-            sitting = undecided(answer.sitting)
+            sitting = undecided(answer.sitting) if by else locked(answer.sitting)
             earlier = sitting.answers.get(pk=answer.pk)
-            if earlier.answered_at and not (by and earlier.takes_upload):
+            if by and not earlier.takes_upload:
                 raise InputError(ANSWERED)
-            if sitting.is_handed_in and not by:
-                raise InputError(HANDED_IN)
+            if not by and (refusal := why_too_late(sitting, earlier)):
+                raise InputError(refusal)
             sitting.answers.filter(pk=answer.pk).update(
                 original=name,
                 duration_ms=duration_ms,

@@ -1,3 +1,5 @@
+from uuid import UUID
+
 from django.db import models
 from django.db.models import Sum
 from django.utils import timezone
@@ -32,6 +34,11 @@ class Link(Record):
         return self.revoked_at is None and self.expires_at > timezone.now()
 
     @property
+    def series_id(self) -> UUID:
+        """The same for a link that replaces this one, so a browser finds what it has not sent."""
+        return self.pk
+
+    @property
     def file_bytes(self) -> int:
         return self.FILE_BYTES
 
@@ -45,6 +52,8 @@ class Upload(Record):
     link = models.ForeignKey(Link, models.CASCADE, related_name="uploads")
     # The browser's name for the file.
     key = models.CharField(max_length=100)
+    # What it is a recording of, such as a task.
+    slot = models.CharField(max_length=16, blank=True)
     size = models.PositiveBigIntegerField()
     received = models.PositiveBigIntegerField(default=0)
     touched_at = models.DateTimeField(default=timezone.now)

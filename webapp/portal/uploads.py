@@ -10,7 +10,7 @@ from tempfile import NamedTemporaryFile
 from django.conf import settings
 from django.core.files.base import ContentFile
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from ml.audio.probe import probe
@@ -39,7 +39,7 @@ class NotNow(InputError):
     """The file is fine, and may be taken later."""
 
 
-def begin(link: Link, key: str, size: int) -> Upload:
+def begin(link: Link, slot: str, key: str, size: int) -> Upload:
     """The upload with this key, begun now if it is new."""
     if known := link.uploads.filter(key=key, size=size).first():
         return known
@@ -52,7 +52,7 @@ def begin(link: Link, key: str, size: int) -> Upload:
         raise NotNow(NO_ROOM)
     if not NEW_UPLOADS.allows(link.pk):
         raise NotNow(TOO_OFTEN)
-    upload, _ = Upload.objects.get_or_create(link=link, key=key, defaults={"size": size})
+    upload, _ = link.uploads.get_or_create(key=key, defaults={"slot": slot, "size": size})
     if upload.size != size:
         raise InputError("The file changed while it was being sent. Please choose it again.")
     return upload
@@ -109,6 +109,17 @@ def finish(upload: Upload, accept: Accept) -> bool:
         row.update(joining_until=None)
     _delete(upload.parts.all())
     return True
+
+
+def interrupted(**whose: object) -> QuerySet[Upload]:
+    """Begun and not ended, with nothing sent in its place since."""
+    later = Upload.objects.filter(
+        link=OuterRef("link"),
+        slot=OuterRef("slot"),
+        is_accepted=True,
+        touched_at__gte=OuterRef("touched_at"),
+    )
+    return Upload.objects.filter(~Exists(later), is_accepted=False, **whose)
 
 
 def discard(uploads: QuerySet[Upload]) -> None:

@@ -34,9 +34,8 @@ def wording(request: HttpRequest, wording_id: UUID) -> Wording:
 
 
 def public_desk(page_code: str) -> ReferralSettings:
-    return get_object_or_404(
-        ReferralSettings.objects.select_related("clinic"), page_code=page_code, is_public=True
-    )
+    """Whether or not its page is open."""
+    return get_object_or_404(ReferralSettings.objects.select_related("clinic"), page_code=page_code)
 
 
 def _links() -> QuerySet[FamilyLink]:

@@ -124,7 +124,10 @@ def offered(age_months: int | None) -> tuple[Activity, ...]:
     return (*guided(age_months), VIDEO)
 
 
+def every(age_months: int | None) -> tuple[Activity, ...]:
+    """Also those for another age, since a birthday may fall between recording and sending."""
+    return tuple(dict.fromkeys((*offered(age_months), PLAY, CHAT, SHARED_PICTURE, PICTURE, TOPIC)))
+
+
 def find(slug: str, age_months: int | None) -> Activity | None:
-    """Also one for another age, since a birthday may fall between recording and sending."""
-    every = (*offered(age_months), PLAY, CHAT, SHARED_PICTURE, PICTURE, TOPIC)
-    return next((activity for activity in every if activity.slug == slug), None)
+    return next((activity for activity in every(age_months) if activity.slug == slug), None)

@@ -11,6 +11,7 @@ from webapp.accounts.models import User
 from webapp.core.formatting import day
 from webapp.patients.models import Patient, PatientSession, searchable
 from webapp.records import corrections
+from webapp.triage import factors
 from webapp.triage.models import ACCEPTING, Decision, Priority, Referral, ReferralEvent
 
 # More than a person would compare by eye.
@@ -72,12 +73,18 @@ def decide(
     recall_on: date | None = None,
     same_as: Patient | None = None,
     reason: str = "",
+    signs_seen: str = "",
     by: User,
 ) -> Referral:
     """A decision to assess makes a patient, or joins the referral to `same_as`."""
     referral = locked(referral)
     if not referral.is_open:
         raise InputError("This referral has already been decided. Reopen it to decide again.")
+    if (signs := factors.signs_to_weigh(referral)) and signs != signs_seen:
+        raise InputError(
+            f"Nothing was saved, since the family has just reported this: {signs.lower()}. "
+            "Check your decision, and save it again."
+        )
     referral.decision, referral.decided_at, referral.decided_by = decision, timezone.now(), by
     referral.recall_on = referral.waiting_since = None
     what = f"Decided: {decision.label.lower()}"

@@ -18,14 +18,19 @@ def risk_factors(referral: Referral) -> list[str]:
     return [name for name, applies in present.items() if applies]
 
 
+def may_be_grown(referral: Referral) -> bool:
+    """A referral that was accepted early may have no birth date."""
+    age_months = referral.patient.age_months
+    return age_months is None or age_months >= CHILDHOOD_ENDS_MONTHS
+
+
 def urgent_flags(referral: Referral) -> list[str]:
     late, sudden = referral.onset == Onset.AFTER_CHILDHOOD, referral.was_sudden == Answer.YES
-    is_grown = (referral.patient.age_months or 0) >= CHILDHOOD_ENDS_MONTHS
     present = {
         "Sudden onset after childhood": late and sudden,
         # Half of the sign is reported, and the family could not rule out the other half.
         "Possibly sudden onset after childhood": (late and referral.was_sudden == Answer.UNSURE)
-        or (sudden and is_grown and referral.onset == Onset.UNSURE),
+        or (sudden and may_be_grown(referral) and referral.onset == Onset.UNSURE),
         "Neurological signs": referral.neurological_signs == Answer.YES,
         "Serious distress": referral.serious_distress == Answer.YES,
     }
@@ -39,3 +44,8 @@ def doubts(referral: Referral) -> list[str]:
         "serious distress": referral.serious_distress,
     }
     return [f"Not sure about {sign}" for sign, said in answers.items() if said == Answer.UNSURE]
+
+
+def signs_to_weigh(referral: Referral) -> str:
+    """What a clinician must have seen before deciding."""
+    return ", ".join([*urgent_flags(referral), *doubts(referral)])

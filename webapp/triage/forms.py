@@ -12,7 +12,7 @@ from webapp.core.formatting import day
 from webapp.core.forms import DateField, explained
 from webapp.history.models import Rater, Scale
 from webapp.patients.models import Patient
-from webapp.triage import casework
+from webapp.triage import casework, factors
 from webapp.triage.models import ACCEPTING, Decision, Priority, Referral, ReferralSettings
 from webapp.triage.queue import Tab
 
@@ -149,12 +149,15 @@ class DecisionForm(EmailingForm):
     message = text(
         "Message to the family (optional)",
         rows=4,
-        help_text="They read it at a private link, which you get next.",
+        help_text="They read it at a private link, which you get next. "
+        "With no message, nothing is sent to them.",
     )
+    signs_seen = forms.CharField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, *args: Any, referral: Referral, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.initial["email"] = referral.email
+        self.initial["signs_seen"] = factors.signs_to_weigh(referral)
         self._matches = {str(each.pk): each for each in casework.matches(referral.patient)}
         if not self._matches:
             del self.fields["record"]
@@ -174,6 +177,8 @@ class DecisionForm(EmailingForm):
             self._check_recall(data["recall_on"])
         if data.get("decision") in ACCEPTING and self._matches and data.get("record") == "":
             self.add_error("record", "Say whether this is the same person.")
+        if self.address and "email" in self.changed_data and data.get("message") == "":
+            self.add_error("message", "Write a message to send to that address, or clear it.")
 
     def _check_recall(self, recall: date | None) -> None:
         today = timezone.localdate()

@@ -3,10 +3,10 @@
 from datetime import date
 from pathlib import Path
 from typing import Any
-from uuid import uuid5
 
 from django.core.files import File
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from ml.types import InputError
@@ -15,6 +15,7 @@ from webapp.history.models import SeverityRating
 from webapp.jobs.models import Source
 from webapp.patients.models import Patient, PatientSession
 from webapp.patients.services import save_patient
+from webapp.portal import uploads
 from webapp.portal.models import Upload
 from webapp.portal.sound import listen
 from webapp.recordings import services as recordings
@@ -24,32 +25,48 @@ from webapp.triage.activities import Activity
 from webapp.triage.models import ACCEPTING, FamilyLink, Referral, ReferralEvent, Submission
 from webapp.triage.questions import STEPS
 
-PATIENT_FIELDS = ("name", "birth_date", "languages")
+PATIENT_FIELDS = {"name": "Name", "birth_date": "Date of birth", "languages": "Languages"}
 SENT_BEFORE = "We already have this one, thank you. There is no need to send it again."
 
 
-def answers_to(referral: Referral, step: str) -> dict[str, Any]:
-    return {name: getattr(_holder(referral, name), name) for name in STEPS[step].base_fields}
+def answers_to(referral: Referral, names: list[str]) -> dict[str, Any]:
+    """Once the speaker is a patient, the record is the clinic's, and no link reads it."""
+    return {
+        name: getattr(_holder(referral, name), name)
+        for name in names
+        if not _is_clinics(referral, name)
+    }
 
 
 @transaction.atomic
 def answer(referral: Referral, step: str, answers: dict[str, Any]) -> None:
+    """Every answer is kept, and one that comes after a decision goes back to a person."""
     referral = casework.locked(referral)
-    if not referral.patient.is_provisional:
-        # It was accepted meanwhile, and a family's link never rewrites a patient's record.
-        return
-    for name, value in answers.items():
-        setattr(_holder(referral, name), name, value)
-    save_patient(referral.patient)
+    new = {k: v for k, v in answers.items() if v != getattr(_holder(referral, k), k)}
+    if "email" in new and referral.email:
+        _note(referral, "Replaced the email address", f"It was {referral.email}.")
+    if disputed := {k: v for k, v in new.items() if _is_clinics(referral, k)}:
+        _note(referral, "Gave details that differ from the patient’s record", _listed(disputed))
+    for name in new.keys() - disputed.keys():
+        setattr(_holder(referral, name), name, new[name])
+    if referral.patient.is_provisional:
+        save_patient(referral.patient)
     referral.answered = list(dict.fromkeys([*referral.answered, step]))
     was_flagged, referral.is_flagged = referral.is_flagged, bool(factors.urgent_flags(referral))
     if referral.is_flagged != was_flagged:
-        what = "Reported an urgent sign" if referral.is_flagged else "Took back an urgent sign"
-        ReferralEvent.objects.create(referral=referral, what=what)
+        _note(referral, f"{'Reported' if referral.is_flagged else 'Took back'} an urgent sign")
+    if referral.decision:
+        if new:
+            _bring_to_notice(referral)
     # An urgent sign reaches the team even if the family stops here.
-    if referral.is_flagged or set(STEPS) <= set(referral.answered):
+    elif referral.is_flagged or set(STEPS) <= set(referral.answered):
         _bring_to_notice(referral)
     referral.save()
+
+
+def kept_samples(link: FamilyLink) -> QuerySet[Sample]:
+    """Not those that the clinic has deleted, voided or moved to someone else."""
+    return Sample.objects.filter(session__patient=link.patient)
 
 
 def accept_recording(link: FamilyLink, activity: Activity, upload: Upload, path: Path) -> None:
@@ -67,7 +84,7 @@ def accept_recording(link: FamilyLink, activity: Activity, upload: Upload, path:
     with path.open("rb") as file:
         sample.sha256 = recordings.checksum_of(File(file))
         # A second copy would be counted twice when the session is pooled.
-        if Sample.objects.filter(session__patient=link.patient, sha256=sample.sha256).exists():
+        if kept_samples(link).filter(sha256=sample.sha256).exists():
             raise InputError(SENT_BEFORE)
         sound = listen(path)
         submission = Submission(
@@ -91,52 +108,67 @@ def _file(sample: Sample, submission: Submission) -> None:
     submission.sample = sample
     submission.save()
     if referral:
-        ReferralEvent.objects.create(referral=referral, what="Sent a recording")
-        _bring_to_notice(referral)
-        referral.save()
+        _note(referral, "Sent a recording")
+        # An accepted patient's samples are on their clinician's list already.
+        if referral.decision not in ACCEPTING:
+            _bring_to_notice(referral)
+            referral.save()
 
 
 @transaction.atomic
 def finish(link: FamilyLink) -> None:
     unfinished = FamilyLink.objects.filter(pk=link.pk, finished_at=None)
     if unfinished.update(finished_at=timezone.now()) and link.referral:
-        ReferralEvent.objects.create(referral=link.referral, what="Finished sending")
+        left = ", with a recording left unsent" if uploads.interrupted(link=link).exists() else ""
+        _note(link.referral, f"Finished sending{left}")
 
 
-def rate(link: FamilyLink, date: date, value: int, comment: str) -> None:
-    """A link gives one rating a day, so a second corrects the first."""
-    SeverityRating.everything.update_or_create(
-        pk=uuid5(link.pk, date.isoformat()),
-        defaults={
-            "patient": link.patient,
-            "date": date,
-            "rater": link.rater,
-            "scale": link.scale,
-            "value": value,
-            "comment": comment,
-            "deleted_at": None,
-            "deleted_by": None,
-        },
-    )
+@transaction.atomic
+def rate(link: FamilyLink, date: date, value: int, comment: str) -> bool:
+    """A day has one rating from home, whichever link gives it. True if this corrects it."""
+    Patient.objects.select_for_update(no_key=True).get(pk=link.patient_id)
+    rating = ratings_from_home(link, date).last()
+    is_correction = rating is not None
+    rating = rating or SeverityRating(patient=link.patient, date=date, rater=link.rater)
+    rating.scale, rating.value, rating.comment = link.scale, value, comment or rating.comment
+    rating.save()
+    return is_correction
 
 
-def has_rated(link: FamilyLink, day: date) -> bool:
-    return SeverityRating.objects.filter(pk=uuid5(link.pk, day.isoformat())).exists()
+def ratings_from_home(link: FamilyLink, day: date) -> QuerySet[SeverityRating]:
+    return link.patient.severity_ratings.filter(date=day, rater=link.rater, added_by=None)
 
 
 def _holder(referral: Referral, field: str) -> Referral | Patient:
     return referral.patient if field in PATIENT_FIELDS else referral
 
 
+def _is_clinics(referral: Referral, field: str) -> bool:
+    return field in PATIENT_FIELDS and not referral.patient.is_provisional
+
+
+def _listed(details: dict[str, Any]) -> str:
+    return "\n".join(
+        f"{PATIENT_FIELDS[name]}: {', '.join(value) if isinstance(value, list) else value}"
+        for name, value in details.items()
+    )
+
+
+def _note(referral: Referral, what: str, text: str = "") -> None:
+    ReferralEvent.objects.create(referral=referral, what=what, text=text)
+
+
 def _bring_to_notice(referral: Referral) -> None:
-    """What comes after a decision not to assess puts the referral back in the queue."""
+    """Puts it in the queue. A decision to assess stands meanwhile, and any other is undone."""
     now = timezone.now()
     referral.received_at = referral.received_at or now
-    if referral.decision in ACCEPTING or referral.is_waiting:
+    if referral.is_waiting:
         return
-    if referral.decision:
+    if referral.decision in ACCEPTING:
+        _note(referral, "Answered more after the decision")
+    elif referral.decision:
         casework.clear_decision(referral)
-        ReferralEvent.objects.create(referral=referral, what="Reopened it, by sending more")
+        _note(referral, "Reopened it, by sending more")
     referral.waiting_since = now
 
 

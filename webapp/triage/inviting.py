@@ -51,8 +51,14 @@ def ask_for_sample(referral: Referral, note: str, *, by: User) -> FamilyLink:
 
 @transaction.atomic
 def write_to(referral: Referral, message: str, *, by: User) -> FamilyLink:
-    ReferralEvent.objects.create(referral=referral, by=by, what="Wrote to the family", text=message)
+    what = "Made a link with a message for the family"
+    ReferralEvent.objects.create(referral=referral, by=by, what=what, text=message)
     return _issue(referral.patient, Purpose.MESSAGE, by, referral=referral, note=message)
+
+
+def record_email(referral: Referral, shared: links.Shared, *, by: User) -> None:
+    what = "Emailed the link" if shared.was_emailed else "Tried to email the link, which failed"
+    ReferralEvent.objects.create(referral=referral, by=by, what=what, text=f"To {shared.email}")
 
 
 def for_home(patient: Patient, *, scale: str, rater: str, note: str, by: User) -> FamilyLink:

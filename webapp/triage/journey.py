@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from django.db.models import QuerySet
+
+from webapp.portal import uploads
 from webapp.portal.sound import Sound
-from webapp.triage import activities, consent
+from webapp.triage import activities, consent, intake
 from webapp.triage.models import FamilyLink, Purpose, ReferralSettings, Submission
 from webapp.triage.questions import STEPS
 
@@ -24,9 +27,8 @@ class Journey:
 
     @property
     def questions(self) -> list[str]:
-        """None once the speaker is a patient, whose record only the clinic changes."""
-        asks = self.link.purpose == Purpose.REFERRAL and self.link.patient.is_provisional
-        return list(STEPS) if asks else []
+        """Neither a decision nor a request for another sample skips them."""
+        return list(STEPS) if self.link.purpose in (Purpose.REFERRAL, Purpose.MORE) else []
 
     @property
     def unanswered(self) -> list[str]:
@@ -38,6 +40,15 @@ class Journey:
         """The tasks that follow one another. Other links let the family choose."""
         is_first = self.link.purpose == Purpose.REFERRAL
         return activities.guided(self.link.patient.age_months) if is_first else ()
+
+    @cached_property
+    def interrupted(self) -> set[str]:
+        """The tasks whose recording has only partly arrived."""
+        return set(uploads.interrupted(link=self.link).values_list("slot", flat=True))
+
+    @property
+    def kept(self) -> QuerySet[Submission]:
+        return self.link.submissions.filter(sample__in=intake.kept_samples(self.link))
 
     @property
     def is_over(self) -> bool:
@@ -64,11 +75,16 @@ class Journey:
             return link.url("family_consent")
         if self.unanswered:
             return link.url("family_question", self.unanswered[0])
-        has_begun = link.purpose == Purpose.HOME or link.submissions.exists()
+        has_begun = link.purpose == Purpose.HOME or link.uploads.exists()
         return link.url("family_tasks" if has_begun else "family_microphone")
 
     def after(self, page: str) -> str:
         return self.pages[self.pages.index(page) + 1] if page in self.pages[:-1] else self.pages[-1]
+
+    def unsent_context(self) -> dict[str, object]:
+        """For `triage/family/unsent.html`."""
+        every = activities.every(self.link.patient.age_months)
+        return {"every_activity": every, "interrupted": self.interrupted}
 
     def context(self, page: str = "") -> dict[str, object]:
         context: dict[str, object] = {

@@ -1,4 +1,5 @@
 import secrets
+from uuid import UUID
 
 from django.db import models
 from django.urls import reverse
@@ -142,7 +143,7 @@ def _answer(name: str, choices: type[models.TextChoices] = Answer) -> models.Cha
 class Referral(Record):
     """Name, birth date, languages and samples are its patient's, provisional until accepted."""
 
-    HANDED_ON = {"assignee": models.Q(decision__in=["", Decision.MONITOR])}
+    HANDED_ON = {"assignee": models.Q(decision="") | models.Q(waiting_since__isnull=False)}
     KEPT_WHILE = staticmethod(lambda: models.Q(waiting_since__isnull=False))
 
     patient = models.ForeignKey(Patient, models.CASCADE, related_name="referrals")
@@ -191,6 +192,11 @@ class Referral(Record):
     @property
     def is_open(self) -> bool:
         return not self.decision or self.is_waiting
+
+    @property
+    def has_late_answers(self) -> bool:
+        """It was accepted, and then the family said something that nobody has yet weighed."""
+        return self.decision in ACCEPTING and self.is_waiting
 
     @property
     def is_urgent(self) -> bool:
@@ -244,6 +250,12 @@ class FamilyLink(Link):
 
     def url(self, name: str, *arguments: object) -> str:
         return reverse(name, args=[self.token, *arguments])
+
+    @property
+    def series_id(self) -> UUID:
+        """The first link of the referral, or the patient's first for home."""
+        series = FamilyLink.objects.filter(patient=self.patient_id, referral=self.referral_id)
+        return series.earliest("created_at").pk
 
     @property
     def file_bytes(self) -> int:

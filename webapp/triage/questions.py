@@ -10,7 +10,7 @@ from django.utils import timezone
 from webapp.core.forms import DateField, explained, validate_past
 from webapp.history.models import Scale
 from webapp.patients.forms import LanguagesField
-from webapp.triage.factors import CHILDHOOD_ENDS_MONTHS
+from webapp.triage.factors import may_be_grown
 from webapp.triage.models import (
     Answer,
     Course,
@@ -164,7 +164,7 @@ class OnsetStep(Step):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        if (self.referral.patient.age_months or 0) < CHILDHOOD_ENDS_MONTHS:
+        if not may_be_grown(self.referral):
             possible = [each for each in Onset.choices if each[0] != Onset.AFTER_CHILDHOOD]
             self.fields["onset"].choices = possible  # type: ignore[attr-defined]
 

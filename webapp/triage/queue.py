@@ -16,7 +16,7 @@ from webapp.analysis.models import Draft
 from webapp.core.formatting import day
 from webapp.jobs.models import Status
 from webapp.patients.models import PatientSession
-from webapp.portal import links
+from webapp.portal import links, uploads
 from webapp.recordings.models import Sample
 from webapp.review.standing import Standing, listed, standing_of
 from webapp.triage import factors
@@ -106,6 +106,8 @@ class Row:
             return "First, since a clinician marked it urgent"
         if referral.priority == Priority.RAISED:
             return "After the urgent ones, since a clinician raised it"
+        if referral.has_late_answers:
+            return "In order of waiting, since the family answered after the decision"
         if referral.decision == Decision.MONITOR and referral.recall_on:
             return f"In order of waiting, since its recall on {day(referral.recall_on)}"
         return "In order of waiting"
@@ -125,6 +127,7 @@ def rows(referrals: Sequence[Referral], viewer: User) -> list[Row]:
         warnings = [
             *(["Consent was withdrawn"] if state["withdrew"] and not state["agrees"] else []),
             *factors.doubts(referral),
+            *(["A recording has only partly arrived"] if state["interrupted"] else []),
             *(["No recording"] if referral.received_at and not own else []),
             *(each for sample in own for each in _warnings(sample, standings[sample])),
             *(each for sample in own for each in notices.get(sample.job.draft_id, ())),
@@ -166,6 +169,7 @@ def _states(ids: list[UUID]) -> dict[UUID, dict]:
         "pk",
         agrees=Exists(consents.filter(revoked_at=None)),
         withdrew=Exists(consents.exclude(revoked_at=None)),
+        interrupted=Exists(uploads.interrupted(link__familylink__referral=OuterRef("pk"))),
         pending=Subquery(pending.exclude(purpose=Purpose.MESSAGE).values("purpose")[:1]),
     )
     return {state["pk"]: dict(state) for state in states}

@@ -150,7 +150,7 @@ const actions = {
       const next = await send(url, take.key, sound, options);
       if (!next) return;
       await takes.forget(slot);
-      show("sent", "Sent");
+      show("sent");
       location.replace(next);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;

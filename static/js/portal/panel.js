@@ -10,6 +10,9 @@ const REFUSALS = {
 };
 const IN_USE = "The microphone is busy. End any call or other recording, then try again.";
 
+// Longer than the slowest double tap that a phone or a mouse counts as one by default.
+const DOUBLE_TAP_MS = 600;
+
 export const TICK_MS = 100;
 export const SILENT = "We cannot hear anything. Check that the microphone is not muted or covered.";
 
@@ -20,7 +23,24 @@ export class Panel {
 
   constructor(root, actions) {
     this.#root = root;
-    root.addEventListener("click", ({ target }) => actions[target.dataset.do]?.());
+    root.addEventListener("click", ({ target }) => {
+      if (!target.dataset.do || target.getAttribute("aria-disabled") === "true") return;
+      this.#rest();
+      actions[target.dataset.do]();
+    });
+    this.#rest();
+  }
+
+  // A press puts another button in its place, which the second half of a double tap would hit.
+  // They are not `disabled`, since that would lose the focus.
+  #rest() {
+    const mark = (isResting) => {
+      for (const button of this.#root.querySelectorAll("[data-do]")) {
+        button.setAttribute("aria-disabled", isResting);
+      }
+    };
+    mark(true);
+    setTimeout(mark, DOUBLE_TAP_MS, false);
   }
 
   show(state, status = "") {

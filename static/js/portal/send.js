@@ -5,7 +5,9 @@ const PATIENCE_MS = 90_000;
 const FIRST_WAIT_MS = 1000;
 const LONGEST_WAIT_MS = 15_000;
 
-const DEAD_LINK = "This link no longer works. Please ask for a new one.";
+const DEAD_LINK =
+  "This link no longer works, so the recording was not sent. Ask for a new link, and open it in " +
+  "this browser to send it.";
 const NO_ROOM = "The clinic cannot take the recording just now. Please try again later.";
 const UNREADABLE = "The file can no longer be read. Please choose it again.";
 

@@ -11,7 +11,8 @@ from tests import learners
 from tests.clinic import signed_in
 from tests.web.pages import text_of
 from webapp.core.files import stored_names
-from webapp.learners.models import Candidate, GradingJob, Programme, Sitting
+from webapp.learners import grades, sittings
+from webapp.learners.models import Candidate, Decision, GradingJob, Programme, Sitting
 
 
 def links_in(page):
@@ -23,10 +24,10 @@ def invite(client, candidate, test, **fields):
     return links_in(client.post(reverse("set_test", args=[candidate.pk]), data))[0]
 
 
-def send(link, number, content=None, key=None):
+def send(link, number, content=None, key=None, browser=None):
     content = content or learners.sound()
     address = f"{link}{number}/send/?key={key or number}&size={len(content)}&offset=0"
-    browser = Client(enforce_csrf_checks=True)
+    browser = browser or Client(enforce_csrf_checks=True)
     return browser.post(address, content, content_type="application/octet-stream")
 
 
@@ -68,11 +69,43 @@ def test_the_link_opens_where_the_candidate_left_off_and_the_last_answer_hands_i
     assert "5.2" not in page
 
 
-def test_an_answer_cannot_be_given_twice(begun):
+def test_an_answer_cannot_be_given_twice(client, begun):
     first = learners.sound(2)
-    send(begun, 1, first)
-    assert send(begun, 1, learners.sound(3), key="again").json() == {"url": begun}
+    for _ in range(2):
+        send(begun, 1, first, browser=client)
+    assert "not kept" not in text_of(client.get(begun))
+    assert send(begun, 1, learners.sound(3), key="again", browser=client).json() == {"url": begun}
+    assert "Question 1 already had an answer" in text_of(client.get(begun))
     assert Sitting.objects.get().answers.first().original.read() == first
+
+
+@pytest.fixture
+def graded_in_mid_answer(client, begun):
+    send(begun, 1)
+    client.post(f"{begun}2/start/")
+    sittings.hand_in(Sitting.objects.get())
+    return learners.finish(Sitting.objects.get())
+
+
+def test_an_answer_begun_before_the_assessor_graded_is_graded_too(
+    client, begun, graded_in_mid_answer
+):
+    send(begun, 2, browser=client)
+    assert Sitting.objects.get().grade is None
+    assert GradingJob.objects.values_list("status", "length_ms").get() == ("queued", 4000)
+    assert "answers to 2 of its 3 questions" in text_of(client.get(begun))
+    send(begun, 3, browser=client)
+    assert "question 3 arrived, so it was not kept" in text_of(client.get(begun))
+
+
+def test_an_answer_that_comes_after_the_decision_is_said_not_to_be_kept(
+    client, team, begun, graded_in_mid_answer
+):
+    sitting, decision = graded_in_mid_answer, Decision(is_confirmation=True, by=team.clinician)
+    grades.decide(sitting, decision, attempt=sitting.job.attempt)
+    send(begun, 2, browser=client)
+    assert "question 2 arrived, so it was not kept" in text_of(client.get(begun))
+    assert Sitting.objects.get().document == sitting.document
 
 
 def test_what_is_not_a_recording_is_refused_and_the_question_stays_open(client, begun):
@@ -152,6 +185,24 @@ def test_a_coordinator_pastes_a_class_and_sets_it_a_test(team, settings, mailout
     assert "for Learner, Test" in text_of(Client().get(links[0]))
     (email,) = mailoutbox
     assert links[1] in email.body
+
+
+def test_namesakes_are_both_added_and_a_repeated_line_once(as_clinician):
+    def add(*lines):
+        data = {"group": "A", "people": "\n".join(lines)}
+        return text_of(as_clinician.post(reverse("add_candidate_group"), data, follow=True))
+
+    first, second = "Test Li\ta@school.example", "Test Li\tb@school.example"
+    assert "Added 2 candidates. Already in the group, or listed twice: 1" in add(
+        first, "Test Wu", first
+    )
+    assert "Added 2 candidates" in add(second, "test li", "Test Wu\tS1", "Test Wu\tS2")
+    assert sorted(Candidate.objects.values_list("name", "reference", "email")) == [
+        ("Test Li", "", "a@school.example"),
+        ("Test Li", "", "b@school.example"),
+        ("Test Wu", "S1", ""),
+        ("Test Wu", "S2", ""),
+    ]
 
 
 @pytest.mark.parametrize(

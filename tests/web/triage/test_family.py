@@ -52,14 +52,14 @@ def test_a_family_answers_records_and_gets_a_receipt(client, link):
     )
     assert (sample.session.patient, sample.job.status) == (referral.patient, "queued")
     assert sample.submission.typical == "less"
-    assert send(link).status_code == 422
+    assert send(link).status_code == 409
 
 
 def test_nothing_is_taken_without_consent(client, link):
     refused = client.post(link.url("family_consent"), {**AGREED, "care": ""})
     assert "Tick this to go on" in text_of(refused)
     client.post(link.url("family_question", "speaker"), answers())
-    assert send(link).status_code == 422
+    assert send(link).status_code == 409
     assert not Consent.objects.exists()
     assert Referral.objects.get().answered == []
 

@@ -256,6 +256,8 @@ def test_a_mail_server_that_is_down_is_said_and_the_link_still_shown(as_clinicia
         made = as_clinician.post(reverse("invite_family"), {"name": "A", "email": "a@home.example"})
     assert "could not be sent" in text_of(made)
     assert made.context["link"].url("family") in made.text
+    history = text_of(as_clinician.get(Referral.objects.get().get_absolute_url()))
+    assert "tried to email the link, which failed" in history
 
 
 def test_an_invitation_waits_with_the_family(team, as_clinician):

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from django.contrib import messages
 from django.core.files import File
 from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
@@ -19,7 +20,7 @@ from webapp.learners.forms.sittings import AgreementForm
 from webapp.learners.models import Answer, SittingLink
 from webapp.portal.access import by_link
 from webapp.portal.models import Upload
-from webapp.portal.receiving import receive
+from webapp.portal.receiving import has_arrived, receive
 
 TERMS = (
     "This test records your voice. {clinic} keeps the recordings.",
@@ -39,7 +40,9 @@ def take_test(request: HttpRequest, link: SittingLink) -> HttpResponse:
     answers = list(sitting.answers.defer("document"))
     answer = next((each for each in answers if not each.answered_at), None)
     if sitting.is_handed_in or answer is None:
-        return render(request, "learners/taking/done.html", {"link": link})
+        arrived = sum(bool(each.answered_at) for each in answers)
+        counts = {"arrived": arrived, "count": len(answers)}
+        return render(request, "learners/taking/done.html", {"link": link, **counts})
     if not sitting.agreed_at:
         return _welcome(request, link, answers)
     context = {
@@ -83,11 +86,20 @@ def send_answer(request: HttpRequest, link: SittingLink, number: int) -> HttpRes
             sittings.keep_answer(answer, File(recording), length_ms)
 
     then = reverse("take_test", args=[link.token])
-    if answer.answered_at or sitting.is_handed_in:
-        # Sent twice, or from a second tab. The first answer stands, and the test goes on.
+    if refusal := sittings.why_too_late(sitting, answer):
+        if not has_arrived(request, link):
+            messages.error(request, refusal)
         return JsonResponse({"url": then})
     closed = "" if sitting.agreed_at else "Open your link again, and agree to be recorded."
-    return receive(request, link, accept=accept, then=then, closed=closed)
+    return receive(
+        request,
+        link,
+        slot=str(number),
+        accept=accept,
+        is_kept=lambda upload: answer.answered_at is not None,
+        then=then,
+        closed=closed,
+    )
 
 
 def _welcome(request: HttpRequest, link: SittingLink, answers: list[Answer]) -> HttpResponse:

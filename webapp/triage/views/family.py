@@ -1,5 +1,6 @@
 """A family's pages up to the recordings. None of them reads a draft or a result."""
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -14,6 +15,8 @@ from webapp.triage.journey import Journey
 from webapp.triage.models import Answer, FamilyLink, Purpose
 from webapp.triage.questions import STEPS, ConsentForm, RatingForm
 
+NOT_SAVED = "What you just entered was not saved. If it matters, please tell the clinic."
+
 
 @by_family_link
 def start(request: HttpRequest, link: FamilyLink) -> HttpResponse:
@@ -21,8 +24,16 @@ def start(request: HttpRequest, link: FamilyLink) -> HttpResponse:
     if link.purpose == Purpose.MESSAGE:
         return _message(request, journey)
     if journey.is_over:
-        return render(request, "triage/family/receipt.html", journey.context())
+        context = journey.context() | {"recordings": link.submissions.count()}
+        return render(request, "triage/family/receipt.html", context)
     return redirect(journey.resume())
+
+
+def turned_away(request: HttpRequest, link: FamilyLink) -> HttpResponse:
+    """From a page that is not, or is no longer, the one to fill in."""
+    if request.method == "POST":
+        messages.error(request, NOT_SAVED)
+    return redirect(link)
 
 
 def _message(request: HttpRequest, journey: Journey) -> HttpResponse:
@@ -60,16 +71,20 @@ def question(request: HttpRequest, link: FamilyLink, step: str) -> HttpResponse:
         raise Http404
     journey, referral = Journey(link), link.referral
     is_reached = step in journey.questions and step not in journey.unanswered[1:]
-    if journey.is_over or not (referral and journey.has_consent and is_reached):
-        return redirect(link)
+    # A page that was still open when they finished elsewhere may carry an urgent sign.
+    is_closed = journey.is_over and request.method != "POST"
+    if is_closed or not (referral and journey.has_consent and is_reached):
+        return turned_away(request, link)
     # An answer is shown again only to the browser that gave it, and not to whoever has the link.
-    key = f"answered:{link.pk}:{step}"
-    initial = intake.answers_to(referral, step) if key in request.session else {}
+    key = f"given:{link.pk}:{step}"
+    initial = intake.answers_to(referral, request.session.get(key, []))
     form = STEPS[step](submitted(request), referral=referral, initial=initial)
     page = link.url("family_question", step)
     if form.is_valid():
-        intake.answer(referral, step, form.cleaned_data)
-        request.session[key] = True
+        # A blank erases only what they were shown.
+        given = {name: said for name, said in form.cleaned_data.items() if said or name in initial}
+        intake.answer(referral, step, given)
+        request.session[key] = [name for name, said in given.items() if said]
         about(request, link.patient)
         return redirect(journey.after(page))
     context = journey.context(page) | {"form": form, "step": step}
@@ -82,10 +97,12 @@ def question(request: HttpRequest, link: FamilyLink, step: str) -> HttpResponse:
 def rating(request: HttpRequest, link: FamilyLink) -> HttpResponse:
     journey = Journey(link)
     if not (link.scale and journey.may_record):
-        return redirect(link)
+        return turned_away(request, link)
     form = RatingForm(submitted(request), scale=Scale(link.scale))
     if form.is_valid():
-        intake.rate(link, **form.cleaned_data)
+        is_correction = intake.rate(link, **form.cleaned_data)
         about(request, link.patient)
-        return redirect(link.url("family_tasks") + "?thanks=rating")
+        replaces = " It replaces the earlier one for that day." if is_correction else ""
+        messages.success(request, f"Thank you. Your rating has arrived.{replaces}")
+        return redirect(link.url("family_tasks"))
     return render(request, "triage/family/rating.html", journey.context() | {"form": form})

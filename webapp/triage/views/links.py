@@ -82,6 +82,8 @@ def revoke(request: HttpRequest, family_link_id: UUID) -> HttpResponse:
 def share(request: HttpRequest, link: FamilyLink, email: str) -> HttpResponse:
     accepted(request)
     shared = links.share(request, link, link.get_absolute_url(), email=email)
+    if link.referral and shared.email:
+        inviting.record_email(link.referral, shared, by=member(request))
     context = {"link": link, "shared": shared, "referral": link.referral, "patient": link.patient}
     return render(request, "triage/share.html", context)
 

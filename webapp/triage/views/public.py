@@ -22,6 +22,9 @@ TO_ONE_CLINIC = Rate("public referrals to a clinic", 200, timedelta(days=1))
 @login_not_required
 def refer(request: HttpRequest, page_code: str) -> HttpResponse:
     desk = access.public_desk(page_code)
+    if not desk.is_public:
+        context = {"clinic": desk.clinic, "desk": desk}
+        return render(request, "triage/family/closed.html", context, status=404)
     form = ConsentForm(submitted(request), wording=consent.wording_of(desk.clinic))
     context = {"clinic": desk.clinic, "desk": desk, "form": form}
     if not form.is_valid():

@@ -16,8 +16,9 @@ from webapp.triage.access import by_family_link
 from webapp.triage.journey import Journey, is_silent, is_too_short
 from webapp.triage.models import FamilyLink, Purpose
 from webapp.triage.questions import TypicalForm
+from webapp.triage.views.family import turned_away
 
-CLOSED = "This link is not taking recordings. Open it again to see what is next."
+CLOSED = "This recording was not sent. Open your link again to see what is next."
 
 
 @by_family_link
@@ -25,7 +26,7 @@ def microphone(request: HttpRequest, link: FamilyLink) -> HttpResponse:
     journey, page = Journey(link), link.url("family_microphone")
     if not journey.may_record:
         return redirect(link)
-    context = journey.context(page) | {"next_url": journey.after(page)}
+    context = journey.context(page) | journey.unsent_context() | {"next_url": journey.after(page)}
     return render(request, "triage/family/microphone.html", context)
 
 
@@ -57,7 +58,9 @@ def upload(request: HttpRequest, link: FamilyLink, activity: str) -> HttpRespons
     return receive(
         request,
         link,
+        slot=activity,
         accept=accept,
+        is_kept=lambda upload: intake.kept_samples(link).filter(pk=upload.pk).exists(),
         then=link.url("family_sent", activity),
         closed="" if Journey(link).may_record else CLOSED,
     )
@@ -67,9 +70,11 @@ def upload(request: HttpRequest, link: FamilyLink, activity: str) -> HttpRespons
 def sent(request: HttpRequest, link: FamilyLink, activity: str) -> HttpResponse:
     """Asks whether the sample is typical, and for more if there is too little to hear."""
     journey, page = Journey(link), link.url("family_record", activity)
-    sent = link.submissions.filter(activity=activity)
+    sent = journey.kept.filter(activity=activity)
     latest = sent.last()
-    if not (journey.may_record and latest) or latest.typical:
+    if not (journey.may_record and latest):
+        return turned_away(request, link)
+    if latest.typical and request.method != "POST":
         return redirect(link)
     that_day = list(sent.filter(created_at__date=timezone.localdate(latest.created_at)))
     form = TypicalForm(submitted(request))
@@ -95,16 +100,18 @@ def tasks(request: HttpRequest, link: FamilyLink) -> HttpResponse:
     journey, is_home = Journey(link), link.purpose == Purpose.HOME
     if not journey.may_record:
         return redirect(link)
-    if request.method == "POST" and not is_home:
+    leaves_nothing = not journey.interrupted or "without_unsent" in request.POST
+    if request.method == "POST" and not is_home and leaves_nothing:
         intake.finish(link)
         about(request, link.patient)
         return redirect(link)
     today = timezone.localdate()
-    sent = link.submissions.filter(created_at__date=today) if is_home else link.submissions.all()
-    context = journey.context(link.url("family_tasks")) | {
+    sent = journey.kept.filter(created_at__date=today) if is_home else journey.kept
+    context = journey.context(link.url("family_tasks")) | journey.unsent_context()
+    context |= {
         "activities": activities.offered(link.patient.age_months),
         "done": {each.activity for each in sent if not is_silent(each)},
-        "has_rated": is_home and intake.has_rated(link, today),
+        "has_rated": is_home and intake.ratings_from_home(link, today).exists(),
     }
     return render(request, f"triage/family/{'home' if is_home else 'finish'}.html", context)
 

@@ -14,11 +14,12 @@ from webapp.core.forms import submitted
 from webapp.core.paging import page_of
 from webapp.patients.models import searchable
 from webapp.review.by_task import by_task
-from webapp.triage import access, casework, forms, inviting, queue
+from webapp.triage import access, casework, factors, forms, inviting, queue
 from webapp.triage.models import Referral
 from webapp.triage.queue import Tab
 from webapp.triage.views.links import share
 
+NOTHING_SENT = "Nothing was sent to the family, since there was no message."
 ANSWERS_SHOWN = (
     "concern",
     "impact",
@@ -128,13 +129,18 @@ def decide(request: HttpRequest, referral_id: UUID) -> HttpResponse:
                     recall_on=data["recall_on"],
                     same_as=form.same_as,
                     reason=data["reason"],
+                    signs_seen=data["signs_seen"],
                     by=user,
                 )
                 link = data["message"] and inviting.write_to(referral, data["message"], by=user)
         except InputError as refusal:
+            # What was typed is kept, and the next press is for the signs that are now shown.
+            referral.refresh_from_db()
+            form.data = request.POST.dict() | {"signs_seen": factors.signs_to_weigh(referral)}
             form.add_error(None, str(refusal))
         else:
-            messages.success(request, f"Decided: {referral.get_decision_display().lower()}.")
+            decided = f"Decided: {referral.get_decision_display().lower()}."
+            messages.success(request, decided if link else f"{decided} {NOTHING_SENT}")
             return share(request, link, form.address) if link else redirect(referral)
     (row,) = queue.rows([referral], user)
     return render(request, "triage/decide.html", {"form": form, "referral": referral, "row": row})
