@@ -1,9 +1,49 @@
+"""The one page of all that waits, and the fuller queues of referrals and of learners."""
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from webapp.accounts.access import clinician
-from webapp.inbox import waiting
+from webapp.accounts.access import clinician, member
+from webapp.core.paging import page_of
+from webapp.inbox import referrals, sittings
+from webapp.inbox.forms import QueueFilter
+from webapp.inbox.piles import piles_of
+from webapp.inbox.referrals import Tab
+from webapp.learners.access import assessor
+from webapp.patients.models import searchable
+from webapp.triage.access import referrals_of
+from webapp.triage.queue import rows
 
 
 def to_do(request: HttpRequest) -> HttpResponse:
-    return render(request, "inbox/to_do.html", {"piles": waiting.piles_of(clinician(request))})
+    return render(request, "inbox/to_do.html", {"piles": piles_of(clinician(request))})
+
+
+def triage_queue(request: HttpRequest) -> HttpResponse:
+    user, form = member(request), QueueFilter(request.GET)
+    found = referrals_of(user) if form.is_valid() else referrals_of(user).none()
+    chosen = form.cleaned_data
+    for term in searchable(chosen.get("q", "")).replace(",", " ").split():
+        found = found.filter(patient__search_text__contains=term)
+    if whose := chosen.get("whose"):
+        found = found.filter(assignee=user if whose == form.MINE else None)
+    tab, sizes = Tab(chosen.get("tab") or Tab.WAITING), referrals.sizes(found)
+    page = page_of(referrals.in_tab(found, tab), request)
+    context = {
+        "form": form,
+        "is_filtered": bool(chosen.get("q") or whose),
+        "tab": tab,
+        "tabs": [(each, sizes[each]) for each in Tab],
+        "page": page,
+        "rows": rows(list(page), user),
+    }
+    return render(request, "inbox/referrals.html", context)
+
+
+def learner_queue(request: HttpRequest) -> HttpResponse:
+    user = assessor(request)
+    context = {
+        "page": page_of(sittings.shown(sittings.to_check(user)), request),
+        "draft_count": sittings.to_confirm(user).count(),
+    }
+    return render(request, "inbox/sittings.html", context)

@@ -22,7 +22,6 @@ URLS = {
     "set_group_test": page("a speaking test to set, or its link"),
     "new_test_link": page("a new link to a speaking test"),
     "revoke_test_link": change("a speaking test's link, by revoking it"),
-    "learner_queue": page("the candidates' results to check"),
     "learner_results": page("the list of candidates' results"),
     "learner_results_csv": download("a spreadsheet of candidates' results"),
     "sitting": page("a candidate's grade"),

@@ -17,8 +17,6 @@ class Stage(models.TextChoices):
     SET = "set", "Set by an assessor"
 
 
-NEEDS_A_PERSON = (Stage.FAILED, Stage.REFERRED)
-
 _STAGE = Case(
     When(decision__is_confirmation=True, then=Value(Stage.CONFIRMED.value)),
     When(decision__is_confirmation=False, then=Value(Stage.SET.value)),

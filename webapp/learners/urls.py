@@ -10,7 +10,6 @@ TAKING = "speak/<slug:token>"
 
 urlpatterns = [
     path("settings/learners/", tests.settings, name="learner_settings"),
-    path("learners/", results.queue, name="learner_queue"),
     path("learners/results/", results.result_list, name="learner_results"),
     path("learners/results/csv/", results.spreadsheet, name="learner_results_csv"),
     path(f"{TESTS}/", tests.test_list, name="speaking_tests"),

@@ -7,17 +7,18 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
 from webapp.accounts.access import clinician, member
+from webapp.accounts.models import User
 from webapp.portal.access import by_link
 from webapp.triage.models import FamilyLink, Referral, ReferralSettings, Wording
 
 
-def referrals(request: HttpRequest) -> QuerySet[Referral]:
-    own = Referral.objects.filter(patient__clinic=member(request).clinic, patient__deleted_at=None)
+def referrals_of(user: User) -> QuerySet[Referral]:
+    own = Referral.objects.filter(patient__clinic=user.clinic, patient__deleted_at=None)
     return own.select_related("patient", "assignee", "decided_by")
 
 
 def referral(request: HttpRequest, referral_id: UUID) -> Referral:
-    return get_object_or_404(referrals(request), pk=referral_id)
+    return get_object_or_404(referrals_of(member(request)), pk=referral_id)
 
 
 def referral_to_judge(request: HttpRequest, referral_id: UUID) -> Referral:

@@ -3,7 +3,6 @@ from webapp.triage.models import FamilyLink, Referral
 
 RECORDS = {"referral_id": Referral, "family_link_id": FamilyLink}
 URLS = {
-    "triage": page("the triage queue"),
     "invite_family": change("the triage queue, by inviting a family"),
     "referral": page("a referral"),
     "claim_referral": change("a referral, by claiming it"),

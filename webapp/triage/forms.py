@@ -14,7 +14,6 @@ from webapp.history.models import Rater, Scale
 from webapp.patients.models import Patient
 from webapp.triage import casework, factors
 from webapp.triage.models import ACCEPTING, Decision, Priority, Referral, ReferralSettings
-from webapp.triage.queue import Tab
 
 # A later recall is a slip in the year.
 FURTHEST_RECALL_YEARS = 5
@@ -24,18 +23,6 @@ def text(label: str, *, required: bool = False, rows: int = 3, **options: Any) -
     widget = forms.Textarea(attrs={"rows": rows})
     return forms.CharField(
         label=label, required=required, max_length=10_000, widget=widget, **options
-    )
-
-
-class QueueFilter(forms.Form):
-    MINE, NOBODYS = "mine", "nobodys"
-
-    tab = forms.ChoiceField(choices=Tab, required=False, widget=forms.HiddenInput)
-    q = forms.CharField(label="Name", required=False, max_length=200)
-    whose = forms.ChoiceField(
-        label="Assigned to",
-        required=False,
-        choices=[("", "Anyone"), (MINE, "Me"), (NOBODYS, "Nobody")],
     )
 
 

@@ -1,13 +1,11 @@
-"""The triage queue. People and answers decide its order; no count or analysis has a say."""
+"""What is shown of a referral, in the queue and on its own page."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db import models
-from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subquery, When
-from django.utils import timezone
+from django.db.models import Exists, F, OuterRef, Subquery
 
 from ml.measures import Measures, pool
 from ml.severity import size_warning
@@ -31,42 +29,6 @@ from webapp.triage.models import (
     Submission,
     Typical,
 )
-
-
-class Tab(models.TextChoices):
-    WAITING = "waiting", "To decide"
-    INVITED = "invited", "With the family"
-    MONITORED = "monitored", "Monitoring"
-    DECIDED = "decided", "Decided"
-
-
-def _belongs(tab: Tab) -> Q:
-    now = timezone.now()
-    return {
-        Tab.WAITING: Q(waiting_since__lte=now),
-        Tab.INVITED: Q(waiting_since=None, decision=""),
-        Tab.MONITORED: Q(waiting_since__gt=now),
-        Tab.DECIDED: Q(waiting_since=None) & ~Q(decision=""),
-    }[tab]
-
-
-def sizes(referrals: QuerySet[Referral]) -> dict[str, int]:
-    return referrals.aggregate(**{tab.value: Count("pk", filter=_belongs(tab)) for tab in Tab})
-
-
-def in_tab(referrals: QuerySet[Referral], tab: Tab) -> QuerySet[Referral]:
-    band = Case(
-        When(is_flagged=True, then=Priority.URGENT.value),
-        default=F("priority"),
-        output_field=models.IntegerField(),
-    )
-    orders: dict[Tab, tuple[str | Case, ...]] = {
-        Tab.WAITING: (band, "waiting_since"),
-        Tab.INVITED: ("priority", "created_at"),
-        Tab.MONITORED: ("waiting_since",),
-        Tab.DECIDED: ("-decided_at",),
-    }
-    return referrals.filter(_belongs(tab)).order_by(*orders[tab], "pk")
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,6 @@ REFERRAL = "referrals/<uuid:referral_id>"
 FAMILY = "r/<slug:token>"
 
 urlpatterns = [
-    path("referrals/", team.show_queue, name="triage"),
     path("referrals/new/", links.invite, name="invite_family"),
     path(f"{REFERRAL}/", team.show_referral, name="referral"),
     path(f"{REFERRAL}/claim/", team.claim, name="claim_referral"),

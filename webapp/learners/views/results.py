@@ -1,4 +1,4 @@
-"""The queue, the results, and what an assessor does with one."""
+"""The results, and what an assessor does with one."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -33,16 +33,6 @@ from webapp.learners.models import Sitting
 from webapp.learners.stages import Stage
 
 RULINGS = {"yes": True, "no": False}
-
-
-def queue(request: HttpRequest) -> HttpResponse:
-    own = access.sittings(request)
-    waiting = results.with_gaps(stages.at(own, *stages.NEEDS_A_PERSON))
-    context = {
-        "page": page_of(waiting.order_by("date", "created_at"), request),
-        "draft_count": stages.at(own, Stage.DRAFT).count(),
-    }
-    return render(request, "learners/queue.html", context)
 
 
 def result_list(request: HttpRequest) -> HttpResponse:

@@ -1,4 +1,4 @@
-"""The queue, and what clinicians do with one referral."""
+"""What clinicians do with one referral."""
 
 from uuid import UUID
 
@@ -11,12 +11,9 @@ from django.views.decorators.http import require_POST
 from ml.types import InputError
 from webapp.accounts.access import clinician, member
 from webapp.core.forms import submitted
-from webapp.core.paging import page_of
-from webapp.patients.models import searchable
 from webapp.review.by_task import by_task
 from webapp.triage import access, casework, factors, forms, inviting, queue
 from webapp.triage.models import Referral
-from webapp.triage.queue import Tab
 from webapp.triage.views.links import share
 
 NOTHING_SENT = "Nothing was sent to the family, since there was no message."
@@ -32,27 +29,6 @@ ANSWERS_SHOWN = (
     "neurological_signs",
     "serious_distress",
 )
-
-
-def show_queue(request: HttpRequest) -> HttpResponse:
-    user, form = member(request), forms.QueueFilter(request.GET)
-    referrals = access.referrals(request) if form.is_valid() else Referral.objects.none()
-    chosen = form.cleaned_data
-    for term in searchable(chosen.get("q", "")).replace(",", " ").split():
-        referrals = referrals.filter(patient__search_text__contains=term)
-    if whose := chosen.get("whose"):
-        referrals = referrals.filter(assignee=user if whose == form.MINE else None)
-    tab, sizes = Tab(chosen.get("tab") or Tab.WAITING), queue.sizes(referrals)
-    page = page_of(queue.in_tab(referrals, tab), request)
-    context = {
-        "form": form,
-        "is_filtered": bool(chosen.get("q") or whose),
-        "tab": tab,
-        "tabs": [(each, sizes[each]) for each in Tab],
-        "page": page,
-        "rows": queue.rows(list(page), user),
-    }
-    return render(request, "triage/queue.html", context)
 
 
 def show_referral(request: HttpRequest, referral_id: UUID) -> HttpResponse:

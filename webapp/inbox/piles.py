@@ -1,0 +1,74 @@
+"""Everything that needs a person. A new kind of item is a query and a line in `KINDS`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Model, QuerySet
+
+from webapp.accounts.models import User
+from webapp.core.paging import COUNTED_AHEAD
+from webapp.inbox import referrals, samples, sittings
+from webapp.review.standing import listed
+
+# More than a day's work. The rest appear as these are dealt with.
+SHOWN = 25
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """How the items of one model are shown."""
+
+    # Renders one `item`.
+    template: str
+    # Adds what the template reads, so that a longer list takes no more queries.
+    load: Callable[[QuerySet[Any]], QuerySet[Any]]
+    # The name of the URL that lists them all.
+    full_list: str
+
+
+@dataclass(frozen=True, slots=True)
+class ItemKind:
+    title: str
+    # Those that wait for this member, in the order to take them.
+    waiting: Callable[[User], QuerySet[Any]]
+    layout: Layout
+
+
+@dataclass(frozen=True, slots=True)
+class Pile:
+    kind: ItemKind
+    items: list[Model]
+    total: int
+    has_more: bool
+
+
+SAMPLE = Layout("inbox/items/sample.html", listed, "history")
+REFERRAL = Layout("inbox/items/referral.html", referrals.shown, "triage")
+SITTING = Layout("inbox/items/sitting.html", sittings.shown, "learner_results")
+
+KINDS = (
+    ItemKind("Urgent referrals", referrals.urgent, REFERRAL),
+    ItemKind("Could not be analysed", samples.failed, SAMPLE),
+    ItemKind("Reviews begun and not signed", samples.unsigned, SAMPLE),
+    ItemKind("Second ratings", samples.to_rate, SAMPLE),
+    ItemKind("Referrals to decide", referrals.to_decide, REFERRAL),
+    ItemKind("Drafts to review", samples.drafts, SAMPLE),
+    ItemKind("Learners’ results to check", sittings.to_check, SITTING),
+    ItemKind("Learners’ grades to confirm", sittings.to_confirm, SITTING),
+)
+
+
+def piles_of(user: User) -> list[Pile]:
+    return [pile for kind in KINDS if (pile := _pile(kind, user))]
+
+
+def _pile(kind: ItemKind, user: User) -> Pile | None:
+    """Ids come first, so that the joins for showing an item are made only for those shown."""
+    waiting = kind.waiting(user)
+    ids = list(waiting.values_list("pk", flat=True)[: COUNTED_AHEAD + 1])
+    if not ids:
+        return None
+    loaded = kind.layout.load(waiting.model._base_manager.all()).in_bulk(ids[:SHOWN])
+    items = [loaded[pk] for pk in ids[:SHOWN] if pk in loaded]
+    return Pile(kind, items, min(len(ids), COUNTED_AHEAD), len(ids) > COUNTED_AHEAD)
