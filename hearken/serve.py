@@ -42,14 +42,14 @@ def _serve(host: str, port: int, *, with_worker: bool) -> None:
     from django.conf import settings
     from django.db import connection
 
-    from webapp.core import broker
+    from webapp.jobs import broker
     from webapp.operations import schema
     from workers.supervisor import Supervisor
 
     _prepare_data_folder()
     server = _listen(host, port)
     schema.migrate()
-    if not broker.declare_queue():
+    if not broker.declare_queues():
         print("The broker does not answer. Analyses will start a little later until it does.")
     _greet(int(getattr(server, "effective_port", port)))
     connection.close()

@@ -14,19 +14,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a name that no other worker has; one that is kept across restarts lets an "
         "interrupted job go on at once",
     )
+    parser.add_argument(
+        "--queue",
+        action="append",
+        default=[],
+        dest="queues",
+        metavar="QUEUE",
+        help="take jobs only from this queue: transcript, recording or long-recording; "
+        "it can be given more than once (default: all)",
+    )
     server_setup.add_data_dir(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    from workers.supervisor import run_worker
-
     server_setup.open_existing_server(args)
-    from webapp.operations import schema
+    from webapp.jobs.models import Queue
+    from workers.celery import start_worker
 
-    if schema.applied() != schema.known():
-        raise SystemExit(
-            "hearken: the database belongs to another version of Hearken. "
-            "Run the same version everywhere, and start `hearken serve` first."
-        )
-    run_worker(args.name)
+    if unknown := [queue for queue in args.queues if queue not in Queue.values]:
+        raise SystemExit(f"hearken: no queue is called {unknown[0]}. Use {known}.")
+    start_worker(args.name, args.queues)
     return 0

@@ -1,6 +1,7 @@
 """Fixtures that several folders use. None is automatic, so the science's tests need no database."""
 
 import os
+from contextlib import closing
 
 import pytest
 
@@ -20,6 +21,14 @@ def server(tmp_path):
     server = Server(tmp_path)
     yield server
     server.close()
+
+
+@pytest.fixture
+def runner():
+    from workers.runner import JobRunner
+
+    with closing(JobRunner()) as runner:
+        yield runner
 
 
 @pytest.fixture(scope="session")

@@ -95,9 +95,12 @@ class Server:
         return ran.stdout
 
     def launch(self, name, *arguments, **variables):
+        return self.spawn(self.command(name, *arguments), **variables)
+
+    def spawn(self, command, **variables):
         with self._log.open("a") as log:
             process = psutil.Popen(
-                self.command(name, *arguments),
+                command,
                 cwd=self.checkout,
                 env=self.variables | variables,
                 stdout=log,

@@ -3,6 +3,7 @@
 import errno
 import os
 import signal
+import sys
 import threading
 from functools import lru_cache
 from multiprocessing.connection import Connection
@@ -26,7 +27,8 @@ DISK_FULL = "The server's disk is full. Try again when some space has been freed
 
 def serve_requests(pipe: Connection) -> None:
     die_with_parent()
-    os.nice(NICENESS)
+    if sys.platform != "win32":
+        os.nice(NICENESS)
     # Ctrl-C reaches every process in the terminal. The worker decides when this one ends.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     while True:

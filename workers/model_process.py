@@ -1,5 +1,6 @@
 """The worker's handle on a model process."""
 
+import logging
 import multiprocessing
 import time
 from collections.abc import Callable
@@ -9,10 +10,15 @@ from multiprocessing.process import BaseProcess
 
 from ml.types import Stage
 from webapp.jobs.lifecycle import INTERRUPTED
+from webapp.jobs.progress import STAGE_NAMES
 from workers.inference import serve_requests
 from workers.messages import Crashed, Outcome, Pause, Request, Step
 
+logger = logging.getLogger(__name__)
+
 REPORT_SECONDS = 1.0
+# The terminal gets a line for each twentieth of a download.
+LOGGED_PERCENT_STEP = 5
 # Every stage reports many times a minute, so this much silence means that the process hangs.
 STALL_SECONDS = 30 * 60
 STALLED = "The analysis stopped making progress each time it was tried."
@@ -24,6 +30,11 @@ class ModelProcess:
     def __init__(self) -> None:
         self._child: tuple[BaseProcess, Connection] | None = None
         self._is_paused = False
+        self._last_logged = ""
+
+    @property
+    def is_started(self) -> bool:
+        return self._child is not None
 
     def run(self, request: Request[object], still_wanted: Callable[[Step], bool]) -> Outcome | None:
         """Call `still_wanted` every second. If it says no, kill the process and return None."""
@@ -68,11 +79,21 @@ class ModelProcess:
                     step, heard_at = message, time.monotonic()
                 if self._is_paused:
                     heard_at = time.monotonic()
+                self._log_download(step)
                 if not still_wanted(step):
                     return None
         except (EOFError, OSError):
             return Crashed(INTERRUPTED, "The model process died.")
         return Crashed(STALLED, "The model process stalled, and was killed.")
+
+    def _log_download(self, step: Step) -> None:
+        if step.stage != Stage.DOWNLOADING:
+            return
+        percent = round(100 * step.share_done) // LOGGED_PERCENT_STEP * LOGGED_PERCENT_STEP
+        line = f"{STAGE_NAMES[step.stage]}: {percent}%"
+        if line != self._last_logged:
+            self._last_logged = line
+            logger.info(line)
 
     def _pipe(self) -> Connection:
         if self._child and self._child[0].is_alive():

@@ -3,12 +3,9 @@
 import logging
 import multiprocessing
 import signal
-import tempfile
 import threading
-import warnings
-
-import django
-from django.conf import settings
+from contextlib import suppress
+from multiprocessing.connection import Connection
 
 from workers.parent import die_with_parent
 
@@ -20,17 +17,21 @@ CHECK_SECONDS = 2.0
 STOP_SECONDS = 15.0
 
 
-def run_worker(name: str) -> None:
+def _run_worker(name: str, stop_request: Connection) -> None:
     die_with_parent()
     # Until Celery sets its own handler, Ctrl-C would print a traceback from half-way in an import.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # Celery's warning about root concerns pickled messages, which this worker does not accept.
-    warnings.filterwarnings("ignore", message="You're running the worker with superuser")
-    django.setup()
-    tempfile.tempdir = str(settings.SCRATCH_DIR)
-    from workers.worker import Worker
+    threading.Thread(target=_stop_when_asked, args=[stop_request], daemon=True).start()
+    from workers.celery import start_worker
 
-    Worker(name).run()
+    start_worker(name)
+
+
+def _stop_when_asked(stop_request: Connection) -> None:
+    """On Windows, a SIGTERM from another process would leave no time to hand jobs back."""
+    with suppress(EOFError, OSError):
+        stop_request.recv_bytes()
+        signal.raise_signal(signal.SIGTERM)
 
 
 class Supervisor:
@@ -49,13 +50,14 @@ class Supervisor:
     def _supervise(self) -> None:
         context = multiprocessing.get_context("spawn")
         while not self._stopping.is_set():
-            worker = context.Process(target=run_worker, args=[self._worker_name])
+            theirs, ours = context.Pipe(duplex=False)
+            worker = context.Process(target=_run_worker, args=[self._worker_name, theirs])
             worker.start()
             while not self._stopping.wait(CHECK_SECONDS):
                 if not worker.is_alive():
                     logger.warning("The worker stopped, and is being started again.")
                     break
-            worker.terminate()
+            ours.send_bytes(b"stop")
             worker.join(STOP_SECONDS)
             worker.kill()
             worker.join()

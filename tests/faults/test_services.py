@@ -9,9 +9,10 @@ from tests.server import Visitor, wait_until
 pytestmark = pytest.mark.faults
 
 SEND_THRICE = """
-from webapp.core import broker
-for _ in range(3):
-    broker.send(broker.ANALYSE_TASK, "transcript")
+from webapp.analysis.models import Job
+from webapp.jobs import queues
+for job in 3 * list(Job.objects.all()):
+    queues.send(job)
 """
 
 
@@ -20,7 +21,7 @@ def test_a_message_delivered_again_during_and_after_its_job_changes_nothing(eith
 
     def messages_left():
         if "HEARKEN_BROKER_URL" in server.variables:
-            return request.getfixturevalue("redis").client.llen("hearken")
+            return request.getfixturevalue("redis").client.llen("hearken.transcript")
         return server.query("SELECT 1 FROM kombu_message WHERE visible", file="broker.sqlite3")
 
     def deliver_again():
@@ -29,8 +30,12 @@ def test_a_message_delivered_again_during_and_after_its_job_changes_nothing(eith
 
     visitor = Visitor(server)
     sample = get_stuck(server, visitor)
+    model_process = server.model_process
+    # The busy worker takes no more from this queue, so the copies go to this one.
+    server.launch("worker")
     deliver_again()
-    server.model_process.resume()
+    assert job(server, sample) == ("running", 1, 1, 0)
+    model_process.resume()
     assert has_one_draft(server, visitor, sample)
     deliver_again()
     assert has_one_draft(server, visitor, visitor.add_transcript())
@@ -49,11 +54,17 @@ def test_work_goes_on_while_redis_is_down_and_messages_flow_when_it_is_back(
     assert has_one_draft(server, visitor, sample)
     assert has_one_draft(server, visitor, meanwhile)
     assert "PROBLEM  broker" in server.run("doctor", "--quick").stdout
+    # As a dead worker would leave it, for the periodic task to find.
+    server.query(
+        "UPDATE analysis_job SET status = 'running', lease_until = now() WHERE id ="
+        " (SELECT id FROM analysis_job ORDER BY queued_at LIMIT 1) RETURNING 1"
+    )
+    wait_until(lambda: server.query("SELECT 1 FROM analysis_job WHERE attempt = 2"))
 
     redis.start()
     assert has_one_draft(server, visitor, visitor.add_transcript())
     assert redis.client.info("commandstats")["cmdstat_lpush"]["calls"]
-    wait_until(lambda: not redis.client.llen("hearken"))
+    wait_until(lambda: not redis.client.llen("hearken.transcript"))
 
 
 def test_a_job_rides_out_a_crash_of_postgresql_and_one_that_ends_meanwhile_is_done_again(

@@ -1,14 +1,13 @@
 """A module lists its inputs in `FILES`: each file's name, and a function that writes it."""
 
-import threading
+from contextlib import closing
 
 import pytest
 
 from ml.options import ModelSet
 from tests.clinic import make_session, signed_in
 from tests.inputs.doors import Command, Page
-from webapp.jobs.models import Source
-from workers.lane import Lane
+from workers.runner import JobRunner
 
 
 @pytest.fixture(scope="module")
@@ -20,20 +19,18 @@ def folder(request, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def lanes():
-    """Each loads its models on first use, and keeps them."""
-    lanes = {source: Lane(source, "test", threading.Event()) for source in Source.values}
-    yield lanes
-    for lane in lanes.values():
-        lane.close()
+def runner():
+    """It loads its models on first use, and keeps them."""
+    with closing(JobRunner()) as runner:
+        yield runner
 
 
 @pytest.fixture
-def page(team, lanes):
+def page(team, runner):
     """With the `open` models. The command uses the `full` ones, so both sets meet every input."""
     team.clinic.model_set = ModelSet.OPEN
     team.clinic.save()
-    return Page(signed_in(team.clinician), make_session(team), lanes)
+    return Page(signed_in(team.clinician), make_session(team), runner)
 
 
 @pytest.fixture(scope="module")

@@ -10,6 +10,7 @@ from django.urls import reverse
 
 from hearken.cli import main
 from ml.formats.analysis_json import from_dict
+from tests.jobs import run_waiting
 from tests.web.pages import text_of
 from webapp.recordings.models import Sample
 
@@ -19,10 +20,10 @@ class Refused(Exception):
 
 
 class Page:
-    """Uploads the file, lets a worker's lane analyse it, and reads what a clinician then gets."""
+    """Uploads the file, lets a worker analyse it, and reads what a clinician then gets."""
 
-    def __init__(self, client, session, lanes):
-        self._client, self._lanes = client, lanes
+    def __init__(self, client, session, runner):
+        self._client, self._runner = client, runner
         self.address = reverse("add_sample", args=[session.pk])
         # The last results page, as its reader sees it.
         self.text = ""
@@ -36,7 +37,7 @@ class Page:
             assert not Sample.objects.exists()
             raise Refused(message)
         sample = Sample.objects.latest("created_at")
-        self._lanes[sample.source].analyse_waiting()
+        run_waiting(self._runner)
         self.text = text_of(self._client.get(answer["Location"]))
         analysis = from_dict(self._get("sample_data", sample, "json").json())
         assert all(word.text.rstrip("-") in self.text for word in analysis.words)

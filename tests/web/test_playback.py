@@ -45,7 +45,7 @@ def test_a_transcript_has_no_audio(session, as_clinician):
 
 def test_the_web_process_loads_no_model_library():
     code = (
-        "import sys, webapp.wsgi, webapp.urls, workers.supervisor;"
+        "import sys, webapp.wsgi, webapp.urls, workers.celery;"
         "print({'torch', 'sklearn', 'onnxruntime'} & set(sys.modules))"
     )
     ran = subprocess.run([sys.executable, "-c", code], cwd=CHECKOUT, capture_output=True, text=True)

@@ -1,8 +1,5 @@
 """Short recordings pass a long one, which rests meanwhile and still ends."""
 
-import threading
-from contextlib import closing
-
 import numpy as np
 import pytest
 from django.core.files import File
@@ -11,60 +8,55 @@ from ml.audio.decode import SAMPLE_RATE, decode
 from ml.demo import DEMO_RECORDING
 from tests.clinic import make_sample, make_session
 from tests.faults.steps import job
+from tests.jobs import run_oldest
 from tests.media import silence, write_media
 from tests.server import MODELS_PATIENCE_SECONDS, Visitor, spawned_by, wait_until
 from tests.workers.counting import Count
 from webapp.analysis.adding import add_sample
 from webapp.analysis.models import Job
-from webapp.jobs import lifecycle
+from webapp.jobs import broker, lifecycle
+from webapp.jobs.models import LONG_MS
 from webapp.recordings.models import Sample
-from workers import lane as lane_module
-from workers.lane import Lane
-from workers.overtaking import LONG_MS, overtake
-
-
-def new_lane():
-    return Lane("recording", "test", threading.Event())
+from workers import attempt
+from workers.kinds import ATTEMPTS
 
 
 def end_at_once(claim, scratch, run):
     lifecycle.finish(claim, lambda: None)
 
 
-def count(claim, scratch, run):
-    assert run(count.request) == "counted"
-    lifecycle.finish(claim, lambda: None)
-
-
-@pytest.mark.parametrize(
-    ("running_minutes", "statuses"),
-    [(12, ["queued", "done", "done"]), (9, ["queued", "queued", "queued"])],
-)
-def test_only_much_shorter_recordings_pass_and_only_a_long_one(
-    team, tmp_path, monkeypatch, running_minutes, statuses
+def test_a_long_recording_is_passed_on_to_its_own_queue_at_the_cost_of_no_attempt(
+    team, runner, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(Job, "ATTEMPT", "tests.workers.test_overtaking.end_at_once")
+    monkeypatch.setitem(ATTEMPTS, Job, end_at_once)
     session = make_session(team)
-    for minutes in (running_minutes, 5, 1, 3):
+    for minutes in (11, 9, 1):
         sound = write_media(tmp_path / f"{minutes}.wav", silence(60 * minutes))
         sample = Sample(session=session, task="reading", source="recording", added_by=team.admin)
         with sound.open("rb") as content:
             add_sample(sample, File(content))
-    main = new_lane()
-    main.claim = main.claim_next()
+    broker.purge("long-recording")
 
-    overtake(main, new_lane())
+    while run_oldest(runner, "recording"):
+        pass
 
-    found = Job.objects.order_by("queued_at").values_list("status", flat=True)
-    assert list(found) == ["running", *statuses]
-    assert main.overtaken is None
+    found = Job.objects.order_by("queued_at").values_list("status", "attempt")
+    assert list(found) == [("queued", 0), ("done", 1), ("done", 1)]
+    assert broker.message_count("long-recording") == 1
 
 
-def test_an_overtaken_job_rests_but_only_for_so_long(team, tmp_path, monkeypatch):
-    monkeypatch.setattr(Job, "ATTEMPT", "tests.workers.test_overtaking.count")
-    count.request = request = Count(tmp_path / "tally", tmp_path / "stop")
-    make_sample(make_session(team), source="recording")
-    lane, resting, renew = new_lane(), [], lifecycle.renew
+def test_a_long_job_rests_while_a_short_one_runs_but_only_for_so_long(
+    team, runner, tmp_path, monkeypatch
+):
+    request = Count(tmp_path / "tally", tmp_path / "stop")
+    session = make_session(team)
+    long, _ = (make_sample(session, source="recording").job for _ in range(2))
+    Job.objects.filter(pk=long.pk).update(length_ms=LONG_MS)
+    resting, renew = [], lifecycle.renew
+
+    def count(claim, scratch, run):
+        assert run(request) == "counted"
+        lifecycle.finish(claim, lambda: None)
 
     def watch(claim, stage, *report):
         """Once a second: overtake, see it rest, use up its patience, and see it go on."""
@@ -72,18 +64,19 @@ def test_an_overtaken_job_rests_but_only_for_so_long(team, tmp_path, monkeypatch
         if stage == "paused":
             resting.append(tally)
             if len(resting) == 4:
-                monkeypatch.setattr(lane_module, "MOST_PAUSED_SECONDS", 1)
+                monkeypatch.setattr(attempt, "MOST_PAUSED_SECONDS", 1)
         elif resting and tally > resting[-1]:
             request.stop.touch()
-        elif tally:
-            lane.overtaken = claim
+        elif tally and not resting:
+            # Only this thread can see the test's rows, so no second one can run the short job.
+            runner._claims["recording"] = lifecycle.claim_next("recording", "test")
         return renew(claim, stage, *report)
 
+    monkeypatch.setitem(ATTEMPTS, Job, count)
     monkeypatch.setattr(lifecycle, "renew", watch)
-    with closing(lane):
-        lane.analyse_waiting()
+    run_oldest(runner, "long-recording")
     assert resting[-1] == resting[-2] < request.tally.stat().st_size
-    assert Job.objects.values_list("status", "attempt").get() == ("done", 1)
+    assert Job.objects.values_list("status", "attempt").get(pk=long.pk) == ("done", 1)
 
 
 @pytest.mark.models
@@ -105,5 +98,5 @@ def test_with_one_worker_a_short_sample_is_drafted_in_the_middle_of_a_long_one(s
     assert job(server, long) == ("running", 1, 1, 0)
 
     visitor.post(f"{long}cancel/")
-    wait_until(lambda: not spawned_by(server.worker))
+    wait_until(lambda: len(spawned_by(server.worker)) == 1)
     assert job(server, long) == ("cancelled", 1, 1, 0)

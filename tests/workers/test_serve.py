@@ -18,6 +18,7 @@ def test_a_new_server_is_private_and_its_commands_print_working_links(server):
     for path in [server.data, *server.data.rglob("*")]:
         assert not path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO), path
     assert not re.search("Secretword|Test Patient", server.log)
+    assert "no queue is called short" in server.run("worker", "--queue", "short").stderr
 
     for command in (["add-clinic"], ["reset-password", ADMIN["email"].upper()]):
         (link,) = re.findall(r"http://\S+", server.run(*command).stdout)

@@ -2,12 +2,13 @@ from functools import cached_property
 from typing import Any, Self
 
 from django.db import models
+from django.db.models import Case, Value, When
 from django.db.models.fields.files import FieldFile
 
 from ml.formats import analysis_json
 from ml.types import Analysis
 from webapp.core.models import Record
-from webapp.jobs.models import BaseJob
+from webapp.jobs.models import QUEUE_BY_LENGTH, BaseJob, Queue, Source
 from webapp.recordings.models import Sample
 
 
@@ -39,20 +40,20 @@ class Draft(Record):
 class Job(BaseJob):
     """A sample's analysis."""
 
-    ATTEMPT = "workers.analysis.attempt"
+    TASK = "hearken.analyse_sample"
+    QUEUE = Case(
+        When(sample__source=Source.TRANSCRIPT.value, then=Value(Queue.TRANSCRIPT.value)),
+        default=QUEUE_BY_LENGTH,
+    )
 
     sample = models.OneToOneField(Sample, models.PROTECT, related_name="job")
     draft = models.OneToOneField(Draft, models.PROTECT, null=True, related_name="+")
 
     @classmethod
-    def of_source(cls, source: str) -> models.QuerySet[Self]:
+    def wanted(cls) -> models.QuerySet[Self]:
         """A deleted or voided sample's job stays queued, and is taken if the sample comes back."""
         hidden = {f"sample__{field}__isnull": True for field in Sample.HIDDEN_BY}
-        return cls.objects.filter(sample__source=source, **hidden)
-
-    @property
-    def source(self) -> str:
-        return self.sample.source
+        return cls.objects.filter(**hidden)
 
     @property
     def sound(self) -> FieldFile | None:

@@ -1,6 +1,6 @@
 """Each app's housekeeping: the function `hourly` in its module `periodic`, if it has one.
 
-Every worker runs them as it starts and every hour, so each must be safe to run twice at once.
+Every worker asks for them as it starts and hourly, so each must be safe to run twice at once.
 """
 
 import logging

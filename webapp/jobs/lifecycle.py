@@ -1,6 +1,5 @@
 """Every change of a job's state. Each is one conditional UPDATE, so racing callers are safe."""
 
-import logging
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
@@ -11,10 +10,8 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from webapp.core import broker
+from webapp.jobs import queues
 from webapp.jobs.models import UNFINISHED, BaseJob, Status, job_models
-
-logger = logging.getLogger(__name__)
 
 # A worker renews its lease every second, so only a dead or frozen one lets this run out.
 LEASE = timedelta(seconds=30)
@@ -44,7 +41,7 @@ def start(job: BaseJob) -> None:
     """Save a new job, in the same transaction as what it is to work on."""
     job.queued_at = timezone.now()
     job.save()
-    _nudge_on_commit(job)
+    _send_on_commit(job)
 
 
 def restart(job: BaseJob, ended: Iterable[Status] = (Status.FAILED, Status.CANCELLED)) -> bool:
@@ -52,7 +49,7 @@ def restart(job: BaseJob, ended: Iterable[Status] = (Status.FAILED, Status.CANCE
     row = type(job).objects.filter(pk=job.pk, status__in=ended)
     queued = row.update(status=Status.QUEUED, queued_at=timezone.now(), tries=0, failure="")
     if queued:
-        _nudge_on_commit(job)
+        _send_on_commit(job)
     return bool(queued)
 
 
@@ -62,41 +59,25 @@ def cancel(job: BaseJob) -> None:
     row.update(status=Status.CANCELLED, lease_until=None)
 
 
-def nudge(source: str) -> None:
-    """Ask a worker to look for waiting jobs of this source now, and not at its next sweep."""
-    try:
-        broker.send(broker.ANALYSE_TASK, str(source))
-    except Exception as error:
-        logger.warning("The broker took no message (%s). The job is safe.", type(error).__name__)
+def claim(job: BaseJob, worker: str) -> Claim | None:
+    """None if another worker was first, or the job no longer waits."""
+    unclaimed = type(job).objects.filter(pk=job.pk, status=Status.QUEUED, attempt=job.attempt)
+    won = unclaimed.update(
+        status=Status.RUNNING,
+        attempt=job.attempt + 1,
+        tries=F("tries") + 1,
+        worker=worker,
+        lease_until=timezone.now() + LEASE,
+        stage="",
+        share_done=0,
+        seconds_left=None,
+    )
+    return Claim(type(job), job.pk, job.attempt + 1) if won else None
 
 
-def waiting(source: str) -> list[QuerySet[Any]]:
-    """For each kind of job, those that wait, oldest first."""
-    return [
-        kind.of_source(source).filter(status=Status.QUEUED).order_by("queued_at")
-        for kind in job_models()
-    ]
-
-
-def claim_next(source: str, worker: str, longest_ms: int | None = None) -> Claim | None:
-    """The oldest waiting job of any kind; with `longest_ms`, of those known to be no longer."""
-    fits = Q() if longest_ms is None else Q(length_ms__lte=longest_ms)
-    while firsts := [job for queue in waiting(source) for job in queue.filter(fits)[:1]]:
-        job = min(firsts, key=lambda first: first.queued_at)
-        unclaimed = type(job).objects.filter(pk=job.pk, status=Status.QUEUED, attempt=job.attempt)
-        won = unclaimed.update(
-            status=Status.RUNNING,
-            attempt=job.attempt + 1,
-            tries=F("tries") + 1,
-            worker=worker,
-            lease_until=timezone.now() + LEASE,
-            stage="",
-            share_done=0,
-            seconds_left=None,
-        )
-        if won:
-            return Claim(type(job), job.pk, job.attempt + 1)
-    return None
+def claim_next(queue: str, worker: str) -> Claim | None:
+    job = queues.oldest_waiting(queue)
+    return claim(job, worker) if job else None
 
 
 def renew(claim: Claim, stage: str, share_done: float, seconds_left: float | None = None) -> bool:
@@ -140,9 +121,9 @@ def recover_held_by(worker: str) -> None:
     _recover(Q(worker=worker))
 
 
-def _nudge_on_commit(job: BaseJob) -> None:
-    source = job.source
-    transaction.on_commit(lambda: nudge(source))
+def _send_on_commit(job: BaseJob) -> None:
+    # Robust, since the job is safe by then and its sender must not be told otherwise.
+    transaction.on_commit(lambda: queues.send(job), robust=True)
 
 
 def _recover(abandoned: Q) -> None:

@@ -1,9 +1,10 @@
 """What every kind of job has. `lifecycle` changes its state, and a worker does the work."""
 
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 from django.apps import apps
 from django.db import models
+from django.db.models import Case, Expression, Value, When
 from django.db.models.fields.files import FieldFile
 
 from webapp.core.models import Record
@@ -20,11 +21,30 @@ class Status(models.TextChoices):
 UNFINISHED = (Status.QUEUED, Status.RUNNING)
 
 
-class BaseJob(Record):
-    """The truth about one job. A broker message only asks a worker to look here."""
+class Queue(models.TextChoices):
+    """A worker runs one job at a time from each, so short work never waits for long work."""
 
-    # The dotted name of the worker's function, `(claim, scratch, run)`, that makes one attempt.
-    ATTEMPT: ClassVar[str]
+    TRANSCRIPT = "transcript"
+    RECORDING = "recording"
+    LONG_RECORDING = "long-recording"
+
+
+RECORDING_QUEUES = (Queue.RECORDING, Queue.LONG_RECORDING)
+# A shorter recording is over too soon to be worth loading the models a second time to pass it.
+LONG_MS = 10 * 60 * 1000
+QUEUE_BY_LENGTH = Case(
+    When(length_ms__gte=LONG_MS, then=Value(Queue.LONG_RECORDING.value)),
+    default=Value(Queue.RECORDING.value),
+)
+
+
+class BaseJob(Record):
+    """The truth about one job. A broker message holds only its id."""
+
+    # The name of the Celery task that runs it.
+    TASK: ClassVar[str]
+    # Gives a row's `Queue`.
+    QUEUE: ClassVar[Expression]
 
     status = models.CharField(max_length=16, choices=Status, default=Status.QUEUED, db_index=True)
     queued_at = models.DateTimeField()
@@ -37,7 +57,7 @@ class BaseJob(Record):
     stage = models.CharField(max_length=16, blank=True)
     share_done = models.FloatField(default=0)
     seconds_left = models.FloatField(null=True)
-    # Of its sound. A worker fills it in when it needs to know what may overtake what.
+    # Of its sound. The first worker to meet the job measures it, and passes a long one on.
     length_ms = models.PositiveBigIntegerField(null=True)
     failure = models.TextField(blank=True)
 
@@ -47,13 +67,17 @@ class BaseJob(Record):
         abstract = True
 
     @classmethod
-    def of_source(cls, source: str) -> models.QuerySet[Self]:
-        """The wanted jobs, in any state, for the model process of recordings or of transcripts."""
-        raise NotImplementedError
+    def wanted(cls) -> models.QuerySet[Any]:
+        """The jobs, in any state, that a worker may run."""
+        return cls.objects.all()
 
-    @property
-    def source(self) -> str:
-        raise NotImplementedError
+    @classmethod
+    def with_queue(cls) -> models.QuerySet[Any]:
+        return cls.wanted().annotate(queue=cls.QUEUE)
+
+    @classmethod
+    def waiting_in(cls, queue: str) -> models.QuerySet[Any]:
+        return cls.with_queue().filter(queue=queue, status=Status.QUEUED)
 
     @property
     def sound(self) -> FieldFile | None:
@@ -74,6 +98,7 @@ class WorkerStatus(models.Model):
 
     name = models.CharField(max_length=255, primary_key=True)
     seen_at = models.DateTimeField()
+    queues = models.JSONField(default=list)
     # Set while it fetches and loads the models, before it takes any recording.
     stage = models.CharField(max_length=16, blank=True)
     share_done = models.FloatField(default=0)

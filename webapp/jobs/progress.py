@@ -1,13 +1,22 @@
 """What a job is waiting for, in words."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from ml.types import Stage
-from webapp.jobs import lifecycle
-from webapp.jobs.models import UNFINISHED, BaseJob, Source, Status, WorkerStatus, job_models
+from webapp.jobs import lifecycle, queues
+from webapp.jobs.models import (
+    RECORDING_QUEUES,
+    UNFINISHED,
+    BaseJob,
+    Queue,
+    Status,
+    WorkerStatus,
+    job_models,
+)
 
 # In place of a stage, while a long job gives way.
 PAUSED = "paused"
@@ -42,16 +51,17 @@ def of_job(job: BaseJob) -> JobProgress:
             return JobProgress("Interrupted", "The sample is safe. A worker will take it up again.")
         again = "An earlier try was cut short, so this one began again." if job.tries > 1 else ""
         return _at_stage(job.stage, job.share_done, again, job.seconds_left)
-    workers = list(live_workers())
+    queue = queues.queue_of(job)
+    workers = [worker for worker in live_workers() if queue in worker.queues]
     if not workers:
         return JobProgress(
             "Waiting for the analysis worker",
             "None is running just now. The sample is safe, and will be analysed when one starts.",
         )
-    if job.source == Source.RECORDING and all(worker.stage for worker in workers):
+    if queue in RECORDING_QUEUES and all(worker.stage for worker in workers):
         return _at_stage(workers[0].stage, workers[0].share_done)
-    earlier = {"status__in": UNFINISHED, "queued_at__lt": job.queued_at}
-    ahead = sum(kind.of_source(job.source).filter(**earlier).count() for kind in job_models())
+    earlier = {"queue": queue, "status__in": UNFINISHED, "queued_at__lt": job.queued_at}
+    ahead = sum(kind.with_queue().filter(**earlier).count() for kind in job_models())
     if not ahead:
         return JobProgress("Starting")
     return JobProgress("Waiting its turn", f"Samples ahead of this one: {ahead}.")
@@ -61,10 +71,11 @@ def live_workers() -> QuerySet[WorkerStatus]:
     return WorkerStatus.objects.filter(seen_at__gte=timezone.now() - lifecycle.LEASE)
 
 
-def report_worker(name: str, stage: str = "", share_done: float = 0) -> None:
-    WorkerStatus.objects.update_or_create(
-        name=name, defaults={"seen_at": timezone.now(), "stage": stage, "share_done": share_done}
-    )
+def report_worker(
+    name: str, stage: str = "", share_done: float = 0, its_queues: Sequence[str] = Queue.values
+) -> None:
+    report = {"stage": stage, "share_done": share_done, "queues": list(its_queues)}
+    WorkerStatus.objects.update_or_create(name=name, defaults={"seen_at": timezone.now(), **report})
 
 
 def forget_worker(name: str) -> None:

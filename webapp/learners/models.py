@@ -1,5 +1,4 @@
 from functools import cached_property
-from typing import Self
 
 from django.db import models
 from django.urls import reverse
@@ -10,7 +9,7 @@ from ml.grading.language.scale import cefr
 from ml.grading.types import Grade, Response
 from webapp.accounts.models import Clinic, User
 from webapp.core.models import Record
-from webapp.jobs.models import BaseJob, Source
+from webapp.jobs.models import QUEUE_BY_LENGTH, BaseJob
 from webapp.learners.sections import RULES, Rules, Section
 from webapp.portal.models import Link
 
@@ -171,17 +170,10 @@ class SittingLink(Link):
 
 
 class GradingJob(BaseJob):
-    ATTEMPT = "workers.grading.attempt"
+    TASK = "hearken.grade_sitting"
+    QUEUE = QUEUE_BY_LENGTH
 
     sitting = models.OneToOneField(Sitting, models.CASCADE, related_name="job")
-
-    @classmethod
-    def of_source(cls, source: str) -> models.QuerySet[Self]:
-        return cls.objects.all() if source == Source.RECORDING else cls.objects.none()
-
-    @property
-    def source(self) -> str:
-        return Source.RECORDING
 
 
 class Decision(Record):

@@ -13,8 +13,9 @@ from django.db import connection
 from django.template.defaultfilters import filesizeformat
 
 from ml.audio.container import MAX_BYTES
-from webapp.core import broker, files
-from webapp.jobs.models import UNFINISHED, Source, Status, job_models
+from webapp.core import files
+from webapp.jobs import broker
+from webapp.jobs.models import UNFINISHED, Queue, Status, job_models
 from webapp.jobs.progress import live_workers
 from webapp.operations import disk, schema
 from webapp.operations.inventory import named_files
@@ -51,7 +52,7 @@ def check_database() -> Iterator[Finding]:
 
 
 def check_broker() -> Iterator[Finding]:
-    if broker.declare_queue():
+    if broker.declare_queues():
         yield Finding(Condition.OK, "It answers.")
     else:
         yield Finding(Condition.PROBLEM, "It does not answer. Check HEARKEN_BROKER_URL.")
@@ -61,6 +62,9 @@ def check_workers() -> Iterator[Finding]:
     alive, unfinished, failed = live_workers().count(), _jobs(*UNFINISHED), _jobs(Status.FAILED)
     if alive:
         yield Finding(Condition.OK, f"Alive: {alive}. Jobs waiting or running: {unfinished}.")
+        served = {queue for worker in live_workers() for queue in worker.queues}
+        for queue in sorted(set(Queue.values) - served):
+            yield Finding(Condition.PROBLEM, f"None takes jobs from the queue {queue}.")
     else:
         advice = "Start `hearken serve` or `hearken worker`."
         yield Finding(Condition.PROBLEM, f"None is alive. Jobs waiting: {unfinished}. {advice}")
@@ -111,8 +115,7 @@ def _is_damaged() -> bool:
 
 
 def _jobs(*statuses: Status) -> int:
-    queues = (kind.of_source(source) for kind in job_models() for source in Source.values)
-    return sum(queue.filter(status__in=statuses).count() for queue in queues)
+    return sum(kind.wanted().filter(status__in=statuses).count() for kind in job_models())
 
 
 def _checksum(name: str) -> str | None:

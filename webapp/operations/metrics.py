@@ -8,9 +8,8 @@ from prometheus_client import CollectorRegistry, Histogram
 from prometheus_client.core import GaugeMetricFamily as Gauge
 from prometheus_client.registry import Collector
 
-from webapp.core import broker
-from webapp.jobs import lifecycle
-from webapp.jobs.models import Source, Status, job_models
+from webapp.jobs import broker, queues
+from webapp.jobs.models import RECORDING_QUEUES, Queue, Source, Status, job_models
 from webapp.jobs.progress import live_workers
 from webapp.operations import disk
 
@@ -20,7 +19,7 @@ class _Server(Collector):
         yield _jobs()
         yield _longest_wait()
         yield Gauge("hearken_workers", "Workers that are alive.", live_workers().count())
-        yield Gauge("hearken_broker_up", "1 if the broker answers.", broker.declare_queue())
+        yield Gauge("hearken_broker_up", "1 if the broker answers.", broker.declare_queues())
         yield Gauge("hearken_disk_free_bytes", "On the fullest disk in use.", disk.free_bytes())
 
 
@@ -36,8 +35,9 @@ def _jobs() -> Gauge:
 def _longest_wait() -> Gauge:
     gauge = Gauge("hearken_longest_wait_seconds", "Of a job not yet begun.", labels=["source"])
     now = timezone.now()
-    for source in Source.values:
-        since = [job.queued_at for queue in lifecycle.waiting(source) for job in queue[:1]]
+    sources = {Source.RECORDING: RECORDING_QUEUES, Source.TRANSCRIPT: (Queue.TRANSCRIPT,)}
+    for source, its_queues in sources.items():
+        since = [job.queued_at for job in map(queues.oldest_waiting, its_queues) if job]
         gauge.add_metric([source], (now - min(since, default=now)).total_seconds())
     return gauge
 

@@ -1,7 +1,5 @@
 """Transcripts through the real worker and grader."""
 
-import threading
-
 import pytest
 from django.core.files.base import ContentFile
 
@@ -10,10 +8,10 @@ from ml.grading.types import Referral
 from ml.models.folder import ModelFolder
 from ml.options import ModelSet
 from tests import learners
+from tests.jobs import run_waiting
 from webapp.accounts.models import Clinic
 from webapp.learners import sittings
 from webapp.learners.models import Sitting
-from workers.lane import Lane
 
 pytestmark = pytest.mark.models
 
@@ -36,35 +34,28 @@ ANSWERS = (
 )
 
 
-@pytest.fixture
-def lane():
-    lane = Lane("recording", "test", threading.Event())
-    yield lane
-    lane.close()
-
-
-def graded(team, lane, texts):
+def graded(team, runner, texts):
     sitting = learners.make_sitting(team, test=team.clinic.speaking_tests.get())
     own_words = [answer for answer in sitting.answers.all() if not answer.is_reading]
     for answer, text in zip(own_words, texts, strict=True):
         sittings.keep_answer(answer, ContentFile(text.encode()), None, by=team.clinician)
     sittings.hand_in(sitting)
-    lane.analyse_waiting()
+    run_waiting(runner)
     sitting = Sitting.objects.get(pk=sitting.pk)
     assert sitting.job.status == "done", sitting.job.failure
     return sitting.grade, [answer.response for answer in sitting.answers.exclude(answered_at=None)]
 
 
-def test_the_shipped_questions_take_their_own_answers_and_refuse_most_others(team, lane):
-    grade, responses = graded(team, lane, ANSWERS)
+def test_the_shipped_questions_take_their_own_answers_and_refuse_most_others(team, runner):
+    grade, responses = graded(team, runner, ANSWERS)
     assert [each.referrals for each in responses] == [()] * len(ANSWERS)
     assert 2 < grade.level.value < 8
-    _, swapped = graded(team, lane, ANSWERS[4:] + ANSWERS[:4])
+    _, swapped = graded(team, runner, ANSWERS[4:] + ANSWERS[:4])
     assert sum(Referral.OFF_TOPIC in each.referrals for each in swapped) > len(ANSWERS) / 2
 
 
-def test_one_unusable_file_does_not_cost_the_other_answers(team, lane):
-    grade, (first, *others) = graded(team, lane, ("\0\1\2" * 50, *ANSWERS[1:]))
+def test_one_unusable_file_does_not_cost_the_other_answers(team, runner):
+    grade, (first, *others) = graded(team, runner, ("\0\1\2" * 50, *ANSWERS[1:]))
     assert first.referrals == (Referral.UNREADABLE,)
     assert first.warnings[0].message
     assert all(each.earns_marks for each in others)
@@ -72,12 +63,12 @@ def test_one_unusable_file_does_not_cost_the_other_answers(team, lane):
     assert grade.refer
 
 
-def test_a_clinic_that_counts_with_the_full_models_still_grades_with_the_open_ones(team, lane):
+def test_a_clinic_that_counts_with_the_full_models_still_grades_with_the_open_ones(team, runner):
     Clinic.objects.update(model_set=ModelSet.FULL)
     sitting = learners.make_sitting(team, test=team.clinic.speaking_tests.get())
     answer = next(each for each in sitting.answers.all() if each.is_reading)
     sittings.keep_answer(answer, ContentFile(DEMO_RECORDING.read_bytes()), 1, by=team.clinician)
     sittings.hand_in(sitting)
-    lane.analyse_waiting()
+    run_waiting(runner)
     heard_by = sitting.answers.get(pk=answer.pk).response.models["trained set"]
     assert heard_by == ModelFolder(ModelSet.OPEN.folder).version()

@@ -1,7 +1,5 @@
-"""A lane with its real model process."""
+"""Jobs run with a real model process."""
 
-import threading
-from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -10,26 +8,19 @@ from django.core.files import File
 
 from ml.measures import measure
 from tests.clinic import make_sample, make_session
+from tests.jobs import run_waiting
 from tests.media import silence, synthetic_speech, write_media
 from webapp.analysis.adding import add_sample
 from webapp.analysis.models import Job
 from webapp.recordings.models import Sample
 from workers import model_process
-from workers.lane import Lane
-
-
-@pytest.fixture
-def lane():
-    lane = Lane("transcript", "test", threading.Event())
-    yield lane
-    lane.close()
 
 
 def job_of(sample):
     return Job.objects.get(sample=sample)
 
 
-def test_a_bad_sample_fails_at_once_and_the_rest_go_on(team, lane):
+def test_a_bad_sample_fails_at_once_and_the_rest_go_on(team, runner):
     session = make_session(team)
     lost = make_sample(session)
     Path(lost.original.path).unlink()
@@ -38,7 +29,7 @@ def test_a_bad_sample_fails_at_once_and_the_rest_go_on(team, lane):
     )
     chat = make_sample(session, "*ANN:\tone two .\n*BOB:\tyes .\n", patient_code="BOB")
 
-    lane.analyse_waiting()
+    run_waiting(runner)
 
     assert (job_of(lost).status, job_of(lost).attempt) == ("failed", 1)
     assert job_of(lost).failure
@@ -48,16 +39,16 @@ def test_a_bad_sample_fails_at_once_and_the_rest_go_on(team, lane):
     assert measure(job_of(chat).draft.analysis).syllables == 1
 
 
-def test_a_model_process_that_hangs_is_killed_and_the_job_fails_visibly(team, lane, monkeypatch):
+def test_a_model_process_that_hangs_is_killed_and_the_job_fails_visibly(team, runner, monkeypatch):
     monkeypatch.setattr(model_process, "STALL_SECONDS", 0)
     sample = make_sample(make_session(team))
-    lane.analyse_waiting()
+    run_waiting(runner)
     job = job_of(sample)
     assert (job.status, job.attempt, job.failure) == ("failed", 3, model_process.STALLED)
 
 
 @pytest.mark.models
-def test_a_recording_that_comes_with_its_transcript_keeps_those_words(team, tmp_path):
+def test_a_recording_that_comes_with_its_transcript_keeps_those_words(team, runner, tmp_path):
     """The transcript has "wont" where the voice says "want", which no recogniser would write."""
     team.clinic.model_set = "full"
     team.clinic.save()
@@ -72,8 +63,7 @@ def test_a_recording_that_comes_with_its_transcript_keeps_those_words(team, tmp_
     )
     with sound.open("rb") as content:
         add_sample(sample, File(content))
-    with closing(Lane("recording", "test", threading.Event())) as lane:
-        lane.analyse_waiting()
+    run_waiting(runner)
     assert job_of(sample).failure == ""
     words = job_of(sample).draft.analysis.words
     assert [word.text.lower() for word in words] == sample.transcript.lower().split()
