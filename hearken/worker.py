@@ -32,6 +32,7 @@ def run(args: argparse.Namespace) -> int:
     from workers.celery import start_worker
 
     if unknown := [queue for queue in args.queues if queue not in Queue.values]:
+        known = ", ".join(Queue.values)
         raise SystemExit(f"hearken: no queue is called {unknown[0]}. Use {known}.")
     start_worker(args.name, args.queues)
     return 0

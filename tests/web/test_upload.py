@@ -123,9 +123,6 @@ def test_the_broker_is_told_nothing_about_the_sample(upload, django_capture_on_c
         (payload,) = broker.execute("SELECT payload FROM kombu_message ORDER BY id DESC").fetchone()
     job_id = str(Sample.objects.get().job.pk)
     assert json.loads(b64decode(json.loads(payload)["body"]))[:2] == [[job_id], {}]
-        [str(Sample.objects.get().job.pk)],
-        {},
-    ]
     assert "secret" not in payload.lower()
 
 
