@@ -62,6 +62,10 @@ function onAnswer({ status, response, responseURL }) {
     if (/speaker/i.test(Object.values(response.errors).join())) {
       document.getElementById("speakers").open = true;
     }
+  } else if (status === 409) {
+    showProblem(response.problem);
+    // Once they have been told, pressing again sends it afresh.
+    form.elements.form_key.value += "+";
   } else if (status === 413 || status === 400) showProblem("This sample is too large to send.");
   else if (status === 403 || responseURL !== endpoint()) showProblem(SIGNED_OUT);
   else showProblem(NOT_STORED);

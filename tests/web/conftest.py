@@ -4,6 +4,7 @@ import pytest
 from django.utils import timezone
 
 from tests.clinic import make_session, signed_in
+from tests.web.every_url import addresses_in
 
 
 @pytest.fixture
@@ -19,6 +20,11 @@ def as_clinician(team):
 @pytest.fixture
 def session(team):
     return make_session(team)
+
+
+@pytest.fixture
+def addresses(team):
+    return addresses_in(team)
 
 
 class Clock:

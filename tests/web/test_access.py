@@ -1,44 +1,31 @@
 """Every URL, as every kind of visitor. A URL that the table does not know fails."""
 
 from copy import deepcopy
-from importlib import import_module
 from itertools import product
-from pkgutil import iter_modules
-from typing import NamedTuple
 
 import pytest
 from django.db import transaction
 from django.test import Client
-from django.urls import URLResolver, get_resolver, resolve, reverse
+from django.urls import resolve, reverse
 from django.utils import timezone
 
-from ml.reading.passages import PASSAGES
 from tests.clinic import (
-    make_draft,
-    make_patient,
-    make_session,
     make_team,
     signed_in,
-    speech,
     token_of,
     with_token,
 )
-from tests.web import access_rules
 from tests.web.access_rules import ANYONE
 from tests.web.access_rules.api import BODIES, CALLS
-from webapp.accounts import links
+from tests.web.every_url import APPS, every_url
 from webapp.accounts.middleware import OPEN_WHILE_LOCKED
-from webapp.accounts.models import Clinic, OneTimeLink, User
+from webapp.accounts.models import Clinic, User
 from webapp.audit import rules as audit_rules
 from webapp.audit.models import AuditEntry
 from webapp.core.files import stored_names
 
 pytestmark = pytest.mark.access
 
-APPS = [
-    import_module(f"{access_rules.__name__}.{module.name}")
-    for module in iter_modules(access_rules.__path__)
-]
 ALLOWED = {name: visitors for app in APPS for name, visitors in app.ALLOWED.items()}
 STATUSES = {name: codes for app in APPS for name, codes in getattr(app, "STATUSES", {}).items()}
 # They spell out addresses such as /samples/, and hold no data.
@@ -47,56 +34,12 @@ CLINIC_SECRETS = ["Secretname", "clinician@north.example", "invited@north.exampl
 CLINICAL_SECRETS = ["Secretnote", "secretfile", "%SS", "/samples/"]
 
 
-class Url(NamedTuple):
-    name: str
-    app: str
-    # With those of the prefixes that it is included under.
-    arguments: tuple[str, ...]
-
-
-def every_url(resolver=None, arguments=()):
-    for each in (resolver or get_resolver()).url_patterns:
-        so_far = (*arguments, *each.pattern.converters)
-        if isinstance(each, URLResolver):
-            yield from every_url(each, so_far)
-        else:
-            yield Url(each.name, each.lookup_str.split(".")[1], so_far)
-
-
 def purpose_of(url):
     """Each account link has its own. In another app, one link may open several pages."""
     return url.name if url.app == "accounts" else url.app
 
 
 BY_LINK = {url.name: purpose_of(url) for url in every_url() if "token" in url.arguments}
-
-
-@pytest.fixture
-def addresses(team):
-    session = make_session(team, make_patient(team, "Secretname"), notes="Secretnote")
-    sample = make_draft(session, speech(3, repeated=1), seconds=1, original_name="secretfile.wav")
-    by_link = {
-        "join": links.for_invitation("invited@north.example", "clinician", by=team.admin),
-        "set_up": links.for_further_clinic(),
-        "reset_password": links.for_password_reset(team.coordinator),
-    }
-    values = {
-        "patient_id": session.patient_id,
-        "session_id": session.pk,
-        "sample_id": sample.pk,
-        "member_id": team.clinician.pk,
-        "link_id": OneTimeLink.objects.get(purpose="invitation").pk,
-        "slug": PASSAGES[0].slug,
-    }
-    for app in APPS:
-        if hasattr(app, "values"):
-            values |= app.values(team, sample)
-
-    def address(url):
-        known = values | values.get(url.name, {})
-        return reverse(url.name, kwargs={name: known[name] for name in url.arguments})
-
-    return {url.name: by_link.get(url.name) or address(url) for url in every_url()}
 
 
 def clients_of(visitor, team):

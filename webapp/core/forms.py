@@ -1,10 +1,12 @@
 from datetime import date
+from html import unescape
 
 from django import forms
 from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest, QueryDict
 from django.utils import timezone
-from django.utils.html import format_html
+from django.utils.html import format_html, strip_tags
+from django.utils.safestring import SafeString
 
 
 class Renderer(TemplatesSetting):
@@ -28,6 +30,13 @@ def submitted(request: HttpRequest) -> QueryDict | None:
 def explained(label: str, explanation: str) -> str:
     """A choice's label with a line of help beneath it."""
     return format_html('<span>{} <span class="hint">{}</span></span>', label, explanation)
+
+
+def plain_label(label: object) -> str:
+    """A choice's label without the help that `explained` gave it."""
+    if not isinstance(label, SafeString):
+        return str(label)
+    return unescape(strip_tags(label.partition(' <span class="hint">')[0]))
 
 
 # An earlier year is a slip of the keyboard, such as 0019 for 2019.

@@ -14,3 +14,23 @@ class Record(models.Model):
 
     def __str__(self) -> str:
         return f"{type(self).__name__} {self.pk}"
+
+
+class SentForm(models.Model):
+    """A form that was posted. It names nobody, and its answer is encrypted."""
+
+    class State(models.TextChoices):
+        RUNNING = "running"
+        REDIRECTED = "redirected"
+        SHOWN = "shown"
+        # Its page is no longer kept.
+        EXPIRED = "expired"
+        FAILED = "failed"
+
+    key = models.CharField(max_length=64, primary_key=True)
+    sent_at = models.DateTimeField(db_index=True)
+    state = models.CharField(max_length=16, choices=State, default=State.RUNNING, db_index=True)
+    answer = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.key

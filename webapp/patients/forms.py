@@ -8,6 +8,7 @@ from django.db.models import Q
 from webapp.accounts.models import CLINICAL_ROLES, User
 from webapp.core.formatting import day
 from webapp.core.forms import DateField, validate_past
+from webapp.core.submissions.edits import EditForm
 from webapp.patients.models import Patient, PatientSession
 
 
@@ -20,7 +21,7 @@ class LanguagesField(forms.CharField):
         return list(dict.fromkeys(name.strip().title() for name in names if name.strip()))
 
 
-class PatientForm(forms.ModelForm):
+class PatientForm(EditForm, forms.ModelForm):
     name = forms.CharField(
         label="Full name",
         max_length=200,
@@ -79,7 +80,7 @@ class DatedForm(forms.ModelForm):
         return day
 
 
-class SessionForm(DatedForm):
+class SessionForm(EditForm, DatedForm):
     date = DateField(validators=[validate_past], help_text="The day the speech was recorded.")
     clinician = forms.ModelChoiceField(User.objects.none(), empty_label="Choose a clinician")
     notes = forms.CharField(

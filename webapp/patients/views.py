@@ -7,6 +7,7 @@ from django.utils import timezone
 from webapp.accounts.access import member
 from webapp.audit.rules import about
 from webapp.core.forms import submitted
+from webapp.core.submissions.edits import editing
 from webapp.patients import access, forms, services
 from webapp.patients.models import Patient, PatientSession
 
@@ -15,6 +16,7 @@ def add_patient(request: HttpRequest) -> HttpResponse:
     return _patient_form(request, Patient(clinic=member(request).clinic), is_new=True)
 
 
+@editing
 def edit_patient(request: HttpRequest, patient_id: UUID) -> HttpResponse:
     return _patient_form(request, access.details_to_change(request, patient_id), is_new=False)
 
@@ -29,6 +31,7 @@ def add_session(request: HttpRequest, patient_id: UUID) -> HttpResponse:
     return _session_form(request, session, is_new=True)
 
 
+@editing
 def edit_session(request: HttpRequest, session_id: UUID) -> HttpResponse:
     return _session_form(request, access.session_to_change(request, session_id), is_new=False)
 

@@ -4,6 +4,7 @@ from django import forms
 
 from webapp.core.forms import explained
 from webapp.core.people import Person
+from webapp.core.submissions.edits import EditForm
 from webapp.patients.models import Patient, searchable
 from webapp.privacy.models import Retention, Use
 from webapp.privacy.persons import other_person_models
@@ -59,7 +60,7 @@ def _period(label: str, most: int, help_text: str) -> forms.IntegerField:
     )
 
 
-class RetentionForm(forms.ModelForm):
+class RetentionForm(EditForm, forms.ModelForm):
     recordings_months = _period(
         "Remove patients’ recordings after this many months",
         12 * MOST_YEARS,

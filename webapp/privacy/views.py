@@ -11,6 +11,7 @@ from webapp.audit.rules import about
 from webapp.core.downloads import streamed
 from webapp.core.forms import submitted
 from webapp.core.people import Holdings, Person
+from webapp.core.submissions.edits import editing
 from webapp.patients import access as patients
 from webapp.patients.models import Patient
 from webapp.privacy import access, consent, erasure, export, forms, retention
@@ -83,6 +84,7 @@ def erase_person(request: HttpRequest, person_id: UUID) -> HttpResponse:
     return render(request, "privacy/erase.html", context)
 
 
+@editing
 def retention_rules(request: HttpRequest) -> HttpResponse:
     """Rules that would remove something at once are saved only after that has been shown."""
     form = forms.RetentionForm(submitted(request), instance=access.retention(request))

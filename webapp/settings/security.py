@@ -30,6 +30,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "webapp.core.middleware.private_pages",
+    "webapp.core.submissions.middleware.ActOnce",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -40,6 +41,7 @@ MIDDLEWARE = [
     "webapp.accounts.middleware.SignInRules",
     "webapp.accounts.middleware.clinic_time_zone",
     "axes.middleware.AxesMiddleware",
+    "webapp.core.submissions.middleware.RepeatPage",
     "webapp.audit.middleware.AuditTrail",
 ]
 

@@ -13,6 +13,7 @@ from ml.options import ModelSet
 from webapp.accounts import access, two_factor
 from webapp.accounts.models import CLINICAL_ROLES, Clinic, Role, User, canonical_email
 from webapp.core.forms import explained
+from webapp.core.submissions.edits import EditForm
 
 PASSWORD_ADVICE = "At least 10 characters. A few unrelated words work well."
 
@@ -175,7 +176,7 @@ class NewClinicForm(forms.ModelForm):
         fields = ["name", "time_zone", "model_set"]
 
 
-class ClinicSettingsForm(NewClinicForm):
+class ClinicSettingsForm(EditForm, NewClinicForm):
     count_word_repetitions = forms.BooleanField(
         label="Count one-syllable word repetitions (“my my ball”) as stuttered syllables",
         required=False,
@@ -187,7 +188,7 @@ class ClinicSettingsForm(NewClinicForm):
         fields = ["name", "time_zone", "count_word_repetitions", "model_set"]
 
 
-class SignInRulesForm(forms.ModelForm):
+class SignInRulesForm(EditForm, forms.ModelForm):
     requires_two_factor = forms.BooleanField(
         label="Require two-factor sign-in",
         required=False,
@@ -230,7 +231,7 @@ class InvitationForm(forms.Form):
         return email
 
 
-class MembershipForm(forms.Form):
+class MembershipForm(EditForm, forms.Form):
     role = forms.ChoiceField(choices=ROLE_CHOICES, widget=forms.RadioSelect)
     is_active = forms.BooleanField(
         label="Can sign in",

@@ -10,6 +10,7 @@ from webapp.accounts.models import CLINICAL_ROLES, User
 from webapp.core import mail
 from webapp.core.formatting import day
 from webapp.core.forms import DateField, explained
+from webapp.core.submissions.edits import EditForm
 from webapp.history.models import Rater, Scale
 from webapp.patients.models import Patient
 from webapp.triage import casework, factors
@@ -85,7 +86,7 @@ class HomeLinkForm(EmailingForm):
     note = text("What to tell them (optional)", help_text="They see it each time they open it.")
 
 
-class AssignmentForm(forms.Form):
+class AssignmentForm(EditForm, forms.Form):
     assignee = forms.ModelChoiceField(
         User.objects.none(), label="Assigned to", required=False, empty_label="Nobody"
     )
@@ -99,9 +100,6 @@ class AssignmentForm(forms.Form):
         self.fields["assignee"].queryset = User.objects.filter(  # type: ignore[attr-defined]
             clinic=referral.patient.clinic_id, is_active=True, role__in=CLINICAL_ROLES
         )
-        # So that a page left open changes only what its user changed.
-        for field in self.fields.values():
-            field.show_hidden_initial = True
         if referral.is_flagged:
             self.fields["priority"].help_text = "An urgent sign keeps it first, whatever this says."
 
@@ -180,7 +178,7 @@ def _details(patient: Patient) -> str:
     return f"{born}, record {patient.record_number}" if patient.record_number else born
 
 
-class DeskForm(forms.ModelForm):
+class DeskForm(EditForm, forms.ModelForm):
     public_gib = forms.IntegerField(
         label="Room for the public page, in GiB",
         min_value=0,

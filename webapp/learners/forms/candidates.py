@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from webapp.accounts.models import Clinic, User
 from webapp.core import mail
 from webapp.core.forms import explained
+from webapp.core.submissions.edits import EditForm
 from webapp.learners.models import Candidate, SpeakingTest
 from webapp.learners.sections import STUTTERING_TIME_FACTOR
 from webapp.patients.models import searchable
@@ -36,7 +37,7 @@ def _group_field(*, required: bool) -> forms.CharField:
     )
 
 
-class CandidateForm(forms.ModelForm):
+class CandidateForm(EditForm, forms.ModelForm):
     name = forms.CharField(
         label="Full name", max_length=200, widget=forms.TextInput(attrs={"autocomplete": "off"})
     )

@@ -13,6 +13,7 @@ from ml.report.grade_content import LEVELS
 from ml.types import InputError
 from webapp.accounts.models import Clinic
 from webapp.core.forms import DateField, validate_past
+from webapp.core.submissions.edits import EditForm
 from webapp.learners import stages
 from webapp.learners.forms.candidates import CandidateFilter
 from webapp.learners.models import Answer, Decision, Sitting, SpeakingTest
@@ -63,7 +64,7 @@ def _length_ms(path: Path) -> int | None:
     return length_ms
 
 
-class UploadForm(forms.Form):
+class UploadForm(EditForm, forms.Form):
     date = DateField(label="Day of the test", validators=[validate_past])
 
     def __init__(self, data: Mapping[str, Any] | None, files: Any, *, sitting: Sitting) -> None:

@@ -7,6 +7,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from ml.text.spoken import spoken_words
 from ml.types import InputError
 from webapp.accounts.models import Clinic
+from webapp.core.submissions.edits import EditForm
 from webapp.learners import building, standard
 from webapp.learners.models import Programme, Question, SpeakingTest
 from webapp.learners.sections import MOST_THINKING_SECONDS, READING_WORDS_PER_SECOND
@@ -14,7 +15,7 @@ from webapp.learners.sections import MOST_THINKING_SECONDS, READING_WORDS_PER_SE
 STANDARD = "standard"
 
 
-class ProgrammeForm(forms.ModelForm):
+class ProgrammeForm(EditForm, forms.ModelForm):
     notice = forms.CharField(
         label="Your own notice to candidates",
         required=False,
@@ -33,7 +34,7 @@ class ProgrammeForm(forms.ModelForm):
         }
 
 
-class TitleForm(forms.ModelForm):
+class TitleForm(EditForm, forms.ModelForm):
     class Meta:
         model = SpeakingTest
         fields = ["title"]
@@ -67,7 +68,7 @@ class NewTestForm(TitleForm):
         return list(self._tests[chosen].questions.all()) if chosen else []
 
 
-class QuestionForm(forms.ModelForm):
+class QuestionForm(EditForm, forms.ModelForm):
     text = forms.CharField(max_length=600, widget=forms.Textarea(attrs={"rows": 4}))
     thinking_seconds = forms.IntegerField(
         label="Seconds to think", min_value=0, max_value=MOST_THINKING_SECONDS

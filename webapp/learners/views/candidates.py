@@ -15,6 +15,7 @@ from ml.types import InputError
 from webapp.audit.rules import about
 from webapp.core.forms import submitted
 from webapp.core.paging import page_of
+from webapp.core.submissions.edits import editing
 from webapp.learners import access, groups, sittings, stages
 from webapp.learners.forms import candidates as forms
 from webapp.learners.models import Candidate, Sitting, SittingLink
@@ -41,6 +42,7 @@ def add_candidate(request: HttpRequest) -> HttpResponse:
     return _candidate_form(request, Candidate(clinic=access.member(request).clinic), is_new=True)
 
 
+@editing
 def edit_candidate(request: HttpRequest, candidate_id: UUID) -> HttpResponse:
     return _candidate_form(request, access.candidate(request, candidate_id), is_new=False)
 

@@ -10,12 +10,14 @@ from django.views.decorators.http import require_POST
 
 from webapp.accounts.access import admin
 from webapp.core.forms import submitted
+from webapp.core.submissions.edits import editing
 from webapp.learners import access, building
 from webapp.learners.forms.tests import NewTestForm, ProgrammeForm, QuestionForm, TitleForm
 from webapp.learners.models import Programme, Question
 from webapp.learners.sections import Section
 
 
+@editing
 def settings(request: HttpRequest) -> HttpResponse:
     clinic_id = admin(request).clinic_id
     programme = Programme.objects.filter(clinic=clinic_id).first() or Programme(clinic_id=clinic_id)
@@ -56,6 +58,7 @@ def test(request: HttpRequest, test_id: UUID) -> HttpResponse:
     return render(request, "learners/test.html", context)
 
 
+@editing
 def edit_test(request: HttpRequest, test_id: UUID) -> HttpResponse:
     form = TitleForm(submitted(request), instance=access.test(request, test_id))
     if form.is_valid():
@@ -80,6 +83,7 @@ def add_question(request: HttpRequest, test_id: UUID, section: int) -> HttpRespo
     return _question_form(request, building.new_question(test, Section(section)), is_new=True)
 
 
+@editing
 def edit_question(request: HttpRequest, question_id: UUID) -> HttpResponse:
     return _question_form(request, access.question(request, question_id), is_new=False)
 

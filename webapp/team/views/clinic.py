@@ -12,6 +12,7 @@ from webapp.accounts import access, links, services, two_factor
 from webapp.accounts.models import Clinic
 from webapp.audit.rules import accepted
 from webapp.core.forms import submitted
+from webapp.core.submissions.edits import editing
 from webapp.portal.links import address
 from webapp.team import forms
 
@@ -39,9 +40,11 @@ def revoke_invitation(request: HttpRequest, link_id: UUID) -> HttpResponse:
     return redirect("team")
 
 
+@editing
 def membership(request: HttpRequest, member_id: UUID) -> HttpResponse:
     member, admin = access.colleague(request, member_id), access.admin(request)
-    initial = {"role": member.role, "is_active": member.is_active, "successor": member.successor}
+    successor = None if member.successor == admin else member.successor
+    initial = {"role": member.role, "is_active": member.is_active, "successor": successor}
     form = forms.MembershipForm(submitted(request), initial=initial, member=member, admin=admin)
     if form.is_valid():
         chosen = {**form.cleaned_data, "successor": form.cleaned_data["successor"] or admin}
@@ -68,6 +71,7 @@ def issue_reset_link(request: HttpRequest, member_id: UUID) -> HttpResponse:
     return _show_link(request, path, member.email, is_invitation=False)
 
 
+@editing
 def clinic_settings(request: HttpRequest) -> HttpResponse:
     # A copy of its own, so that a refused edit does not show in the page's header.
     clinic = Clinic.objects.get(pk=access.admin(request).clinic_id)
@@ -80,6 +84,7 @@ def clinic_settings(request: HttpRequest) -> HttpResponse:
     return render(request, "team/settings.html", context)
 
 
+@editing
 def sign_in_rules(request: HttpRequest) -> HttpResponse:
     admin = access.admin(request)
     clinic = Clinic.objects.get(pk=admin.clinic_id)

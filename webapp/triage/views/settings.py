@@ -1,19 +1,20 @@
 from uuid import UUID
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from webapp.accounts.access import admin
 from webapp.core import mail
 from webapp.core.forms import submitted
+from webapp.core.submissions.edits import editing
 from webapp.portal import links
 from webapp.triage import access, consent
 from webapp.triage.forms import DeskForm
 from webapp.triage.models import GIB, ReferralSettings
 
 
+@editing
 def settings(request: HttpRequest) -> HttpResponse:
     clinic = admin(request).clinic
     desk, wording = ReferralSettings.of(clinic), consent.wording_of(clinic)
@@ -21,9 +22,8 @@ def settings(request: HttpRequest) -> HttpResponse:
     initial = {"care": wording.care, "training": wording.training}
     form = DeskForm(submitted(request), instance=desk, initial=initial)
     if form.is_valid():
-        with transaction.atomic():
-            form.save()
-            consent.reword(clinic, form.cleaned_data["care"], form.cleaned_data["training"])
+        form.save()
+        consent.reword(clinic, form.cleaned_data["care"], form.cleaned_data["training"])
         messages.success(request, "The settings were saved.")
         return redirect("triage_settings")
     context = {

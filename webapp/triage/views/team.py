@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from ml.types import InputError
 from webapp.accounts.access import clinician, member
 from webapp.core.forms import submitted
+from webapp.core.submissions.edits import editing
 from webapp.review.by_task import by_task
 from webapp.triage import access, casework, factors, forms, inviting, queue
 from webapp.triage.models import Referral
@@ -68,13 +69,13 @@ def claim(request: HttpRequest, referral_id: UUID) -> HttpResponse:
     return redirect(referral)
 
 
-@require_POST
+@editing
 def assign(request: HttpRequest, referral_id: UUID) -> HttpResponse:
     referral, user = access.referral_to_judge(request, referral_id), clinician(request)
-    form = forms.AssignmentForm(request.POST, referral=referral)
+    form = forms.AssignmentForm(submitted(request), referral=referral)
     if not form.is_valid():
-        messages.error(request, "Choose a clinician who is still in the team, and a priority.")
-        return redirect(referral)
+        context = {"form": form, "referral": referral, "title": "Assign", "submit": "Save"}
+        return render(request, "triage/form.html", context)
     if "assignee" in form.changed_data:
         casework.assign(referral, form.cleaned_data["assignee"], by=user)
     if "priority" in form.changed_data:
