@@ -20,12 +20,13 @@ from ml.counting.message import (
     syllables_of,
 )
 from ml.counting.speaking_time import speaking_time
-from ml.types import Analysis, Event, Kind, Span
+from ml.types import Analysis, Event, Judgement, Kind, Span
 
 _Z_95 = 1.959964
 _LONGEST = 3
 # Ambrose and Yairi's weight for prolongations, blocks and broken words.
 _DYSRHYTHMIC_WEIGHT = 2
+_STUTTERS_KINDS = FRAGMENT_REPETITIONS | DYSRHYTHMIC | {Kind.WORD_REPETITION}
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,11 +66,18 @@ class Measures:
     weighted_sld: float | None
     syllables_per_minute: float | None
     longest_three_ms: float | None
+    # Of `counts`, those that were voluntary, or of a stutter's kind and judged not stuttered.
+    overruled: Mapping[Kind, int]
     # What pooling and the severity signs need.
     longest_ms: tuple[int, ...]
     measured_kinds: frozenset[Kind]
     count_word_repetitions: bool
     tally: Tally
+
+    @property
+    def named_counts(self) -> dict[Kind, int | None]:
+        """The events that a page or report may show under their kind's name."""
+        return {kind: n and n - self.overruled.get(kind, 0) for kind, n in self.counts.items()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +96,7 @@ def measure(analysis: Analysis, *, count_word_repetitions: bool = True) -> Measu
     return _derive(
         _tally(analysis, events, stutters, count_word_repetitions),
         Counter(event.kind for event in events),
+        Counter(event.kind for event in events if _is_overruled(event)),
         [stutter.span.duration_ms for stutter in _longest(stutters, _LONGEST)],
         analysis.measured_kinds,
         count_word_repetitions,
@@ -102,6 +111,7 @@ def pool(samples: Sequence[Measures]) -> Measures:
     return _derive(
         Tally(*map(sum, zip(*(astuple(sample.tally) for sample in samples), strict=True))),
         Counter({kind: sum(sample.counts[kind] or 0 for sample in samples) for kind in Kind}),
+        sum((Counter(sample.overruled) for sample in samples), Counter[Kind]()),
         [length for sample in samples for length in sample.longest_ms],
         frozenset(Kind).intersection(*(sample.measured_kinds for sample in samples)),
         all(settings),
@@ -113,6 +123,7 @@ def pack(measures: Measures) -> dict[str, Any]:
     return {
         "tally": asdict(measures.tally),
         "counts": {kind.value: count or 0 for kind, count in measures.counts.items()},
+        "overruled": {kind.value: count for kind, count in measures.overruled.items()},
         "longest_ms": [int(length) for length in measures.longest_ms],
         "measured_kinds": sorted(kind.value for kind in measures.measured_kinds),
         "count_word_repetitions": measures.count_word_repetitions,
@@ -127,6 +138,7 @@ def unpack(sums: Mapping[str, Any], *, count_word_repetitions: bool) -> Measures
     return _derive(
         replace(tally, stuttered_syllables=stuttered),
         Counter({Kind(kind): count for kind, count in sums["counts"].items()}),
+        Counter({Kind(kind): count for kind, count in sums.get("overruled", {}).items()}),
         sums["longest_ms"],
         frozenset(map(Kind, sums["measured_kinds"])),
         count_word_repetitions,
@@ -186,6 +198,12 @@ def _tally(
     )
 
 
+def _is_overruled(event: Event) -> bool:
+    if event.judgement is Judgement.NOT_STUTTERED:
+        return event.kind in _STUTTERS_KINDS
+    return event.judgement is Judgement.VOLUNTARY
+
+
 def _ratio(amount: float, total: float) -> float | None:
     return amount / total if total else None
 
@@ -193,6 +211,7 @@ def _ratio(amount: float, total: float) -> float | None:
 def _derive(
     tally: Tally,
     counts: Counter[Kind],
+    overruled: Counter[Kind],
     lengths_ms: list[int],
     measured_kinds: frozenset[Kind],
     count_word_repetitions: bool,
@@ -214,6 +233,7 @@ def _derive(
         weighted_sld=_ratio(100 * weighted, tally.syllables),
         syllables_per_minute=_ratio(60_000 * tally.timed_syllables, tally.speaking_ms) or None,
         longest_three_ms=_ratio(sum(longest), len(longest)),
+        overruled=dict(overruled),
         longest_ms=longest,
         measured_kinds=measured_kinds,
         count_word_repetitions=count_word_repetitions,

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from ml.counting.message import DYSRHYTHMIC, FRAGMENT_REPETITIONS
+from ml.counting.voices import ONE_VOICE
 from ml.measures import Measures
 from ml.types import Analysis, Kind, Notice
 
@@ -75,15 +76,17 @@ def assess(
     languages: Sequence[str] | None,
     voices_confirmed: bool,
     other_language: bool = False,
+    one_voice: bool = False,
 ) -> Severity:
     """The range and signs, or the reasons for which they are withheld.
 
-    `voices_confirmed` is true where there is one voice, or a clinician has said which is the
-    patient's. `other_language` is true where the sample seems not to be in English.
+    `voices_confirmed` is true where one person spoke, or a clinician has said which voice is the
+    patient's. `other_language` is true where the sample seems not to be in English. `one_voice`
+    is true for a conversation in which only one was found, which is then the reason given.
     """
     spoken = {language.strip().lower() for language in languages or ()} - {""}
     withheld = (
-        *_sample_reasons(measures, voices_confirmed, other_language),
+        *_sample_reasons(measures, voices_confirmed, other_language, one_voice),
         *_patient_reasons(age_months, spoken),
     )
     if withheld or age_months is None or measures.percent_ss_interval is None:
@@ -118,7 +121,7 @@ def _syllables(measures: Measures) -> str:
 
 
 def _sample_reasons(
-    measures: Measures, voices_confirmed: bool, other_language: bool
+    measures: Measures, voices_confirmed: bool, other_language: bool, one_voice: bool
 ) -> Iterator[Notice]:
     if measures.syllables < FEWEST_SYLLABLES:
         yield Notice(
@@ -126,7 +129,8 @@ def _sample_reasons(
             f"The sample has {_syllables(measures)}, and a range needs {FEWEST_SYLLABLES}.",
         )
     if not voices_confirmed:
-        yield Notice("voices_unconfirmed", "No one has yet confirmed which voice is the patient's.")
+        which = "No one has yet confirmed which voice is the patient's."
+        yield Notice("voices_unconfirmed", ONE_VOICE.message if one_voice else which)
     if other_language:
         yield Notice(OTHER_LANGUAGE, "The sample does not seem to be in English.")
 

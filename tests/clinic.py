@@ -82,6 +82,7 @@ def make_sample(session, text="I I want the ball", **fields):
 
 def make_draft(session, analysis, *, seconds=0, **fields):
     """A sample whose job has ended with this analysis. With `seconds`, it has audio too."""
+    fields = {"people": 1 if seconds else None, **fields}
     sample = make_sample(
         session, source=Source.RECORDING if seconds else Source.TRANSCRIPT, **fields
     )
@@ -104,6 +105,10 @@ def reject_event(sample, number=0, *, by=None):
     event = list(editing.revision_of(review).transcript.marks)[number]
     edit = {"id": uuid4().hex, "action": "change_event", "event": event, "verdict": "rejected"}
     assert not editing.save_edits(review, [edit], by=by or sample.added_by).refused
+
+
+def confirm_voice(sample, *, by):
+    editing.choose_patient(signing.review_in_hand(Sample.objects.get(pk=sample.pk)), 0, by=by)
 
 
 def sign(sample, *, by=None, **fields):

@@ -9,8 +9,13 @@ from ml.counting.labels import with_labels
 from ml.types import Analysis, Event, InputError, Kind, Notice, Span, Speaker, Word
 
 SEVERAL_VOICES = "several_voices"
+ONE_VOICE = Notice(
+    "one_voice_found",
+    "Only one voice was found in this conversation, and no one has yet confirmed that all its "
+    "words are the patient's.",
+)
 # The warnings that say that the patient was chosen by a guess.
-GUESSES = frozenset({SEVERAL_VOICES, "patient_guessed"})
+GUESSES = frozenset({SEVERAL_VOICES, ONE_VOICE.code, "patient_guessed"})
 # Long enough to know a voice by, and short enough to compare two.
 MOMENT_MS = 4000
 
@@ -61,6 +66,13 @@ def in_turns(analysis: Analysis) -> Analysis:
             spans[number] = analysis.utterance_spans[utterance]
         previous = utterance
     return replace(analysis, words=tuple(words), utterance_spans=spans)
+
+
+def as_conversation(analysis: Analysis) -> Analysis:
+    """A conversation has two people, so if only the patient was heard, one may have been missed."""
+    if needs_confirming(analysis) or {w.speaker for w in analysis.words} != {Speaker.PATIENT}:
+        return analysis
+    return replace(analysis, warnings=(*analysis.warnings, ONE_VOICE))
 
 
 def needs_confirming(analysis: Analysis) -> bool:

@@ -1,23 +1,25 @@
 """How far two ratings of one sample agree, syllable by syllable."""
 
 from collections import defaultdict
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
-from ml.counting.message import (
-    intended_words,
-    is_word_repetition_alone,
-    stuttered_syllables,
-    syllables_of,
-)
-from ml.editing.resolve import Resolved
-from ml.measures import Measures, measure
-from ml.types import Kind, Span
+from ml.counting.breakdown import Breakdown
+from ml.measures import Measures
+from ml.types import Kind, Span, Word
 
 # A word's id, and the syllable's number in it.
 Syllable = tuple[str, int]
 # Words to each side of a difference, enough to find it by.
 _CONTEXT = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Rating:
+    words: Sequence[Word]
+    word_ids: Sequence[str]
+    breakdown: Breakdown
+    measures: Measures
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,8 +37,8 @@ class Difference:
 
 @dataclass(frozen=True, slots=True)
 class Agreement:
-    first: Measures
-    second: Measures
+    first_percent_ss: float | None
+    second_percent_ss: float | None
     # Those that either rater counted, and of them, those that only one did.
     syllables: int
     counted_by_one: int
@@ -50,19 +52,19 @@ class Agreement:
     @property
     def percent_ss_difference(self) -> float | None:
         """The second rater's figure less the first's."""
-        if self.first.percent_ss is None or self.second.percent_ss is None:
+        if self.first_percent_ss is None or self.second_percent_ss is None:
             return None
-        return self.second.percent_ss - self.first.percent_ss
+        return self.second_percent_ss - self.first_percent_ss
 
 
-def compare(first: Resolved, second: Resolved, *, count_word_repetitions: bool) -> Agreement:
-    """Both must be reviews of one draft, so that their words share ids."""
+def compare(first: Rating, second: Rating) -> Agreement:
+    """Both must be reviews of one draft, so that their words share ids, and under one setting."""
     counted = _counted(first), _counted(second)
-    one, other = (_stuttered(rating, count_word_repetitions) for rating in (first, second))
+    one, other = _stuttered(first), _stuttered(second)
     total = len(counted[0] | counted[1])
     return Agreement(
-        first=measure(first.analysis, count_word_repetitions=count_word_repetitions),
-        second=measure(second.analysis, count_word_repetitions=count_word_repetitions),
+        first_percent_ss=first.measures.percent_ss,
+        second_percent_ss=second.measures.percent_ss,
         syllables=total,
         counted_by_one=len(counted[0] ^ counted[1]),
         both=len(one.keys() & other.keys()),
@@ -78,25 +80,22 @@ def kappa(first: Set[Syllable], second: Set[Syllable], total: int) -> float | No
     return 1 - total * len(first ^ second) / by_chance if by_chance else None
 
 
-def _counted(rating: Resolved) -> set[Syllable]:
-    return {
-        (rating.word_ids[index], syllable)
-        for index in intended_words(rating.analysis)
-        for syllable in range(syllables_of(rating.analysis.words[index]))
-    }
+def _counted(rating: Rating) -> set[Syllable]:
+    words = zip(rating.word_ids, rating.breakdown.syllables, strict=True)
+    return {(id_, syllable) for id_, count in words for syllable in range(count)}
 
 
-def _stuttered(rating: Resolved, count_word_repetitions: bool) -> dict[Syllable, tuple[Kind, ...]]:
+def _stuttered(rating: Rating) -> dict[Syllable, tuple[Kind, ...]]:
     return {
-        (rating.word_ids[index], syllable): tuple(sorted({event.kind for event in events}))
-        for (index, syllable), events in stuttered_syllables(rating.analysis).items()
-        if count_word_repetitions or not is_word_repetition_alone(events)
+        (rating.word_ids[each.word], each.syllable): each.kinds
+        for each in rating.breakdown.stuttered
+        if rating.measures.count_word_repetitions or not each.is_word_repetition_alone
     }
 
 
 def _differences(
-    first: Resolved,
-    second: Resolved,
+    first: Rating,
+    second: Rating,
     one: dict[Syllable, tuple[Kind, ...]],
     other: dict[Syllable, tuple[Kind, ...]],
 ) -> list[Difference]:
@@ -106,7 +105,7 @@ def _differences(
             differing[key[0]].append(key)
     found = []
     for rating in (first, second):
-        words = rating.analysis.words
+        words = rating.words
         for index, id_ in enumerate(rating.word_ids):
             for key in differing.pop(id_, ()):
                 before = " ".join(w.text for w in words[max(0, index - _CONTEXT) : index])

@@ -1,6 +1,8 @@
 """From a transcript to the analysis that it stands for, which is what `ml.measures` reads."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
 from ml.counting.labels import in_order, with_labels
 from ml.counting.message import FRAGMENT_REPETITIONS, REPETITIONS
@@ -22,11 +24,42 @@ class Resolved:
     dropped: set[str]
 
 
-def resolve(transcript: EditedTranscript) -> Resolved:
+@dataclass(frozen=True, slots=True)
+class EventOnIds:
+    """An event that names its words by their ids, and so stays the same as others come and go."""
+
+    event: Event
+    word: str | None
+    extra: tuple[str, ...]
+
+    @classmethod
+    def of(cls, event: Event, ids: Sequence[str]) -> Self:
+        word = None if event.word is None else ids[event.word]
+        return cls(replace(event, word=None, extra=()), word, tuple(ids[at] for at in event.extra))
+
+    @property
+    def word_ids(self) -> set[str]:
+        return {*self.extra, self.word} if self.word else set(self.extra)
+
+    def at(self, places: Mapping[str, int]) -> Event:
+        word = None if self.word is None else places[self.word]
+        return replace(self.event, word=word, extra=tuple(places[id_] for id_ in self.extra))
+
+
+# By an event's id: what the signed edits make of it today, and what was signed.
+SignedEvents = Mapping[str, tuple[EventOnIds, EventOnIds]]
+
+
+def resolve(transcript: EditedTranscript, signed: SignedEvents | None = None) -> Resolved:
+    """An event in `signed` stays as it was signed, until a later edit bears on it."""
     ids = [id_ for id_ in transcript.order if id_ not in transcript.deleted]
     words = _spoken(transcript, ids)
     places = dict(zip(ids, range(len(ids)), strict=True))
     events = _standing_events(transcript, words, places)
+    for id_, (replayed, kept_as) in (signed or {}).items():
+        is_untouched = id_ in events and EventOnIds.of(events[id_], ids) == replayed
+        if is_untouched and kept_as.word_ids <= places.keys():
+            events[id_] = kept_as.at(places)
     dropped = _orphans(transcript, words, places, events)
     if dropped:
         kept = [at for at in range(len(ids)) if at not in dropped]

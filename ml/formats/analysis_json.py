@@ -26,8 +26,11 @@ FORMAT = 1
 Json = Mapping[str, Any]
 
 
-def to_dict(analysis: Analysis, *, count_word_repetitions: bool = True) -> dict[str, Any]:
-    measures = measure(analysis, count_word_repetitions=count_word_repetitions)
+def to_dict(
+    analysis: Analysis, *, count_word_repetitions: bool = True, measures: Measures | None = None
+) -> dict[str, Any]:
+    """`measures`, such as those that were signed, are written in place of a fresh count."""
+    measures = measures or measure(analysis, count_word_repetitions=count_word_repetitions)
     own, others = [], []
     for place, event in enumerate(analysis.events):
         if is_patients(analysis, event):
@@ -41,7 +44,7 @@ def to_dict(analysis: Analysis, *, count_word_repetitions: bool = True) -> dict[
         "events": own,
         "measures": measures_to_dict(measures),
         "warnings": [{"code": each.code, "message": each.message} for each in analysis.warnings],
-        "count_word_repetitions": count_word_repetitions,
+        "count_word_repetitions": measures.count_word_repetitions,
         "measured_kinds": [kind.value for kind in Kind if kind in analysis.measured_kinds],
         "utterances": [
             {"utterance": number, **_times(span)}

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from ml.counting.breakdown import Breakdown, break_down
 from ml.counting.message import last_productions
 from ml.counting.voices import patient_only
 from ml.formats import spreadsheet
 from ml.formats.analysis_json import to_dict
 from ml.formats.chat_writer import write_chat
 from ml.formats.textgrid import write_textgrid
-from ml.measures import measure
+from ml.measures import Measures, measure
 from ml.types import UNINTELLIGIBLE, Analysis, Speaker
 
 
@@ -21,14 +22,15 @@ class Export:
     analysis: Analysis
     # The file's name without its suffix.
     stem: str
-    count_word_repetitions: bool = True
     # Such as "signed, version 2".
     status: str = "draft"
+    # What the result's page shows. Without them the analysis is counted afresh.
+    measures: Measures | None = None
+    breakdown: Breakdown | None = None
 
 
 def without_left_out(analysis: Analysis) -> Analysis:
-    """A stretch may be left out for what it says, so its words keep only their places."""
-    words = tuple(replace(w, text=UNINTELLIGIBLE) if w.left_out else w for w in analysis.words)
+    words = _masked(analysis).words
     # An event on an earlier production is counted on the last, which may not be the patient's.
     lost = {
         at
@@ -39,6 +41,12 @@ def without_left_out(analysis: Analysis) -> Analysis:
     return patient_only(replace(analysis, words=words, events=events))
 
 
+def _masked(analysis: Analysis) -> Analysis:
+    """A stretch may be left out for what it says, so its words keep only their places."""
+    words = tuple(replace(w, text=UNINTELLIGIBLE) if w.left_out else w for w in analysis.words)
+    return replace(analysis, words=words)
+
+
 def textgrid_bytes(analysis: Analysis) -> bytes:
     with TemporaryDirectory() as folder:
         write_textgrid(analysis, path := Path(folder, "labels"))
@@ -46,7 +54,7 @@ def textgrid_bytes(analysis: Analysis) -> bytes:
 
 
 def _json(export: Export) -> bytes:
-    data = to_dict(export.analysis, count_word_repetitions=export.count_word_repetitions)
+    data = to_dict(_masked(export.analysis), measures=export.measures or measure(export.analysis))
     return (
         f"{json.dumps({**data, 'status': export.status}, indent=1, ensure_ascii=False)}\n".encode()
     )
@@ -58,11 +66,12 @@ def _chat(export: Export) -> bytes:
 
 def _events(export: Export) -> bytes:
     shared = {"sample": export.stem, "status": export.status}
-    return spreadsheet.events_csv(without_left_out(export.analysis), shared)
+    breakdown = export.breakdown or break_down(export.analysis)
+    return spreadsheet.events_csv(without_left_out(export.analysis), breakdown, shared)
 
 
 def _measures(export: Export) -> bytes:
-    measures = measure(export.analysis, count_word_repetitions=export.count_word_repetitions)
+    measures = export.measures or measure(export.analysis)
     row = {"sample": export.stem, "status": export.status, **spreadsheet.measures_row(measures)}
     return spreadsheet.write_csv(["sample", "status", *spreadsheet.MEASURE_COLUMNS], [row])
 

@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
 
-from ml.counting.message import counted_events, event_class
+from ml.counting.breakdown import Breakdown
 from ml.measures import Measures
 from ml.types import Analysis, Kind
 
@@ -57,15 +57,14 @@ def measures_row(measures: Measures) -> dict[str, Cell]:
     return {**named, **counts, "percent_ss_low": low, "percent_ss_high": high}
 
 
-def events_csv(analysis: Analysis, shared: Mapping[str, Cell]) -> bytes:
+def events_csv(analysis: Analysis, breakdown: Breakdown, shared: Mapping[str, Cell]) -> bytes:
     """`shared` gives the first columns, which are the same on every row."""
-    counted = {event for event, _ in counted_events(analysis)}
     rows = [
         {
             **shared,
             "kind": event.kind.value,
-            "class": event_class(analysis, event).value,
-            "counted": event in counted,
+            "class": breakdown.classes[event].value,
+            "counted": event in breakdown.counted,
             "word": None if event.word is None else analysis.words[event.word].text,
             "word_index": event.word,
             "units": event.units,

@@ -33,9 +33,10 @@ def _figures(figures: Figures) -> str:
     kinds = ", ".join(
         f"{wording.kind_name(kind)}s {wording.kind_count(measures, kind)}"
         for kind in Kind
-        if measures.counts[kind] or kind is Kind.BLOCK
+        if measures.named_counts[kind] or kind is Kind.BLOCK
     )
-    place, reasons = wording.standing(figures)
+    overruled = wording.overruled(measures)
+    place, reasons = wording.range_and_reason(figures)
     pooled = f" ({figures.sample_count} samples pooled)" if figures.sample_count > 1 else ""
     return " ".join(
         [
@@ -43,6 +44,7 @@ def _figures(figures: Figures) -> str:
             f"({wording.share(measures)}).",
             place if figures.severity.range else f"{place} {reasons}",
             f"{kinds.capitalize()}.",
+            *([f"{wording.OVERRULED}: {overruled}."] if overruled else []),
             f"Weighted SLD: {wording.figure(measures.weighted_sld)}.",
             f"Syllables a minute: {wording.figure(measures.syllables_per_minute, 0)}.",
             f"Mean of the three longest: {wording.seconds(measures.longest_three_ms)}.",

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, datetime
 
+from ml.counting.breakdown import Breakdown
 from ml.measures import Measures
 from ml.severity import Severity
 from ml.types import Analysis
@@ -31,6 +32,7 @@ class Speech:
     title: str
     # With only the patient's events.
     analysis: Analysis
+    breakdown: Breakdown
     is_recording: bool
     signature: Signature | None = None
 

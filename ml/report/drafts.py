@@ -4,6 +4,7 @@ from datetime import date
 from filecmp import cmp
 from pathlib import Path
 
+from ml.counting.breakdown import break_down
 from ml.counting.voices import needs_confirming, patient_only
 from ml.demo import DEMO_RECORDING
 from ml.formats.transcript import is_transcript
@@ -22,11 +23,13 @@ def draft_report(analysis: Analysis, source: Path, printed: date, with_transcrip
         voices_confirmed=not needs_confirming(analysis),
         other_language=seems_other_language(analysis),
     )
+    is_recording = not is_transcript(source)
+    speech = Speech("Sample", patient_only(analysis), break_down(analysis), is_recording)
     return Report(
         title=TITLE,
         subject=source.name,
         printed=printed,
-        samples=(Speech("Sample", patient_only(analysis), not is_transcript(source)),),
+        samples=(speech,),
         sections=(Section(SUMMARY, (Figures("Sample", measures, severity),)),),
         is_synthetic=cmp(source, DEMO_RECORDING, shallow=False),
         with_transcript=with_transcript,

@@ -54,7 +54,7 @@ def _data(report: Report) -> dict[str, Any]:
         "signatures": [_signature(sample) for sample in samples],
         "legend": transcript.LEGEND,
         "transcripts": [
-            {"title": sample.title, "lines": transcript.marked_lines(sample.analysis)}
+            {"title": sample.title, "lines": transcript.marked_lines(sample)}
             for sample in (samples if report.with_transcript else ())
         ],
     }

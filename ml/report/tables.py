@@ -40,20 +40,28 @@ def laid_out(section: Section) -> dict[str, Any]:
         "measures": [
             [name, *(show(each.measures) for each in every)] for name, show in _MEASURES.items()
         ],
-        "kinds": [
-            [
-                f"{wording.kind_name(kind).capitalize()}s",
-                *(wording.kind_count(each.measures, kind) for each in every),
-            ]
-            for kind in Kind
-        ],
+        "kinds": _kinds(every),
         "sign_columns": [each.title for each in with_signs],
         "signs": _signs(with_signs) if with_signs else [],
     }
 
 
+def _kinds(every: tuple[Figures, ...]) -> list[list[str]]:
+    rows = [
+        [
+            f"{wording.kind_name(kind).capitalize()}s",
+            *(wording.kind_count(each.measures, kind) for each in every),
+        ]
+        for kind in Kind
+    ]
+    overruled = [wording.overruled(each.measures) for each in every]
+    if any(overruled):
+        rows.append([wording.OVERRULED, *(figure(count, 0) for count in overruled)])
+    return rows
+
+
 def _card(figures: Figures, scale_end: int) -> dict[str, Any]:
-    measures, (place, reason) = figures.measures, wording.standing(figures)
+    measures, (place, reason) = figures.measures, wording.range_and_reason(figures)
     scale = {
         "value": measures.percent_ss,
         "interval": measures.percent_ss_interval,

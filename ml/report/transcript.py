@@ -4,11 +4,13 @@ from collections import defaultdict
 from itertools import groupby
 from typing import Any
 
+from ml.counting.breakdown import Breakdown
 from ml.counting.labels import LABEL_OF
-from ml.counting.message import REPETITIONS, EventClass, counted_events, event_class
+from ml.counting.message import REPETITIONS, EventClass
 from ml.counting.voices import place_of
+from ml.report.content import Speech
 from ml.report.wording import kind_name
-from ml.types import Analysis, Event, Kind, Speaker
+from ml.types import Event, Kind, Speaker
 
 LETTERS = {**LABEL_OF, Kind.BLOCK: "B", Kind.BROKEN_WORD: "BW", Kind.REVISION: "R"}
 LEGEND = (
@@ -18,13 +20,12 @@ LEGEND = (
 LEFT_OUT = "[left out by the clinician]"
 
 
-def marked_lines(analysis: Analysis) -> list[dict[str, Any]]:
+def marked_lines(sample: Speech) -> list[dict[str, Any]]:
     """A run is some words, then the letters of the events that fall on the last of them."""
-    words = analysis.words
-    counted = {event for event, _ in counted_events(analysis)}
+    analysis, words = sample.analysis, sample.analysis.words
     letters = defaultdict(list)
     for event in analysis.events:
-        letters[place_of(analysis, event)].append(_letter(analysis, event, event in counted))
+        letters[place_of(analysis, event)].append(_letter(event, sample.breakdown))
     lines = []
     for (utterance, speaker, left_out), turn in groupby(
         range(len(words)), lambda at: (words[at].utterance, words[at].speaker, words[at].left_out)
@@ -49,9 +50,9 @@ def marked_lines(analysis: Analysis) -> list[dict[str, Any]]:
     return lines
 
 
-def _letter(analysis: Analysis, event: Event, is_counted: bool) -> list[Any]:
+def _letter(event: Event, breakdown: Breakdown) -> list[Any]:
     """Its text, and whether it is filled."""
-    found = event_class(analysis, event)
+    found, is_counted = breakdown.classes[event], event in breakdown.counted
     text = LETTERS[event.kind]
     if event.kind in REPETITIONS and event.units > 1:
         text += f"×{event.units}"

@@ -11,6 +11,7 @@ from ml.types import Kind, Notice
 NOT_MEASURED = "not measured"
 NO_DIAGNOSIS = "Hearken screens and measures. It does not diagnose."
 SYNTHETIC = "The voice is synthetic, and no real person is described."
+OVERRULED = "Voluntary, or judged not stuttered"
 LOW_COUNT = "A low count does not rule out stuttering."
 
 # These warnings quote the transcript, which a report holds only on request.
@@ -42,10 +43,14 @@ def kind_name(kind: Kind) -> str:
 
 
 def kind_count(measures: Measures, kind: Kind) -> str:
-    count = measures.counts[kind]
+    count = measures.named_counts[kind]
     if not measures.syllables or count is None:
         return NOT_MEASURED
     return f"{count:,}" if kind in measures.measured_kinds else f"at least {count:,}"
+
+
+def overruled(measures: Measures) -> int:
+    return sum(measures.overruled.values())
 
 
 def interval(measures: Measures) -> str:
@@ -62,7 +67,7 @@ def share(measures: Measures) -> str:
     )
 
 
-def standing(figures: Figures) -> tuple[str, str]:
+def range_and_reason(figures: Figures) -> tuple[str, str]:
     """The range and what it means, or that there is none and why."""
     severity = figures.severity
     if severity.range is None:

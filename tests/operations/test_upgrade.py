@@ -17,6 +17,8 @@ from tests.server import Server, session_of, wait_until
 HERE = Path(__file__).parent
 # Signing in, the worker and the migrations themselves write to these.
 IN_USE = ("django_", "auth_", "axes_", "sqlite_", "analysis_job")
+# An unsigned draft is counted again by today's rules. `check_pages` reads what it holds.
+RECOUNTED = {("analysis_draft", name) for name in ("document", "sums", "voices_confirmed")}
 
 
 @pytest.fixture
@@ -35,10 +37,24 @@ def includes(new, old):
     return new == old
 
 
+def parsed(value):
+    return json.loads(value) if str(value).startswith("{") else value
+
+
+def select_kept(server, table):
+    names = (row[1] for row in server.query(f"PRAGMA table_info({table})"))
+    columns = ", ".join(f"[{name}]" for name in names if (table, name) not in RECOUNTED)
+    return f"SELECT {columns} FROM {table}"
+
+
 def check_pages(server, shown):
     http = session_of(server)
     for sample, result in shown["results"].items():
-        assert includes(http.get(f"{server.url}{sample}data/json/").json(), result)
+        now = http.get(f"{server.url}{sample}data/json/").json()
+        if sample in shown["audio"]:
+            # An unsigned recording of a conversation, in one voice.
+            assert now["warnings"].pop()["code"] == "one_voice_found"
+        assert includes(now, result)
         assert http.get(server.url + sample).ok
     for sample, checksum in shown["audio"].items():
         audio = http.get(f"{server.url}{sample}audio/").content
@@ -51,18 +67,15 @@ def check_pages(server, shown):
 
 def test_an_upgrade_keeps_every_value_and_result_and_finishes_the_jobs(server, shown):
     tables = [name for (name,) in server.query("SELECT name FROM sqlite_master WHERE type='table'")]
-    selects = [
-        f"SELECT {', '.join(f'[{row[1]}]' for row in columns)} FROM {table}"
-        for table in tables
-        if not table.startswith(IN_USE) and (columns := server.query(f"PRAGMA table_info({table})"))
-    ]
+    selects = [select_kept(server, table) for table in tables if not table.startswith(IN_USE)]
     before = {select: set(server.query(select)) for select in selects}
     assert "earlier version" in server.run("doctor", "--quick").stdout
     assert "another version" in server.run("worker").stderr
 
     server.start()
     for select, rows in before.items():
-        assert rows <= set(server.query(select)), select
+        now = {row[0]: list(map(parsed, row)) for row in server.query(select)}
+        assert all(includes(now[row[0]], list(map(parsed, row))) for row in rows), select
     check_pages(server, shown)
 
 
@@ -105,8 +118,16 @@ def check_all_is_as_shown(server, released):
         assert not Counter(figures) - Counter(now), path
     for sample, events in shown["events"].items():
         assert includes(rows_of(get(f"{sample}data/csv/")), rows_of(events)), sample
+        (measures,) = rows_of(get(f"{sample}data/measures/"))
+        in_files = (
+            json.loads(get(f"{sample}data/json/"))["measures"]["percent_ss"],
+            measures["percent_ss"],
+        )
+        (on_page,) = figures_in(get(sample), ".percent strong")
+        assert [f"{float(each):.1f}" for each in in_files] == [on_page] * 2, sample
     pages = {name: get(path) for name, path in shown["named"].items()}
     assert "A test narrative" in get(f"{shown['named']['edited']}versions/1/")
+    assert "Only one voice was found" in pages["one voice, in review"]
     assert "An amendment is under way" in pages["being amended"]
     assert http.get(f"{server.url}{shown['named']['edited']}audio/").content.startswith(b"RIFF")
 

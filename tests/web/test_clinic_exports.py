@@ -84,7 +84,7 @@ def test_the_training_folder_reads_back_with_only_the_patient_audible(as_admin, 
     edit(sample, "change_word", word="w14", text="secretword")
     edit(sample, "assign", first="w14", last="w15", voice=None)
     edit(sample, "insert_word", word="w5", before=False, text="zebra")
-    signed = sign(sample).sign_offs.get().analysis
+    signed = sign(sample).sign_offs.get().counted.analysis
     make_draft(session, speech(3), seconds=1)
 
     found = archive(as_admin)

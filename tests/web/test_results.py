@@ -7,6 +7,7 @@ from django.urls import reverse
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ml.counting.breakdown import break_down
 from ml.types import Analysis, Event, Kind, Miscue, MiscueKind, Notice, Stage, Word
 from tests.clinic import make_draft, make_patient, make_sample, make_session, speech
 from tests.web.pages import text_of
@@ -28,7 +29,12 @@ def read(session, as_clinician):
 
 
 @pytest.mark.parametrize(
-    ("fields", "is_said"), [({}, True), ({"people": 1}, False), ({"task": "reading"}, False)]
+    ("fields", "is_said"),
+    [
+        ({"people": None}, True),
+        ({"people": 1}, False),
+        ({"people": None, "task": "reading"}, False),
+    ],
 )
 def test_a_conversation_in_one_voice_says_that_every_word_was_counted(read, fields, is_said):
     assert ("Only one voice was found" in read(speech(10), seconds=1, **fields)) == is_said
@@ -122,7 +128,8 @@ def test_miscues_are_shown_in_place_and_are_not_stutters(read):
 
 def test_a_highlight_covers_every_production():
     events = (Event(Kind.PHRASE_REPETITION, 2, extra=(0, 1)),)
-    (line,) = lines_of(Analysis(words("it is it is big"), events))
+    analysis = Analysis(words("it is it is big"), events)
+    (line,) = lines_of(analysis, break_down(analysis))
     (marked,) = re.findall(r"<mark.*?</mark>", line.html)
     assert re.findall(r'data-word="(\d)"', marked) == ["0", "1", "2", "3"]
 
@@ -145,7 +152,7 @@ def analyses(draw):
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(analyses())
 def test_every_word_and_event_is_shown_once_and_words_stay_text(analysis):
-    html = "".join(line.html for line in lines_of(analysis))
+    html = "".join(line.html for line in lines_of(analysis, break_down(analysis)))
     shown_words = [int(index) for index in re.findall(r'data-word="(\d+)"', html)]
     shown_events = sorted(int(index) for index in re.findall(r'data-event="(\d+)"', html))
     assert shown_words == list(range(len(analysis.words)))

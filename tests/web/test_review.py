@@ -14,10 +14,10 @@ from webapp.analysis import drafts
 from webapp.analysis.video import video_type
 from webapp.jobs import lifecycle
 from webapp.recordings.models import Sample
-from webapp.review.current import current
 from webapp.review.models import LoggedEdit, Review, SignOff
 from webapp.review.reanalysis import analyse_again
-from webapp.review.standing import Count, ReviewStatus, counts_of, has_status, listed, standing_of
+from webapp.review.result import result_of, totals_of
+from webapp.review.status import ReviewStatus, has_status, listed
 
 CONFIRM = edit("choose_patient", voice=0)
 
@@ -66,16 +66,15 @@ def ben(team, sample):
     return Reviewer(team.admin, sample)
 
 
-def standing(sample):
+def counts(sample):
     """What lists say of a sample, which must be what its own page and the reports say."""
     row = Sample.objects.filter(pk=sample.pk)
     fresh = listed(row).get()
     (status,) = (each for each in ReviewStatus if row.filter(has_status(each)).exists())
-    brief, whole = standing_of(fresh), current(Sample.objects.get(pk=sample.pk))
+    brief, whole = result_of(fresh), result_of(Sample.objects.get(pk=sample.pk))
     assert (brief.status, brief.measures) == (status, whole.measures)
-    assert counts_of(row) == {
-        sample.pk: Count(brief.measures, brief.voices_confirmed, brief.is_signed)
-    }
+    (totals,) = totals_of(row)
+    assert vars(totals).items() <= vars(brief).items()
     return brief.status, brief.measures.stuttered_syllables
 
 
@@ -101,9 +100,9 @@ def test_two_clinicians_lose_nothing_and_each_undoes_only_one_edit(ann, ben, sam
     first = reject("e2")
     ann.send(first)
     assert len(ben.send(reject("e3"), after=0)["log"]) == 2
-    assert standing(sample) == ("in_review", 1)
+    assert counts(sample) == ("in_review", 1)
     ann.send(edit("undo", edit=first["id"]))
-    assert standing(sample) == ("in_review", 2)
+    assert counts(sample) == ("in_review", 2)
     assert "Draft, in review" in ben.read()
     assert "Signed" not in ben.read()
 
@@ -113,7 +112,7 @@ def test_a_bad_edit_is_refused_by_name_and_the_rest_are_saved(ann, sample):
     assert ann.send(bad, reject("e3"))["refused"] == {
         bad["id"]: "A word has from 1 to 30 syllables."
     }
-    assert standing(sample) == ("in_review", 2)
+    assert counts(sample) == ("in_review", 2)
 
 
 @pytest.mark.parametrize("body", ["{", "{}", "[1]", "[" * 100_000, json.dumps([CONFIRM] * 401)])
@@ -144,7 +143,7 @@ def test_a_signature_freezes_the_result_with_its_counting_rule(team, ann, sample
         assert expected in page
     team.clinic.count_word_repetitions = False
     team.clinic.save()
-    assert standing(sample) == ("signed", 3)
+    assert counts(sample) == ("signed", 3)
     with pytest.raises(TypeError):
         SignOff.objects.get().save()
 
@@ -154,7 +153,7 @@ def test_a_kind_that_nothing_looked_for_is_measured_only_if_the_signer_checked(a
     page = ann.sign(checked=["revision"])
     assert "Broken word ye..llow not measured (1 marked)" in page
     assert "Revision I want I need 0" in page
-    assert Kind.BROKEN_WORD not in SignOff.objects.get().analysis.measured_kinds
+    assert Kind.BROKEN_WORD not in SignOff.objects.get().counted.analysis.measured_kinds
 
 
 @pytest.mark.parametrize("change", ["edit", "rule", "age", "signature"])
@@ -181,12 +180,12 @@ def test_an_amendment_is_a_new_version_and_the_old_one_stands_until_it_is_signed
     ann.send(CONFIRM)
     ann.sign(**{"impact-0-name": "Parent worry", "impact-0-score": "4"})
     ben.send(reject("e3"))
-    assert standing(sample) == ("amending", 3)
+    assert counts(sample) == ("amending", 3)
     assert "Say why" in ben.sign()
     page = ben.sign(amendment_reason="Not held.", **{"impact-INITIAL_FORMS": 1})
     assert "version 2" in page
     assert "Parent worry" not in page
-    assert standing(sample) == ("signed", 2)
+    assert counts(sample) == ("signed", 2)
     earlier = ann.read("signed_version", 1)
     assert "since amended" in earlier
     assert "3 of 212 syllables" in earlier
@@ -197,8 +196,10 @@ def test_discarding_an_amendment_brings_back_what_was_signed(ann, sample):
     ann.send(CONFIRM, signed)
     ann.sign()
     ann.send(edit("undo", edit=signed["id"]), reject("e1"), reject("e2"))
-    ann.post("discard_amendment")
-    assert standing(sample) == ("signed", 2)
+    asked = ann.read("discard_amendment")
+    assert "Test clinician 3 edits" in asked
+    ann.post("discard_amendment", seen=f"{ann.draft_id}:5")
+    assert counts(sample) == ("signed", 2)
     assert "2 of 212 syllables" in ann.send()["totals"]
 
 
@@ -211,20 +212,20 @@ def analysed_again(sample, analysis):
 def test_analysing_again_keeps_edits_and_offers_the_new_draft(ann, sample):
     ann.send(reject("e3"))
     newer = analysed_again(sample, speech(50, blocks=9))
-    assert standing(sample) == ("in_review", 2)
+    assert counts(sample) == ("in_review", 2)
     assert "Review the newer draft" in ann.read()
     ann.post("use_draft", newer)
-    assert standing(sample) == ("draft", 9)
+    assert counts(sample) == ("draft", 9)
     assert "Go back to that review" in ann.read()
     ann.post("use_draft", ann.draft_id)
-    assert standing(sample) == ("in_review", 2)
+    assert counts(sample) == ("in_review", 2)
 
 
 def test_edits_made_offline_outlive_a_new_analysis(ann, sample):
     analysed_again(sample, speech(50, blocks=9))
-    assert standing(sample) == ("draft", 9)
+    assert counts(sample) == ("draft", 9)
     ann.send(reject("e3"))
-    assert standing(sample) == ("in_review", 2)
+    assert counts(sample) == ("in_review", 2)
 
 
 @pytest.fixture
@@ -269,7 +270,7 @@ def test_a_finished_rating_shows_both_their_agreement_and_changes_no_result(
         assert "0.50 kappa" in page
         assert "Sound repetition Not stuttered" in page
         assert "Not stuttered Prolongation" in page
-    assert standing(sample) == ("signed", 2)
+    assert counts(sample) == ("signed", 2)
 
 
 def test_someone_who_worked_on_a_sample_cannot_rate_it_blind(team, ann, ben):
@@ -280,13 +281,13 @@ def test_someone_who_worked_on_a_sample_cannot_rate_it_blind(team, ann, ben):
     assert not Review.objects.exclude(rater=None).exists()
 
 
-def test_a_list_takes_six_queries_however_long(ann, session, django_assert_num_queries):
+def test_a_list_takes_three_queries_however_long(ann, session, django_assert_num_queries):
     ann.send(CONFIRM)
     ann.sign()
     for _ in range(3):
         make_draft(session, speech(3))
-    with django_assert_num_queries(6):
-        statuses = [standing_of(each, session.clinician).status for each in listed(Sample.objects)]
+    with django_assert_num_queries(3):
+        statuses = [result_of(each, session.clinician).status for each in listed(Sample.objects)]
     assert statuses == ["signed", "draft", "draft", "draft"]
 
 

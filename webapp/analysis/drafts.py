@@ -1,14 +1,30 @@
 from pathlib import Path
+from typing import Any
 
 from django.core.files import File
 
-from ml.counting.voices import needs_confirming
+from ml.counting.breakdown import RULES_VERSION
+from ml.counting.voices import as_conversation, needs_confirming
 from ml.formats import analysis_json
 from ml.measures import measure, pack
 from ml.types import Analysis
 from webapp.analysis.models import Draft, Job
 from webapp.jobs import lifecycle
-from webapp.recordings.models import Sample
+from webapp.recordings.models import Sample, Task
+
+
+def fields_of(sample: Sample, analysis: Analysis) -> dict[str, Any]:
+    """The fields of a `Draft` that hold its analysis, and what lists need of that."""
+    if sample.is_recording and sample.task == Task.CONVERSATION and sample.people != 1:
+        analysis = as_conversation(analysis)
+    measures = measure(analysis)
+    return {
+        "document": analysis_json.to_dict(analysis, measures=measures),
+        "sums": pack(measures),
+        "voices_confirmed": not needs_confirming(analysis),
+        "warning_codes": [warning.code for warning in analysis.warnings],
+        "rules_version": RULES_VERSION,
+    }
 
 
 def store(
@@ -20,14 +36,7 @@ def store(
     video_type: str = "",
 ) -> bool:
     """Finish the job with this analysis. If the claim has been lost, leave nothing behind."""
-    draft = Draft(
-        sample=sample,
-        document=analysis_json.to_dict(analysis),
-        peaks=peaks,
-        video_type=video_type,
-        sums=pack(measure(analysis)),
-        voices_confirmed=not needs_confirming(analysis),
-    )
+    draft = Draft(sample=sample, peaks=peaks, video_type=video_type, **fields_of(sample, analysis))
     if playback:
         with playback.open("rb") as audio:
             name = f"playback/{sample.pk}/{claim.attempt}{playback.suffix}"

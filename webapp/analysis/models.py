@@ -26,6 +26,9 @@ class Draft(Record):
     # Derived from the document, so that a list need not read it.
     sums = models.JSONField(default=dict)
     voices_confirmed = models.BooleanField(default=True)
+    warning_codes = models.JSONField(default=list)
+    # Of the counting rules that gave `sums`, here and in the draft's reviews.
+    rules_version = models.PositiveSmallIntegerField(default=1, db_index=True)
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         if not self._state.adding:

@@ -1,15 +1,27 @@
-"""The figures that pages show. All of them are derived, by `ml.measures` and `ml.severity`."""
+"""The figures that pages show, laid out from what was counted."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Protocol
 
-from ml.counting.message import counted_events
-from ml.counting.voices import GUESSES, is_patients
-from ml.measures import EventClass, Measures, event_class, longest_stutters
-from ml.severity import THRESHOLD_PERCENT_SS, Severity, assess, size_warning
-from ml.types import Analysis, Event, Kind, Notice, Span
+from ml.counting.message import EventClass
+from ml.counting.voices import GUESSES, ONE_VOICE, is_patients
+from ml.measures import Measures
+from ml.severity import OTHER_LANGUAGE, SHORT_SAMPLE, THRESHOLD_PERCENT_SS, Severity, assess
+from ml.types import Event, Kind, Notice, Span
+from webapp.analysis.counted import CountedAnalysis
 from webapp.analysis.kinds import BEHAVIOURS, KINDS, LONGER_WORD_REPETITION, KindStyle
-from webapp.patients.models import PatientSession
+
+
+class SpeakerDetails(Protocol):
+    """A session has them as they are now, and a signed version as they were."""
+
+    @property
+    def age_months(self) -> int | None: ...
+
+    @property
+    def languages(self) -> list[str]: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +40,7 @@ class Summary:
 
 
 @dataclass(frozen=True, slots=True)
-class Count:
+class KindRow:
     kind: Kind
     style: KindStyle
     # None for a kind that nobody searched the whole sample for, however many were marked.
@@ -37,7 +49,7 @@ class Count:
 
 
 @dataclass(frozen=True, slots=True)
-class LongStutter:
+class LongStutterRow:
     word: int
     text: str
     kinds: str
@@ -45,12 +57,12 @@ class LongStutter:
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class PageFigures:
     summary: Summary
-    stutter_like: list[Count]
-    typical: list[Count]
-    voluntary: list[Count]
-    longest: list[LongStutter]
+    stutter_like: list[KindRow]
+    typical: list[KindRow]
+    voluntary: list[KindRow]
+    longest: list[LongStutterRow]
     # Events after which speech broke off, which are shown and are in no measure.
     uncounted: int
     # How many events a clinician noted tension or each secondary behaviour with.
@@ -63,49 +75,51 @@ class Result:
         return sum(count.marked for count in self.voluntary)
 
 
-def summary_of(
-    analysis: Analysis, measures: Measures, session: PatientSession, *, voices_confirmed: bool
-) -> Summary:
-    severity = assess(
+def severity_of(
+    measures: Measures,
+    speaker: SpeakerDetails,
+    warning_codes: Collection[str],
+    *,
+    voices_confirmed: bool,
+) -> Severity:
+    return assess(
         measures,
-        age_months=session.age_months,
-        languages=session.patient.languages,
+        age_months=speaker.age_months,
+        languages=speaker.languages,
         voices_confirmed=voices_confirmed,
-        other_language=any(warning.code == "other_language" for warning in analysis.warnings),
+        other_language=OTHER_LANGUAGE in warning_codes,
+        one_voice=ONE_VOICE.code in warning_codes,
     )
-    return Summary(measures, severity)
 
 
-def result_of(
-    analysis: Analysis, measures: Measures, session: PatientSession, *, voices_confirmed: bool
-) -> Result:
-    summary = summary_of(analysis, measures, session, voices_confirmed=voices_confirmed)
-    events = [event for event, _ in counted_events(analysis)]
-    counts = _counts(analysis, events)
-    return Result(
-        summary=summary,
+def figures_of(counted: CountedAnalysis, severity: Severity) -> PageFigures:
+    analysis = counted.analysis
+    events = [event for event in analysis.events if event in counted.breakdown.counted]
+    counts = _counts(counted, events)
+    return PageFigures(
+        summary=Summary(counted.measures, severity),
         stutter_like=counts[EventClass.STUTTER_LIKE],
         typical=counts[EventClass.TYPICAL],
         voluntary=counts[EventClass.VOLUNTARY],
         longest=[
-            LongStutter(
+            LongStutterRow(
                 stutter.word,
                 analysis.words[stutter.word].text,
-                ", ".join(KINDS[event.kind].name.lower() for event in stutter.events),
+                ", ".join(KINDS[kind].name.lower() for kind in stutter.kinds),
                 stutter.span,
             )
-            for stutter in longest_stutters(analysis)
+            for stutter in counted.longest
         ],
         uncounted=sum(e.word is None and is_patients(analysis, e) for e in analysis.events),
         noted=_noted(events),
         miscues=dict(Counter(miscue.kind.value for miscue in analysis.miscues)),
-        warnings=_warnings(analysis, measures, summary.severity),
+        warnings=_warnings(counted, severity),
     )
 
 
-def _counts(analysis: Analysis, events: list[Event]) -> dict[EventClass, list[Count]]:
+def _counts(counted: CountedAnalysis, events: list[Event]) -> dict[EventClass, list[KindRow]]:
     """By class and kind, so that each class adds up to its total."""
-    found = Counter((event_class(analysis, event), event.kind) for event in events)
+    found = Counter((counted.breakdown.classes[event], event.kind) for event in events)
     usual = {
         (EventClass.STUTTER_LIKE if style.is_stutter_like else EventClass.TYPICAL, kind): style
         for kind, style in KINDS.items()
@@ -115,11 +129,11 @@ def _counts(analysis: Analysis, events: list[Event]) -> dict[EventClass, list[Co
     is_judged = any(event.judgement for event in events if event.kind is Kind.WORD_REPETITION)
     rows = {longer: KINDS[Kind.WORD_REPETITION] if is_judged else LONGER_WORD_REPETITION} | usual
     rows |= {key: KINDS[key[1]] for key in sorted(found) if key not in rows}
-    counts: dict[EventClass, list[Count]] = {group: [] for group in EventClass}
+    counts: dict[EventClass, list[KindRow]] = {group: [] for group in EventClass}
     for (group, kind), style in rows.items():
         marked = found[group, kind]
-        number = marked if kind in analysis.measured_kinds else None
-        counts[group].append(Count(kind, style, number, marked))
+        number = marked if kind in counted.analysis.measured_kinds else None
+        counts[group].append(KindRow(kind, style, number, marked))
     return counts
 
 
@@ -129,11 +143,9 @@ def _noted(events: list[Event]) -> dict[str, int]:
     return dict(+noted)
 
 
-def _warnings(analysis: Analysis, measures: Measures, severity: Severity) -> list[Notice]:
+def _warnings(counted: CountedAnalysis, severity: Severity) -> list[Notice]:
     """A guess at the patient has a question of its own, and a sample's size changes with edits."""
-    skipped = GUESSES | {"short_sample"}
-    notices = [
-        each for each in (*analysis.warnings, *severity.cautions) if each.code not in skipped
-    ]
-    short = size_warning(measures) if analysis.words else None
-    return [*notices, short] if short else notices
+    skipped = GUESSES | {SHORT_SAMPLE}
+    every = (*counted.analysis.warnings, *severity.cautions)
+    notices = [each for each in every if each.code not in skipped]
+    return [*notices, counted.size_warning] if counted.size_warning else notices

@@ -5,7 +5,7 @@ The markup is built here, since a template takes seconds over 30,000 words. Scri
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from html import escape
 from itertools import groupby
@@ -13,9 +13,9 @@ from itertools import groupby
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from ml.counting.message import REPETITIONS
+from ml.counting.breakdown import Breakdown
+from ml.counting.message import REPETITIONS, EventClass
 from ml.counting.voices import place_of
-from ml.measures import EventClass, event_class
 from ml.types import Analysis, Event, Kind, Miscue, MiscueKind, Span, Speaker
 from webapp.analysis.kinds import BEHAVIOURS, KINDS
 
@@ -49,10 +49,10 @@ class Shown:
     anchor: int
 
 
-def lines_of(analysis: Analysis) -> list[Line]:
+def lines_of(analysis: Analysis, breakdown: Breakdown) -> list[Line]:
     if not analysis.words:
         return []
-    markup, lines = _Markup(analysis), []
+    markup, lines = _Markup(analysis, breakdown), []
     turns = groupby(enumerate(analysis.words), lambda pair: (pair[1].utterance, pair[1].speaker))
     for (utterance, speaker), pairs in turns:
         indexes = [index for index, _ in pairs]
@@ -63,14 +63,14 @@ def lines_of(analysis: Analysis) -> list[Line]:
     return lines
 
 
-def shown_events(analysis: Analysis) -> list[Shown]:
-    return [_show(analysis, index) for index in range(len(analysis.events))]
+def shown_events(analysis: Analysis, class_of: Callable[[Event], EventClass]) -> list[Shown]:
+    return [_show(analysis, at, class_of(event)) for at, event in enumerate(analysis.events)]
 
 
 class _Markup:
-    def __init__(self, analysis: Analysis) -> None:
+    def __init__(self, analysis: Analysis, breakdown: Breakdown) -> None:
         self._words = analysis.words
-        shown = shown_events(analysis)
+        shown = shown_events(analysis, breakdown.classes.__getitem__)
         # Where events share a word, a stutter's highlight wins, and then the narrower one's.
         by_rank = sorted(shown, key=lambda each: (each.group == STUTTER_LIKE, -len(each.words)))
         self._highlight = {word: each for each in by_rank for word in each.words}
@@ -112,7 +112,7 @@ class _Markup:
                 yield from map(_miscue, self._after[index])
 
 
-def _show(analysis: Analysis, index: int) -> Shown:
+def _show(analysis: Analysis, index: int, event_class: EventClass) -> Shown:
     event = analysis.events[index]
     words = set(event.extra)
     if event.word is None:
@@ -121,7 +121,7 @@ def _show(analysis: Analysis, index: int) -> Shown:
     is_phrase = event.kind is Kind.PHRASE_REPETITION
     length = max(1, len(event.extra) // max(1, event.units)) if is_phrase else 1
     words.update(range(event.word, min(event.word + length, len(analysis.words))))
-    return Shown(index, event, GROUPS[event_class(analysis, event)], sorted(words), max(words))
+    return Shown(index, event, GROUPS[event_class], sorted(words), max(words))
 
 
 def _letter(shown: Shown) -> str:

@@ -9,15 +9,15 @@ from webapp.accounts.models import User
 from webapp.patients.models import PatientSession
 from webapp.recordings.models import Sample
 from webapp.review.by_task import by_task
-from webapp.review.current import Current, current
-from webapp.review.standing import ReviewStatus
+from webapp.review.result import SampleResult, result_of
+from webapp.review.status import ReviewStatus
 
 Json = dict[str, Any]
 
 
 def sample(sample: Sample, viewer: User) -> Json:
-    found = current(sample, viewer)
-    return {**_state(sample), "result": found and _result(found, sample.session)}
+    found = result_of(sample, viewer)
+    return {**_state(sample), "result": found and _result(found)}
 
 
 def session_results(session: PatientSession, viewer: User) -> Json:
@@ -48,7 +48,7 @@ def _state(sample: Sample) -> Json:
     }
 
 
-def _result(found: Current, session: PatientSession) -> Json:
+def _result(found: SampleResult) -> Json:
     signed = found.sign_off
     signature = signed and {
         "by": signed.signer_name,
@@ -56,10 +56,12 @@ def _result(found: Current, session: PatientSession) -> Json:
         "version": signed.version,
         "level": signed.level or None,
         "narrative": signed.narrative,
+        "rules_version": signed.rules_version,
         "is_being_amended": found.status == ReviewStatus.AMENDING,
     }
-    figures = _figures(found.measures, found.severity(session), is_signed=bool(signed))
-    return {**figures, "signature": signature, "warnings": found.analysis.warnings}
+    figures = _figures(found.measures, found.severity, is_signed=bool(signed))
+    warnings = [*found.analysis.warnings, *filter(None, [found.record_change])]
+    return {**figures, "signature": signature, "warnings": warnings}
 
 
 def _figures(measures: Measures, severity: Severity, *, is_signed: bool) -> Json:

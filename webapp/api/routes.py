@@ -31,7 +31,7 @@ from webapp.recordings.forms import OWN_PASSAGE, SampleForm
 from webapp.recordings.models import Sample, Task
 from webapp.reports import access as reports
 from webapp.reports import data_files
-from webapp.review.current import current
+from webapp.review.result import result_of
 
 REFUSALS = {frozenset({401, 403, 404, 422, 429}): schemas.Refusal}
 
@@ -147,7 +147,7 @@ def get_words_and_events(
 ) -> HttpResponse:
     """The result as a data file, which says whether it is a draft. JSON has all of it."""
     sample = recordings.sample(request, sample_id)
-    if not (found := current(sample, clinician(request))):
+    if not (found := result_of(sample, clinician(request))):
         raise HttpError(409, "This sample has no result yet.")
     return data_files.download_of(sample, found, format_name)
 

@@ -110,6 +110,7 @@ class Signature(BaseModel):
     version: int
     level: str | None
     narrative: str
+    rules_version: int = Field(description="Of the counting rules that gave its measures.")
     is_being_amended: bool
 
 

@@ -7,7 +7,7 @@ from webapp.accounts.models import CLINICAL_ROLES, User
 from webapp.core.forms import DateField
 from webapp.jobs.models import Status
 from webapp.patients.models import PatientSession
-from webapp.review.standing import ReviewStatus
+from webapp.review.status import ReviewStatus
 
 
 class SessionFilter(forms.Form):

@@ -6,7 +6,7 @@ from webapp.caseload.forms import SessionFilter
 from webapp.history.models import TapCount
 from webapp.patients.models import PatientSession
 from webapp.recordings.models import Sample
-from webapp.review.standing import ReviewStatus, has_status, with_listed_samples
+from webapp.review.status import ReviewStatus, has_status, with_listed_samples
 
 
 def filtered(sessions: QuerySet[PatientSession], chosen: SessionFilter) -> QuerySet[PatientSession]:

@@ -7,7 +7,9 @@ from itertools import zip_longest
 from webapp.accounts.models import User
 from webapp.charts.series import Method, Point, points_of
 from webapp.patients.models import PatientSession
-from webapp.recordings.models import Task
+from webapp.recordings.models import Sample, Task
+from webapp.review.pooling import for_reporting
+from webapp.review.result import totals_of
 
 # Each row's label, its field of `Point`, what that is divided by, and the decimals shown.
 FIGURES = (
@@ -74,15 +76,20 @@ class Pair:
         return rows
 
 
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    pairs: list[Pair]
+    # The unsigned samples that are, or could be, left out because both sessions have signed ones.
+    optional_drafts: int
+
+
 def compare(
-    first: PatientSession,
-    last: PatientSession,
-    *,
-    viewer: User | None = None,
-    signed_only: bool = False,
-) -> list[Pair]:
+    first: PatientSession, last: PatientSession, *, viewer: User, with_drafts: bool
+) -> Comparison:
+    """Of the same samples as the discharge report."""
     both = PatientSession.objects.filter(pk__in=[first.pk, last.pk])
-    points = points_of(both, viewer=viewer, signed_only=signed_only)
+    totals = totals_of(Sample.objects.filter(session__in=both), viewer)
+    points = points_of(both, for_reporting(totals, with_drafts=with_drafts))
     pairs: list[Pair] = []
     for task in Task:
         before, after = (
@@ -90,7 +97,7 @@ def compare(
             for session in (first, last)
         )
         pairs += _pair(task, before, after)
-    return pairs
+    return Comparison(pairs, len(totals) - len(for_reporting(totals, with_drafts=False)))
 
 
 def _pair(task: Task, before: Sequence[Point], after: Sequence[Point]) -> Iterator[Pair]:

@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum
 from typing import NamedTuple
-from uuid import UUID
 
 from django.db.models import QuerySet
 from django.urls import reverse
 
-from ml.measures import Measures, pool, wilson_interval
+from ml.measures import Measures, wilson_interval
 from webapp.accounts.models import User
 from webapp.history.models import ChartNote, SeverityRating, TapCount
 from webapp.patients.models import Patient, PatientSession
 from webapp.recordings.models import Sample, Task
-from webapp.review.standing import Count, counts_of
+from webapp.review.pooling import pool_by_task
+from webapp.review.result import SampleTotals, totals_of
 
 TASKS = list(Task)
 
@@ -122,51 +122,43 @@ def of(
 ) -> History:
     """`signed_only` leaves drafts out. Tap counts and ratings are a person's own, and stay."""
     last = until or date.max
+    sessions = patient.sessions.filter(date__lte=last)
+    totals = totals_of(Sample.objects.filter(session__in=sessions), viewer)
     return History(
-        points_of(patient.sessions.filter(date__lte=last), viewer=viewer, signed_only=signed_only),
+        points_of(sessions, [each for each in totals if each.is_signed or not signed_only]),
         list(patient.severity_ratings.filter(date__lte=last)),
         list(patient.chart_notes.filter(date__lte=last)),
     )
 
 
-def points_of(
-    sessions: QuerySet[PatientSession], *, viewer: User | None = None, signed_only: bool = False
-) -> list[Point]:
-    """A viewer who is rating a sample blind gets its draft in place of a colleague's result."""
-    points = [*_from_samples(sessions, viewer, signed_only), *_from_taps(sessions)]
+def points_of(sessions: QuerySet[PatientSession], totals: Sequence[SampleTotals]) -> list[Point]:
+    """Those of these sessions' tap counts, and of the samples that gave `totals`."""
+    points = [*_from_samples(totals), *_from_taps(sessions)]
     return sorted(points, key=lambda p: (p.date, p.session.created_at, TASKS.index(p.task)))
 
 
-def _from_samples(
-    sessions: QuerySet[PatientSession], viewer: User | None, signed_only: bool
-) -> Iterator[Point]:
-    samples = Sample.objects.filter(session__in=sessions)
-    counts = counts_of(samples, viewer)
-    groups: dict[tuple[UUID, str, bool], dict[UUID, Count]] = defaultdict(dict)
-    for pk, session_id, task in samples.values_list("pk", "session", "task"):
-        if (count := counts.get(pk)) and (count.is_signed or not signed_only):
-            groups[session_id, task, count.measures.count_word_repetitions][pk] = count
-    by_id = PatientSession.everything.in_bulk({session_id for session_id, *_ in groups})
-    for (session_id, task, rule), members in groups.items():
-        session = by_id[session_id]
-        if len(members) == 1:
-            ((pk, count),) = members.items()
-            measures, url = count.measures, reverse("sample", args=[pk])
-        else:
-            measures = pool([count.measures for count in members.values()])
-            url = session.get_absolute_url()
+def _from_samples(totals: Sequence[SampleTotals]) -> Iterator[Point]:
+    by_id = PatientSession.everything.in_bulk({each.session_id for each in totals})
+    for pool in pool_by_task(totals):
+        session, members, measures = by_id[pool.session_id], pool.members, pool.measures
+        is_alone = len(members) == 1
+        url = (
+            reverse("sample", args=[members[0].sample_id])
+            if is_alone
+            else session.get_absolute_url()
+        )
         yield Point(
             session,
-            Task(task),
+            pool.task,
             Method.SAMPLE,
-            rule,
+            measures.count_word_repetitions,
             parts=len(members),
-            signed_parts=sum(count.is_signed for count in members.values()),
+            signed_parts=sum(each.is_signed for each in members),
             url=url,
             syllables=measures.syllables,
             stuttered_syllables=measures.stuttered_syllables,
             measures=measures,
-            voices_confirmed=all(count.voices_confirmed for count in members.values()),
+            voices_confirmed=pool.voices_confirmed,
         )
 
 

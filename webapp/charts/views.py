@@ -21,11 +21,15 @@ def compare(request: HttpRequest, patient_id: UUID) -> HttpResponse:
         if form.is_valid():
             sessions = sorted(form.cleaned_data.values(), key=lambda s: (s.date, s.created_at))
             first, last = sessions
+            with_drafts = request.GET.get("drafts") == "1"
+            found = comparison.compare(first, last, viewer=user, with_drafts=with_drafts)
             context |= {
                 "first": first,
                 "last": last,
                 "sessions": sessions,
-                "pairs": comparison.compare(first, last, viewer=user),
+                "pairs": found.pairs,
+                "optional_drafts": found.optional_drafts,
+                "with_drafts": with_drafts,
                 "ratings": [
                     each for each in history.ratings if each.date in (first.date, last.date)
                 ],

@@ -9,7 +9,7 @@ from django.db.models import Model, QuerySet
 from webapp.accounts.models import User
 from webapp.core.paging import COUNTED_AHEAD
 from webapp.inbox import referrals, samples, sittings
-from webapp.review.standing import listed
+from webapp.review.status import listed
 
 # More than a day's work. The rest appear as these are dealt with.
 SHOWN = 25

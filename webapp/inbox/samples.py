@@ -8,7 +8,7 @@ from webapp.accounts.models import User
 from webapp.jobs.models import Status
 from webapp.recordings.models import Sample
 from webapp.review.models import LoggedEdit
-from webapp.review.standing import (
+from webapp.review.status import (
     ReviewStatus,
     has_status,
     has_unsigned_edits,

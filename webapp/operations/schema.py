@@ -10,6 +10,8 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 
+from webapp.review.recounting import recount_unsigned
+
 # An app's label and a migration's name.
 Migration = tuple[str, str]
 
@@ -20,6 +22,7 @@ _MIGRATION_LOCK = int.from_bytes(b"hearken")
 def migrate() -> None:
     with _alone():
         call_command("migrate", verbosity=0)
+        recount_unsigned()
 
 
 def migrate_to(migrations: Iterable[Migration]) -> None:

@@ -80,5 +80,9 @@ class PatientSession(Deletable):
         return self.patient.age_months_on(self.date)
 
     @property
+    def languages(self) -> list[str]:
+        return self.patient.languages
+
+    @property
     def clinician_name(self) -> str:
         return self.clinician.name if self.clinician else "no clinician yet"

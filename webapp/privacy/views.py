@@ -16,7 +16,7 @@ from webapp.patients import access as patients
 from webapp.patients.models import Patient
 from webapp.privacy import access, consent, erasure, export, forms, retention
 from webapp.privacy.persons import noun_of
-from webapp.review.standing import ratings_waiting_for
+from webapp.review.status import ratings_waiting_for
 
 STILL_RATING = "You are rating one of their samples blind. Finish that first, or ask another admin."
 

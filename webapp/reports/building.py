@@ -1,6 +1,5 @@
 """From a clinic's records to a report: on one sample, on a session, or on two sessions."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -13,9 +12,9 @@ from webapp.charts import chart, series
 from webapp.core.formatting import age
 from webapp.patients.models import PatientSession
 from webapp.recordings.models import Sample, Task
-from webapp.review.current import Current, current
-from webapp.review.pooling import pooled
-from webapp.review.standing import ReviewStatus, listed
+from webapp.review.pooling import for_reporting, pool_by_task, pooled_severity
+from webapp.review.result import SampleResult, result_of
+from webapp.review.status import ReviewStatus, listed
 
 # In the chart's own units, which makes its lettering about the size of the report's.
 CHART_WIDTH = 700
@@ -30,23 +29,16 @@ class Request:
 
 
 @dataclass(frozen=True, slots=True)
-class _Result:
-    sample: Sample
-    current: Current
-
-
-@dataclass(frozen=True, slots=True)
 class _Chosen:
-    results: Sequence[_Result]
+    results: Sequence[SampleResult]
     left_out: int = 0
     tap_counts: tuple[str, ...] = ()
 
 
 def sample_report(sample: Sample, request: Request) -> Report | None:
     """None, here and below, where there is no result to report."""
-    found = current(sample, request.viewer)
-    chosen = _Chosen([_Result(sample, found)]) if found else None
-    return _of_session(sample.session, chosen, request) if chosen else None
+    found = result_of(sample, request.viewer)
+    return _of_session(sample.session, _Chosen([found]), request) if found else None
 
 
 def session_report(session: PatientSession, request: Request) -> Report | None:
@@ -63,7 +55,7 @@ def discharge_report(
     sections = []
     for task in Task:
         sides = [
-            _figures(_within(chosen, session, task), session, f"{which}, {day(session.date)}")
+            _figures(chosen, session, task, f"{which}, {day(session.date)}")
             for which, session in (("Earlier", first), ("Later", last))
         ]
         if figures := (*sides[0], *sides[1]):
@@ -76,23 +68,15 @@ def discharge_report(
 
 
 def _of_session(session: PatientSession, chosen: _Chosen, request: Request) -> Report:
-    figures = tuple(
-        each
-        for task in Task
-        for each in _figures(_within(chosen, session, task), session, task.label)
-    )
+    figures = tuple(each for task in Task for each in _figures(chosen, session, task, task.label))
     facts = [("Session", f"{day(session.date)}, {_age(session)}")]
     return _report(TITLE, session, chosen, [Section(SUMMARY, figures)], facts, request)
 
 
 def _chosen(sessions: Sequence[PatientSession], request: Request) -> _Chosen:
-    """The signed samples if every session has one, and else all."""
     samples = [sample for session in sessions for sample in listed(session.samples.all())]
-    results = [_Result(s, found) for s in samples if (found := current(s, request.viewer))]
-    signed = [result for result in results if result.current.sign_off]
-    analysed, has_signed = ({r.sample.session_id for r in each} for each in (results, signed))
-    if analysed == has_signed and not request.with_drafts:
-        results = signed
+    every = [found for sample in samples if (found := result_of(sample, request.viewer))]
+    results = for_reporting(every, with_drafts=request.with_drafts)
     return _Chosen(results, len(samples) - len(results), tuple(_tap_counts(sessions)))
 
 
@@ -106,25 +90,16 @@ def _tap_counts(sessions: Sequence[PatientSession]) -> Iterator[str]:
             )
 
 
-def _within(chosen: _Chosen, session: PatientSession, task: Task) -> list[Current]:
-    return [
-        r.current
-        for r in chosen.results
-        if (r.sample.session_id, r.sample.task) == (session.pk, task)
+def _figures(chosen: _Chosen, session: PatientSession, task: Task, title: str) -> list[Figures]:
+    """One for each rule that the session's samples of this task were counted under."""
+    pools = [
+        p for p in pool_by_task(chosen.results) if (p.session_id, p.task) == (session.pk, task)
     ]
-
-
-def _figures(samples: Sequence[Current], session: PatientSession, title: str) -> list[Figures]:
-    """Samples are pooled only with those counted under the same rule."""
-    by_rule = defaultdict(list)
-    for sample in samples:
-        by_rule[sample.count_word_repetitions].append(sample)
     figures = []
-    for rule, members in by_rule.items():
-        other_language = any(member.other_language for member in members)
-        summary = pooled(members, session, other_language=other_language)
-        which = f" ({'with' if rule else 'without'} word repetitions)" * (len(by_rule) > 1)
-        figures.append(Figures(title + which, summary.measures, summary.severity, len(members)))
+    for each in pools:
+        which = "with" if each.measures.count_word_repetitions else "without"
+        named = f"{title} ({which} word repetitions)" if len(pools) > 1 else title
+        figures.append(Figures(named, each.measures, pooled_severity(each), len(each.members)))
     return figures
 
 
@@ -137,13 +112,19 @@ def _report(
     request: Request,
 ) -> Report:
     patient, results = latest.patient, chosen.results
-    is_signed = all(result.current.sign_off for result in results)
+    is_signed = all(result.sign_off for result in results)
+    samples = tuple(_speech(result, results) for result in results)
+    corrected = (
+        f"{sample.title}: {change.message}"
+        for sample, result in zip(samples, results, strict=True)
+        if (change := result.record_change)
+    )
     history = series.of(patient, viewer=request.viewer, signed_only=is_signed, until=latest.date)
     return Report(
         title=title,
         subject=patient.name,
         printed=timezone.localdate(),
-        samples=tuple(_speech(result, results) for result in results),
+        samples=samples,
         sections=tuple(sections),
         clinic=patient.clinic.name,
         born=patient.birth_date,
@@ -153,7 +134,7 @@ def _report(
             *facts,
             ("Seen by", latest.clinician_name),
         ),
-        remarks=chosen.tap_counts,
+        remarks=(*corrected, *chosen.tap_counts),
         left_out=chosen.left_out,
         chart=chart.draw(history, width=CHART_WIDTH, on_page=True),
         chart_notes=tuple(f"{day(note.date)}: {note.text}" for note in history.notes),
@@ -162,8 +143,8 @@ def _report(
     )
 
 
-def _speech(result: _Result, among: Sequence[_Result]) -> Speech:
-    sample, sign_off = result.sample, result.current.sign_off
+def _speech(result: SampleResult, among: Sequence[SampleResult]) -> Speech:
+    sample, sign_off = result.sample, result.sign_off
     alike = [
         each.sample
         for each in among
@@ -180,10 +161,10 @@ def _speech(result: _Result, among: Sequence[_Result]) -> Speech:
             narrative=sign_off.narrative,
             impact_scores=tuple((each["name"], each["score"]) for each in sign_off.impact_scores),
             amendment_reason=sign_off.amendment_reason,
-            is_being_amended=result.current.status == ReviewStatus.AMENDING,
+            is_being_amended=result.status == ReviewStatus.AMENDING,
         )
     title = f"{sample.get_task_display()}{number}, {day(sample.session.date)}"
-    return Speech(title, result.current.analysis, sample.is_recording, signature)
+    return Speech(title, result.analysis, result.counted.breakdown, sample.is_recording, signature)
 
 
 def _age(session: PatientSession) -> str:

@@ -5,17 +5,18 @@ from django.http import Http404, HttpResponse
 from ml.formats.exports import FORMATS, Export
 from webapp.core.downloads import download
 from webapp.recordings.models import Sample
-from webapp.review.current import Current
+from webapp.review.result import SampleResult
 
 
-def download_of(sample: Sample, found: Current, format_name: str) -> HttpResponse:
+def download_of(sample: Sample, found: SampleResult, format_name: str) -> HttpResponse:
     """Raises InputError for a sample that the format cannot hold."""
     if format_name not in FORMATS:
         raise Http404
     status = f"signed, version {found.sign_off.version}" if found.sign_off else "draft"
     status += ", synthetic demo" if sample.session.patient.is_demo else ""
-    standing = f"signed-{found.sign_off.version}" if found.sign_off else "draft"
-    stem = f"hearken-{sample.task}-{sample.session.date}-{sample.pk.hex[:6]}-{standing}"
+    label = f"signed-{found.sign_off.version}" if found.sign_off else "draft"
+    stem = f"hearken-{sample.task}-{sample.session.date}-{sample.pk.hex[:6]}-{label}"
     chosen = FORMATS[format_name]
-    content = chosen.write(Export(found.analysis, stem, found.count_word_repetitions, status))
+    export = Export(found.analysis, stem, status, found.measures, found.counted.breakdown)
+    content = chosen.write(export)
     return download(content, chosen.media_type, stem + chosen.suffix)

@@ -10,7 +10,8 @@ from webapp.accounts.models import User
 from webapp.core.models import Record
 from webapp.patients.models import Patient
 from webapp.recordings.models import Sample
-from webapp.review.standing import listed, standing_of
+from webapp.review.result import result_of
+from webapp.review.status import listed
 
 COLUMNS = (
     "patient", "session", "day", "age_months", "language_count", "task", "source", "status",
@@ -40,8 +41,8 @@ def _rows(
     in_order = samples.order_by("session__date", "session__created_at", "created_at")
     sessions: dict[Patient, dict] = {}
     for sample in listed(in_order).iterator(BATCH):
-        standing, session = standing_of(sample, viewer), sample.session
-        if standing is None or not (standing.is_signed or with_drafts):
+        result, session = result_of(sample, viewer), sample.session
+        if result is None or not (result.is_signed or with_drafts):
             continue
         numbers = sessions.setdefault(session.patient, {})
         number = numbers.setdefault(session, len(numbers) + 1)
@@ -53,7 +54,7 @@ def _rows(
             "language_count": len(session.patient.languages) or None,
             "task": sample.task,
             "source": sample.source,
-            "status": "signed" if standing.is_signed else "draft",
-            "level": (standing.sign_off and standing.sign_off.level) or None,
-            **measures_row(standing.measures),
+            "status": "signed" if result.is_signed else "draft",
+            "level": (result.sign_off and result.sign_off.level) or None,
+            **measures_row(result.measures),
         }

@@ -11,8 +11,8 @@ from webapp.jobs.models import Source
 from webapp.patients.models import Patient
 from webapp.recordings.models import Sample
 from webapp.reports.research import pseudonym
-from webapp.review.current import current
-from webapp.review.standing import listed
+from webapp.review.result import result_of
+from webapp.review.status import listed
 
 FOLDER = "hearken-training"
 README = """\
@@ -38,7 +38,7 @@ def training_zip(patients: QuerySet[Patient], viewer: User) -> Iterator[bytes]:
     # Each is fetched in its turn, so that memory stays flat and a late withdrawal is honoured.
     for sample_id in list(signed_recordings(patients).order_by("pk").values_list("pk", flat=True)):
         sample = listed(signed_recordings(patients).filter(pk=sample_id)).first()
-        found = sample and current(sample, viewer)
+        found = sample and result_of(sample, viewer)
         if not (sample and found and found.sign_off and found.draft.playback):
             continue
         if kept := training_pair.audible(found.analysis):

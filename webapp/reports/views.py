@@ -18,7 +18,7 @@ from webapp.audit.rules import about
 from webapp.core.downloads import download, streamed
 from webapp.recordings import access as recordings
 from webapp.reports import access, building, data_files, research, training
-from webapp.review.current import current
+from webapp.review.result import result_of
 
 NOTHING_YET = "There is no result to report yet."
 
@@ -77,7 +77,7 @@ def _page_or_pdf(request: HttpRequest, report: Report, context: dict) -> HttpRes
 @require_GET
 def sample_data(request: HttpRequest, sample_id: UUID, format_name: str) -> HttpResponse:
     sample = recordings.sample(request, sample_id)
-    if not (found := current(sample, clinician(request))):
+    if not (found := result_of(sample, clinician(request))):
         return redirect(sample)
     try:
         return data_files.download_of(sample, found, format_name)

@@ -11,7 +11,7 @@ from webapp.recordings import access as recordings
 from webapp.recordings.models import Sample
 from webapp.review import editing, signing
 from webapp.review.models import Review, SignOff
-from webapp.review.standing import open_rating
+from webapp.review.status import open_rating
 
 
 def unblinded_sample(request: HttpRequest, sample_id: UUID) -> Sample:

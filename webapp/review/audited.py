@@ -8,7 +8,7 @@ URLS = {
     "use_draft": change("which draft is under review"),
     "sign_off": page("a sample, to sign it", "a sample, by signing it"),
     "signed_version": page("a signed version"),
-    "discard_amendment": change("an amendment, by discarding it"),
+    "discard_amendment": page("an amendment, to discard it", "an amendment, by discarding it"),
     "ask_second_rating": change("a second rating, by asking for it"),
     "second_rating": page("a sample, to rate it blind"),
     "second_rating_edits": change("their second rating"),

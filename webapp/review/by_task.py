@@ -1,60 +1,53 @@
-"""One session's samples by task, with what they come to when pooled."""
+"""One session's samples by task, with those that have no result yet."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
-from ml.severity import OTHER_LANGUAGE
 from webapp.accounts.models import User
-from webapp.analysis.models import Draft
 from webapp.analysis.results import Summary
 from webapp.patients.models import PatientSession
 from webapp.recordings.models import Sample, Task
-from webapp.review.pooling import pooled
-from webapp.review.standing import ReviewStatus, Standing, listed, standing_of
+from webapp.review.pooling import pool_by_task, pooled_severity
+from webapp.review.result import SampleResult, result_of
+from webapp.review.status import ReviewStatus, listed
 
 
 @dataclass(frozen=True, slots=True)
 class TaskGroup:
     label: str
     samples: list[Sample]
-    standings: list[Standing]
+    results: list[SampleResult]
     pooled: Summary | None
 
     @property
     def is_signed(self) -> bool:
-        return all(standing.is_signed for standing in self.standings)
+        return all(result.is_signed for result in self.results)
 
     @property
     def status_label(self) -> str:
         if self.is_signed:
             return "Signed"
-        untouched = all(standing.status == ReviewStatus.DRAFT for standing in self.standings)
+        untouched = all(result.status == ReviewStatus.DRAFT for result in self.results)
         return "Unreviewed draft" if untouched else "Draft until all is signed"
 
 
 def by_task(session: PatientSession, viewer: User) -> list[TaskGroup]:
-    """A sample that was signed under another counting rule is pooled only with its like."""
-    members = defaultdict(list)
-    for sample in listed(session.samples.all()):
-        standing = standing_of(sample, viewer)
-        rule = (standing or viewer.clinic).count_word_repetitions
-        members[list(Task).index(Task(sample.task)), rule].append((sample, standing))
-    not_english = _in_another_language(session)
-    groups = []
-    for _, pairs in sorted(members.items()):
-        samples = [sample for sample, _ in pairs]
-        standings = [standing for _, standing in pairs if standing]
-        other_language = any(sample.pk in not_english for sample in samples)
-        summary = pooled(standings, session, other_language=other_language) if standings else None
-        groups.append(TaskGroup(samples[0].get_task_display(), samples, standings, summary))
-    return groups
-
-
-def _in_another_language(session: PatientSession) -> set[object]:
-    """The ids of the samples of which a draft has warned so."""
-    drafts = Draft.objects.filter(sample__session=session)
-    return {
-        sample_id
-        for sample_id, warnings in drafts.values_list("sample", "document__warnings")
-        if any(warning["code"] == OTHER_LANGUAGE for warning in warnings)
+    """A sample that has no result yet stands with the pool that it will join."""
+    results = {sample: result_of(sample, viewer) for sample in listed(session.samples.all())}
+    pools = {
+        (each.task, each.measures.count_word_repetitions): each
+        for each in pool_by_task(filter(None, results.values()))
     }
+    members: dict[tuple[Task, bool], list[Sample]] = {
+        (task, rule): [] for task in Task for rule in (False, True)
+    }
+    for sample, result in results.items():
+        rule = (result.measures if result else viewer.clinic).count_word_repetitions
+        members[Task(sample.task), rule].append(sample)
+    groups = []
+    for (task, rule), samples in members.items():
+        if found := pools.get((task, rule)):
+            summary = Summary(found.measures, pooled_severity(found))
+            groups.append(TaskGroup(task.label, samples, found.members, summary))
+        elif samples:
+            groups.append(TaskGroup(task.label, samples, [], None))
+    return groups

@@ -8,7 +8,7 @@ from django.db import transaction
 
 from ml.counting.voices import needs_confirming
 from ml.editing.edits import STEPS, Action, Edit, in_force
-from ml.editing.resolve import Resolved, resolve
+from ml.editing.resolve import Resolved
 from ml.editing.transcript import EditedTranscript
 from ml.measures import Measures, measure, pack
 from ml.types import InputError
@@ -16,8 +16,8 @@ from webapp.accounts.models import User
 from webapp.analysis.models import Draft
 from webapp.recordings.models import Sample
 from webapp.review import transcripts
-from webapp.review.models import LoggedEdit, Review
-from webapp.review.standing import latest_sign_off
+from webapp.review.models import LoggedEdit, Review, SignOff
+from webapp.review.status import latest_sign_off
 
 # Three hours of severe stuttering holds some 6,000 events, each worth an edit or two.
 MAX_EDITS = 50_000
@@ -51,7 +51,7 @@ def shared_review(sample: Sample, draft_id: UUID) -> Review:
 
 def revision_of(review: Review, transcript: EditedTranscript | None = None) -> Revision:
     transcript = transcript or transcripts.transcript_of(review)
-    resolved = resolve(transcript)
+    resolved = transcripts.resolved(review, transcript)
     rule = review.sample.session.patient.clinic.count_word_repetitions
     return Revision(
         review, transcript, resolved, measure(resolved.analysis, count_word_repetitions=rule)
@@ -108,10 +108,27 @@ def work_on(review: Review) -> Review:
     return review
 
 
+def unchanged_signature(review: Review) -> SignOff | None:
+    """The latest signed version, if it is this review's and nothing has been edited since."""
+    signed = None if review.has_changes or review.rater_id else latest_sign_off(review.sample)
+    return signed if signed and signed.review_id == review.pk else None
+
+
+def position_of(review: Review | None) -> str:
+    """Changes with each edit to a sample's working review, and with each change of draft."""
+    return f"{review.draft_id}:{review.edit_count}" if review else ""
+
+
 @transaction.atomic
-def discard_amendment(sample: Sample, *, by: User) -> None:
-    """Undo whatever was done since the latest signature. The log still holds all of it."""
+def discard_amendment(sample: Sample, *, seen: str, by: User) -> None:
+    """Undo whatever was done since the latest signature. The log still holds all of it.
+
+    `seen` is the working review's position when the person was asked.
+    """
     lock(sample)
+    working = Review.objects.filter(sample=sample, is_working=True, has_changes=True).first()
+    if working and seen != position_of(working):
+        raise InputError("The amendment has changed since you were asked, so it was not discarded.")
     if signed := latest_sign_off(sample):
         review = work_on(signed.review)
         log = transcripts.log_of(review)
@@ -121,6 +138,12 @@ def discard_amendment(sample: Sample, *, by: User) -> None:
             for id_ in sorted(now ^ then)
         ]
         save_edits(review, steps, by=by)
+
+
+def sum_up(revision: Revision) -> None:
+    """Set what lists read of the review, without saving it."""
+    revision.review.sums = pack(revision.measures)
+    revision.review.voices_confirmed = not needs_confirming(revision.resolved.analysis)
 
 
 def _locked(review: Review) -> Review:
@@ -134,8 +157,7 @@ def _locked(review: Review) -> Review:
 def _record(revision: Revision, log: list[Edit], by: User) -> None:
     review = revision.review
     before, review.edit_count = review.edit_count, len(log)
-    review.sums = pack(revision.measures)
-    review.voices_confirmed = not needs_confirming(revision.resolved.analysis)
+    sum_up(revision)
     review.edited_by = by
     if review.rater_id is None:
         review.has_changes = _has_changes(review, log)

@@ -51,7 +51,7 @@ class SignOffForm(forms.Form):
         required=False,
     )
     level = forms.ChoiceField(
-        label="Your level",
+        label="Level of stuttering",
         help_text="Counts cannot tell borderline from beginning: tension and behaviours do.",
         choices=[("", "No level"), *Level.choices],
         widget=forms.RadioSelect,

@@ -4,13 +4,21 @@ from typing import Any
 
 from django.db import models
 from django.urls import reverse
+from pydantic import TypeAdapter
 
+from ml.editing.agreement import Agreement
 from ml.formats import analysis_json
-from ml.types import Analysis
+from ml.measures import Measures, unpack
+from ml.severity import Severity
 from webapp.accounts.models import User
+from webapp.analysis.counted import CountedAnalysis, from_details
 from webapp.analysis.models import Draft
 from webapp.core.models import Record
 from webapp.recordings.models import Sample
+
+# Both are stored as JSON, so a field that is added to either needs a default.
+_SEVERITY = TypeAdapter(Severity)
+_AGREEMENT = TypeAdapter(Agreement)
 
 
 class Level(models.TextChoices):
@@ -40,6 +48,8 @@ class Review(Record):
     rater = models.ForeignKey(User, models.PROTECT, null=True, related_name="second_ratings")
     rates = models.ForeignKey("SignOff", models.CASCADE, null=True, related_name="ratings")
     finished_at = models.DateTimeField(null=True)
+    # With the version that it rates, as it was worked out on finishing.
+    stored_agreement = models.JSONField(null=True)
 
     class Meta:
         ordering = ["created_at"]
@@ -60,6 +70,10 @@ class Review(Record):
                 name="unsigned_reviews",
             )
         ]
+
+    @property
+    def agreement(self) -> Agreement:
+        return _AGREEMENT.validate_python(self.stored_agreement)
 
 
 class LoggedEdit(models.Model):
@@ -82,7 +96,12 @@ class LoggedEdit(models.Model):
 
 
 class SignOff(Record):
-    """A signed version of a sample's result. It is written once; an amendment is the next one."""
+    """A signed version of a sample's result. It is written once; an amendment is the next one.
+
+    It holds all that was shown, so that no later rule or correction to the record changes it.
+    """
+
+    LARGE_FIELDS = ("document", "details")
 
     sample = models.ForeignKey(Sample, models.CASCADE, related_name="sign_offs")
     version = models.PositiveIntegerField()
@@ -95,6 +114,13 @@ class SignOff(Record):
     # The analysis in the public JSON format, and the sums behind its measures.
     document = models.JSONField()
     sums = models.JSONField()
+    # What the counting rules made of each word and event, and which version of them it was.
+    details = models.JSONField()
+    rules_version = models.PositiveSmallIntegerField()
+    # The range and signs, and what they took from the patient's record.
+    stored_severity = models.JSONField()
+    age_months = models.PositiveIntegerField(null=True)
+    languages = models.JSONField()
     # Empty where the clinician gave none.
     level = models.CharField(max_length=16, choices=Level, blank=True)
     narrative = models.TextField(blank=True)
@@ -120,6 +146,17 @@ class SignOff(Record):
     def signed_at(self) -> datetime:
         return self.created_at
 
+    @property
+    def measures(self) -> Measures:
+        return unpack(self.sums, count_word_repetitions=self.count_word_repetitions)
+
+    @property
+    def severity(self) -> Severity:
+        return _SEVERITY.validate_python(self.stored_severity)
+
     @cached_property
-    def analysis(self) -> Analysis:
-        return analysis_json.from_dict(self.document)
+    def counted(self) -> CountedAnalysis:
+        if deferred := self.get_deferred_fields():
+            self.refresh_from_db(fields=deferred)
+        analysis = analysis_json.from_dict(self.document)
+        return from_details(self.details, analysis, self.measures, self.rules_version)

@@ -1,11 +1,16 @@
 """A second clinician's blind rating of a signed version, from the same draft."""
 
+from dataclasses import asdict
+
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from ml.editing.agreement import Agreement, compare
+from ml.counting.breakdown import break_down
+from ml.editing.agreement import Agreement, Rating, compare
 from ml.editing.resolve import resolve
+from ml.editing.signed import word_ids
+from ml.measures import measure
 from ml.types import InputError
 from webapp.accounts.models import CLINICAL_ROLES, User
 from webapp.recordings.models import Sample
@@ -42,10 +47,13 @@ def ask(sign_off: SignOff, rater: User) -> Review:
 @transaction.atomic
 def finish(rating: Review) -> None:
     editing.lock(rating.sample)
-    rating.refresh_from_db(fields=["voices_confirmed"])
+    rating.refresh_from_db(fields=["voices_confirmed", "edit_count", "finished_at"])
     if not rating.voices_confirmed:
         raise InputError("Confirm which voice is the patient’s before you finish.")
-    Review.objects.filter(pk=rating.pk, finished_at=None).update(finished_at=timezone.now())
+    if rating.rates and not rating.finished_at:
+        Review.objects.filter(pk=rating.pk).update(
+            finished_at=timezone.now(), stored_agreement=asdict(_agreement(rating, rating.rates))
+        )
 
 
 @transaction.atomic
@@ -58,9 +66,13 @@ def withdraw(rating: Review, *, by: User) -> None:
     rating.delete()
 
 
-def agreement_of(rating: Review, signed: SignOff) -> Agreement:
+def _agreement(rating: Review, signed: SignOff) -> Agreement:
+    first = signed.counted
+    ids = word_ids(transcripts.transcript_of(signed.review, signed.edit_count), first.analysis)
+    second = resolve(transcripts.transcript_of(rating))
+    analysis = second.analysis
+    measures = measure(analysis, count_word_repetitions=signed.count_word_repetitions)
     return compare(
-        resolve(transcripts.transcript_of(signed.review, signed.edit_count)),
-        resolve(transcripts.transcript_of(rating)),
-        count_word_repetitions=signed.count_word_repetitions,
+        Rating(first.analysis.words, ids, first.breakdown, first.measures),
+        Rating(analysis.words, second.word_ids, break_down(analysis), measures),
     )

@@ -2,18 +2,23 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
+from typing import Any
 
 from django.db import transaction
 
 from ml.formats import analysis_json
-from ml.measures import measure, pack
+from ml.measures import measure, pack, unpack
+from ml.severity import Severity
 from ml.types import InputError, Kind
 from webapp.accounts.models import User
+from webapp.analysis.counted import CountedAnalysis, count, to_details
+from webapp.analysis.results import SpeakerDetails, severity_of
 from webapp.recordings.models import Sample
 from webapp.review import editing, transcripts
 from webapp.review.models import Review, SignOff
-from webapp.review.standing import standing_of
+from webapp.review.result import result_of
+from webapp.review.status import working_review
 
 CHANGED = (
     "This sample changed while the page was open, so nothing was signed. The figures here are "
@@ -24,10 +29,11 @@ UNCONFIRMED = "Confirm which voice is the patient’s before you sign."
 
 def review_in_hand(sample: Sample) -> Review | None:
     """The shared review that the desk opens, and that a signature would cover."""
-    standing = standing_of(sample)
-    if standing is None or sample.job.draft_id is None:
+    result = result_of(sample)
+    if result is None:
         return None
-    return standing.review or editing.shared_review(sample, sample.job.draft_id)
+    begun = result.review and working_review(sample)
+    return begun or editing.shared_review(sample, result.draft.pk)
 
 
 def state_of(review: Review) -> str:
@@ -44,6 +50,39 @@ def state_of(review: Review) -> str:
         sample.session.age_months,
     )
     return hashlib.sha256(repr(facts).encode()).hexdigest()
+
+
+def to_be_signed(review: Review, checked: Iterable[Kind] = ()) -> tuple[CountedAnalysis, Severity]:
+    """An amendment with no edit keeps the counts that were signed, whatever today's rules."""
+    session = review.sample.session
+    rule = session.patient.clinic.count_word_repetitions
+    kinds = transcripts.base_of(review.draft_id).analysis.measured_kinds.union(checked)
+    if signed := editing.unchanged_signature(review):
+        counted = replace(
+            signed.counted,
+            analysis=replace(signed.counted.analysis, measured_kinds=kinds),
+            measures=unpack(signed.sums | {"measured_kinds": kinds}, count_word_repetitions=rule),
+        )
+    else:
+        analysis = replace(transcripts.analysis_of(review), measured_kinds=kinds)
+        counted = count(analysis, measure(analysis, count_word_repetitions=rule))
+    codes = [warning.code for warning in counted.analysis.warnings]
+    confirmed = review.voices_confirmed
+    return counted, severity_of(counted.measures, session, codes, voices_confirmed=confirmed)
+
+
+def frozen(counted: CountedAnalysis, severity: Severity, speaker: SpeakerDetails) -> dict[str, Any]:
+    """The fields of a `SignOff` that hold its result."""
+    return {
+        "count_word_repetitions": counted.measures.count_word_repetitions,
+        "document": analysis_json.to_dict(counted.analysis, measures=counted.measures),
+        "sums": pack(counted.measures),
+        "details": to_details(counted),
+        "rules_version": counted.rules_version,
+        "stored_severity": asdict(severity),
+        "age_months": speaker.age_months,
+        "languages": speaker.languages,
+    }
 
 
 @transaction.atomic
@@ -67,9 +106,7 @@ def sign_off(
     if not review.voices_confirmed:
         raise InputError(UNCONFIRMED)
     review = editing.work_on(review)
-    analysis = transcripts.analysis_of(review)
-    analysis = replace(analysis, measured_kinds=analysis.measured_kinds.union(checked))
-    rule = sample.session.patient.clinic.count_word_repetitions
+    counted, severity = to_be_signed(review, checked)
     Review.objects.filter(pk=review.pk).update(has_changes=False)
     return SignOff.objects.create(
         sample=sample,
@@ -78,9 +115,7 @@ def sign_off(
         edit_count=review.edit_count,
         signed_by=by,
         signer_name=by.name,
-        count_word_repetitions=rule,
-        document=analysis_json.to_dict(analysis, count_word_repetitions=rule),
-        sums=pack(measure(analysis, count_word_repetitions=rule)),
+        **frozen(counted, severity, sample.session),
         level=level,
         narrative=narrative,
         impact_scores=list(impact_scores),

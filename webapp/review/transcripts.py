@@ -5,14 +5,15 @@ from functools import lru_cache
 from uuid import UUID
 
 from ml.editing.edits import Edit
-from ml.editing.resolve import resolve, tidied
+from ml.editing.resolve import Resolved, SignedEvents, resolve, tidied
+from ml.editing.signed import changed_events
 from ml.editing.transcript import Base, EditedTranscript
 from ml.measures import measure
 from ml.reading.miscues import find_miscues
 from ml.severity import SHORT_SAMPLE, size_warning
 from ml.types import Analysis
 from webapp.analysis.models import Draft
-from webapp.review.models import Review
+from webapp.review.models import Review, SignOff
 
 # A draft never changes, and reading an hour's takes longer than an edit may. This many cover a
 # team at work, at about 5 MB an hour of speech.
@@ -36,9 +37,21 @@ def transcript_of(review: Review, edit_count: int | None = None) -> EditedTransc
     return EditedTranscript(base_of(review.draft_id), log_of(review, edit_count))
 
 
+def resolved(review: Review, transcript: EditedTranscript) -> Resolved:
+    """What the transcript stands for. An amendment starts from the events that were signed."""
+    signed = review.sign_offs.values_list("pk", flat=True).first() if review.edit_count else None
+    return resolve(transcript, _signed_events(signed) if signed else None)
+
+
+@lru_cache(maxsize=_DRAFTS_KEPT)
+def _signed_events(sign_off_id: UUID) -> SignedEvents:
+    signed = SignOff.objects.get(pk=sign_off_id)
+    return changed_events(transcript_of(signed.review, signed.edit_count), signed.counted.analysis)
+
+
 def analysis_of(review: Review) -> Analysis:
     """The review as a whole analysis, with all that depends on its words brought up to date."""
-    analysis = tidied(resolve(transcript_of(review)).analysis)
+    analysis = tidied(resolved(review, transcript_of(review)).analysis)
     warnings = [warning for warning in analysis.warnings if warning.code != SHORT_SAMPLE]
     if analysis.words and (short := size_warning(measure(analysis))):
         warnings.append(short)

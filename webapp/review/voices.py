@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from ml.counting.voices import GUESSES, moments, span_of
+from ml.counting.voices import GUESSES, ONE_VOICE, moments, span_of
 from ml.types import Analysis, Span, Speaker
 
 
@@ -17,21 +17,23 @@ class Voice:
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class VoiceQuestion:
     voices: list[Voice]
     # A transcript's other speakers were not searched for events, so its guess cannot be swapped.
     guess: str
+    is_one_voice: bool = False
 
 
-def question_of(draft: Analysis) -> Question | None:
+def question_of(draft: Analysis) -> VoiceQuestion | None:
     heard = moments(draft)
-    guess = next((warning.message for warning in draft.warnings if warning.code in GUESSES), "")
+    doubts = {each.code: each.message for each in draft.warnings if each.code in GUESSES}
+    guess = next(iter(doubts.values()), "")
     if len(heard) < 2:
-        return Question([], guess) if guess else None
+        return VoiceQuestion([], guess, ONE_VOICE.code in doubts) if guess else None
     talk = Counter(word.voice for word in draft.words)
     own = {word.voice for word in draft.words if word.speaker is Speaker.PATIENT}
     voices = [
         Voice(number, talk[number], " ".join(w.text for w in words), span_of(words), number in own)
         for number, words in heard.items()
     ]
-    return Question(voices, guess)
+    return VoiceQuestion(voices, guess)

@@ -1,16 +1,18 @@
 """What the desk is told: the draft once, then the log and what the server makes of it."""
 
+from functools import partial
 from typing import Any
 
 from django.template.loader import render_to_string
 
-from ml.counting.message import syllables_of
+from ml.counting.message import event_class, syllables_of
 from ml.counting.voices import needs_confirming
 from ml.editing.transcript import Base
+from ml.measures import unpack
 from ml.types import Span
-from webapp.analysis.results import summary_of
+from webapp.analysis.results import Summary, severity_of
 from webapp.analysis.transcript import shown_events
-from webapp.review.editing import Revision
+from webapp.review.editing import Revision, unchanged_signature
 from webapp.review.models import Review
 
 Json = dict[str, Any]
@@ -57,12 +59,8 @@ def news_of(revision: Revision, after: int) -> Json:
     """The log past its first `after` edits, and all that only Python works out."""
     review, transcript, resolved = revision.review, revision.transcript, revision.resolved
     analysis, ids = resolved.analysis, resolved.word_ids
-    summary = summary_of(
-        analysis,
-        revision.measures,
-        review.sample.session,
-        voices_confirmed=not needs_confirming(analysis),
-    )
+    summary = _summary(revision)
+    shown_all = shown_events(analysis, partial(event_class, analysis))
     return {
         "log": _log(review, after),
         "refused": revision.refused,
@@ -73,13 +71,25 @@ def news_of(revision: Revision, after: int) -> Json:
                 [ids[index] for index in shown.words or [shown.anchor]],
                 *_times(shown.event.span),
             ]
-            for id_, shown in zip(resolved.event_ids, shown_events(analysis), strict=True)
+            for id_, shown in zip(resolved.event_ids, shown_all, strict=True)
         },
         "dropped": sorted(resolved.dropped),
         "syllables": {id_: syllables_of(transcript.words[id_]) for id_ in transcript.rewritten},
         "totals": render_to_string("review/parts/totals.html", {"summary": summary}),
         "isSetAside": review.rater_id is None and review.edit_count > 0 and not review.is_working,
     }
+
+
+def _summary(revision: Revision) -> Summary:
+    """Until an amendment has an edit, its totals are those that were signed."""
+    review, analysis, measures = revision.review, revision.resolved.analysis, revision.measures
+    if signed := unchanged_signature(review):
+        measures = unpack(signed.sums, count_word_repetitions=measures.count_word_repetitions)
+    codes = [warning.code for warning in analysis.warnings]
+    confirmed = not needs_confirming(analysis)
+    return Summary(
+        measures, severity_of(measures, review.sample.session, codes, voices_confirmed=confirmed)
+    )
 
 
 def _log(review: Review, after: int) -> list[Json]:

@@ -20,6 +20,8 @@ class Activity:
     topics: tuple[str, ...] = ()
     takes_file: bool = False
     is_file_only: bool = False
+    # How many speak, where the task says so. A parent may or may not help with the others.
+    people: int | None = None
 
 
 PLAY = Activity(
@@ -32,6 +34,7 @@ PLAY = Activity(
         "Let your child lead and do most of the talking. Aim for 5 to 10 minutes.",
     ),
     takes_file=True,
+    people=2,
 )
 CHAT = Activity(
     "chat",
@@ -47,6 +50,7 @@ CHAT = Activity(
         "What happens in a film or book that you like?",
     ),
     takes_file=True,
+    people=2,
 )
 SHARED_PICTURE = Activity(
     "picture",
@@ -57,6 +61,7 @@ SHARED_PICTURE = Activity(
         "Give plenty of time to answer. Aim for about 3 minutes.",
     ),
     has_picture=True,
+    people=2,
 )
 PICTURE = Activity(
     "story",

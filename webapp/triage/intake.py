@@ -76,6 +76,7 @@ def accept_recording(link: FamilyLink, activity: Activity, upload: Upload, path:
     sample = Sample(
         pk=upload.pk,
         task=activity.task,
+        people=activity.people,
         source=Source.RECORDING,
         original_name=f"From home: {activity.title}",
     )

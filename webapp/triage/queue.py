@@ -7,16 +7,17 @@ from uuid import UUID
 
 from django.db.models import Exists, F, OuterRef, Subquery
 
-from ml.measures import Measures, pool
+from ml.measures import Measures
 from ml.severity import size_warning
 from webapp.accounts.models import User
-from webapp.analysis.models import Draft
 from webapp.core.formatting import day
 from webapp.jobs.models import Status
 from webapp.patients.models import PatientSession
 from webapp.portal import links, uploads
 from webapp.recordings.models import Sample
-from webapp.review.standing import Standing, listed, standing_of
+from webapp.review.pooling import pool_by_task
+from webapp.review.result import SampleResult, result_of
+from webapp.review.status import listed
 from webapp.triage import factors
 from webapp.triage.journey import is_silent
 from webapp.triage.models import (
@@ -79,20 +80,18 @@ def rows(referrals: Sequence[Referral], viewer: User) -> list[Row]:
     """A fixed number of queries, however many referrals there are."""
     ids = [referral.pk for referral in referrals]
     samples = _samples(ids)
-    notices = _notices([sample for own in samples.values() for sample in own])
     states = _states(ids)
     result = []
     for referral in referrals:
         own, state = samples[referral.pk], states[referral.pk]
-        standings = {sample: standing_of(sample, viewer) for sample in own}
-        figures = _figures(standings)
+        results = {sample: result_of(sample, viewer) for sample in own}
+        figures = _figures(list(filter(None, results.values())))
         warnings = [
             *(["Consent was withdrawn"] if state["withdrew"] and not state["agrees"] else []),
             *factors.doubts(referral),
             *(["A recording has only partly arrived"] if state["interrupted"] else []),
             *(["No recording"] if referral.received_at and not own else []),
-            *(each for sample in own for each in _warnings(sample, standings[sample])),
-            *(each for sample in own for each in notices.get(sample.job.draft_id, ())),
+            *(each for sample in own for each in _warnings(sample, results[sample])),
             *("Short sample" for figure in figures if size_warning(figure.measures)),
         ]
         progress = _progress(referral, state["pending"])
@@ -113,15 +112,6 @@ def _samples(ids: list[UUID]) -> dict[UUID, list[Sample]]:
             if session == sample.session_id:
                 found[referral].append(sample)
     return found
-
-
-def _notices(samples: list[Sample]) -> dict[UUID | None, list[str]]:
-    """Each draft's own warnings, by their short names. Its page has them in full."""
-    drafts = Draft.objects.filter(pk__in=[id_ for each in samples if (id_ := each.job.draft_id)])
-    return {
-        pk: [warning["code"].replace("_", " ").capitalize() for warning in warnings]
-        for pk, warnings in drafts.values_list("pk", "document__warnings")
-    }
 
 
 def _states(ids: list[UUID]) -> dict[UUID, dict]:
@@ -145,25 +135,23 @@ def _progress(referral: Referral, pending: str | None) -> str:
     return "" if referral.received_at else "No link that works"
 
 
-def _figures(standings: dict[Sample, Standing | None]) -> list[Figure]:
-    groups = defaultdict(list)
-    for sample, standing in standings.items():
-        if standing:
-            rule = standing.count_word_repetitions
-            groups[sample.get_task_display(), sample.session, rule].append(standing)
+def _figures(results: list[SampleResult]) -> list[Figure]:
     return [
-        Figure(task, session, pool([s.measures for s in group]), all(s.is_signed for s in group))
-        for (task, session, _), group in groups.items()
+        Figure(pool.task.label, pool.members[0].sample.session, pool.measures, pool.is_signed)
+        for pool in pool_by_task(results)
     ]
 
 
-def _warnings(sample: Sample, standing: Standing | None) -> Iterator[str]:
+def _warnings(sample: Sample, result: SampleResult | None) -> Iterator[str]:
     if sample.job.status in (Status.FAILED, Status.CANCELLED):
         yield f"Analysis {sample.job.get_status_display().lower()}"
-    elif standing is None:
+    elif result is None:
         yield "Still being analysed"
-    if standing and not standing.voices_confirmed:
+    if result and not result.voices_confirmed:
         yield "Voice not confirmed"
+    # By their short names. The sample's page has them in full.
+    for code in result.open_warning_codes if result else ():
+        yield code.replace("_", " ").capitalize()
     submission: Submission | None = getattr(sample, "submission", None)
     if submission and is_silent(submission):
         yield "A recording seems silent"

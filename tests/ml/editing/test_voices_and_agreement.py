@@ -3,8 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
+from ml.counting.breakdown import break_down
 from ml.counting.voices import needs_confirming, place_of, with_voices
-from ml.editing.agreement import compare, kappa
+from ml.editing.agreement import Rating, compare, kappa
 from ml.editing.resolve import resolve
 from ml.editing.transcript import Base, EditedTranscript
 from ml.formats.analysis_json import from_dict, to_dict
@@ -67,16 +68,19 @@ def test_kappa_is_not_measured_where_nobody_found_a_stutter():
 
 
 def test_ratings_are_matched_word_for_word_whatever_each_inserted():
-    def rating(*log):
-        return resolve(EditedTranscript(Base(conversation()), list(log)))
+    def rating(log, rule=True):
+        resolved = resolve(EditedTranscript(Base(conversation()), log))
+        analysis = resolved.analysis
+        measures = measure(analysis, count_word_repetitions=rule)
+        return Rating(analysis.words, resolved.word_ids, break_down(analysis), measures)
 
-    first = rating(edit("insert_word", word="w6", before=True, text="so"))
-    second = rating(reject("e3"), edit("change_event", event="e2", kind="block"))
-    found = compare(first, second, count_word_repetitions=True)
+    first = [edit("insert_word", word="w6", before=True, text="so")]
+    second = [reject("e3"), edit("change_event", event="e2", kind="block")]
+    found = compare(rating(first), rating(second))
     assert (found.syllables, found.counted_by_one, found.both, found.only_first) == (13, 1, 2, 1)
     assert found.percent_ss_difference == pytest.approx(100 * (2 / 12 - 3 / 13))
     assert [(each.word, each.second) for each in found.differences] == [
         ("ball", (Kind.BLOCK,)),
         ("sand", ()),
     ]
-    assert compare(first, second, count_word_repetitions=False).both == 1
+    assert compare(rating(first, False), rating(second, False)).both == 1

@@ -1,8 +1,6 @@
-from django.utils import timezone
-
 from tests.clinic import make_draft, speech
 from tests.web.access_rules import CLINICIANS
-from webapp.review import signing
+from webapp.review import ratings, signing
 from webapp.review.models import Review
 
 RATERS_OWN = ["second_rating", "second_rating_edits", "finish_second_rating"]
@@ -32,9 +30,9 @@ def values(team, sample):
             draft=signed.job.draft,
             rater=rater,
             rates=version,
-            finished_at=timezone.now(),
             sums=version.sums,
             voices_confirmed=True,
         )
+        ratings.finish(rating)
     own = {"sample_id": signed.pk, "version": 1, "second_rating_id": rating.pk}
     return {"draft_id": sample.job.draft_id, **dict.fromkeys(OF_A_SIGNED_SAMPLE, own)}

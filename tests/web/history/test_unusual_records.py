@@ -8,7 +8,15 @@ from django.urls import reverse
 
 from ml.formats.exports import FORMATS
 from ml.types import Analysis
-from tests.clinic import make_draft, make_patient, make_sample, make_session, sign, speech
+from tests.clinic import (
+    confirm_voice,
+    make_draft,
+    make_patient,
+    make_sample,
+    make_session,
+    sign,
+    speech,
+)
 from tests.referrals import make_referral, send_and_analyse
 from tests.web.pages import text_of
 from webapp.analysis import adding
@@ -109,6 +117,7 @@ def test_every_page_and_export_opens(team, as_admin, make):
 def test_someone_referred_is_in_no_list_search_merge_or_export(team, as_admin):
     known, sample = make_patient(team, "Referred Child"), referred(team)
     Patient.objects.update(consents_to_research=True, consents_to_training=True)
+    confirm_voice(sample, by=team.admin)
     sign(sample, by=team.admin)
     stranger = sample.session.patient
     own = make_draft(make_session(team, known), speech(10))

@@ -11,7 +11,16 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
-from tests.clinic import make_draft, make_patient, make_session, make_team, sign, signed_in, speech
+from tests.clinic import (
+    confirm_voice,
+    make_draft,
+    make_patient,
+    make_session,
+    make_team,
+    sign,
+    signed_in,
+    speech,
+)
 from tests.referrals import answers, born, make_referral, send, send_and_analyse
 from tests.web.pages import text_of
 from webapp.analysis.models import Draft
@@ -102,6 +111,7 @@ def test_a_days_samples_are_pooled_and_are_a_draft_until_all_are_signed(team, as
     link = make_referral(team)
     first = send_and_analyse(link, speech(100, repeated=10))
     second = make_draft(first.session, speech(300, repeated=2))
+    confirm_voice(first, by=team.clinician)
     sign(first, by=team.clinician)
     assert "3.0 %SS Draft" in text_of(as_clinician.get(reverse("triage")))
     sign(second, by=team.clinician)

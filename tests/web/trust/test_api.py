@@ -61,11 +61,11 @@ def test_a_program_submits_a_recording_and_fetches_its_draft(program, tmp_path):
     assert program.get(f"{API}/patients", {"q": "zoe"}).json() == {"items": [patient], "count": 1}
     session = post(program, f"/patients/{patient['id']}/sessions", date="2024-06-01").json()
     sound = write_media(tmp_path / "visit.wav", babble(2)).read_bytes()
-    answer = submit(program, session["id"], file=SimpleUploadedFile("visit.wav", sound), people=2)
+    answer = submit(program, session["id"], file=SimpleUploadedFile("visit.wav", sound), people=1)
     assert answer.status_code == 202
     assert (answer.json()["state"], answer.json()["result"]) == ("queued", None)
 
-    sample = Sample.objects.get(pk=answer.json()["id"], people=2)
+    sample = Sample.objects.get(pk=answer.json()["id"], people=1)
     assert sample.original.read() == sound
     assert program.get(f"{API}/samples/{sample.pk}/data/json").status_code == 409
     drafts.store(lifecycle.claim_next("recording", "test"), sample, speech(400, repeated=40))

@@ -1,21 +1,14 @@
 from django.apps.registry import Apps
 from django.db import migrations
 
-from ml.counting.voices import needs_confirming
-from ml.formats import analysis_json
-from ml.measures import measure, pack
 
-
-def fill_sums(apps: Apps, schema_editor: object) -> None:
-    drafts = apps.get_model("analysis", "Draft").objects
-    for pk, document in drafts.values_list("pk", "document").iterator(chunk_size=1):
-        analysis = analysis_json.from_dict(document)
-        drafts.filter(pk=pk).update(
-            sums=pack(measure(analysis)), voices_confirmed=not needs_confirming(analysis)
-        )
+def check_sums(apps: Apps, schema_editor: object) -> None:
+    """Every released version had its drafts' sums already, so there are none left to fill."""
+    if apps.get_model("analysis", "Draft").objects.exists():
+        raise RuntimeError("This database is older than Hearken 0.1.0. Open it with 0.2.0 first.")
 
 
 class Migration(migrations.Migration):
     dependencies = [("analysis", "0002_review")]
 
-    operations = [migrations.RunPython(fill_sums)]
+    operations = [migrations.RunPython(check_sums)]

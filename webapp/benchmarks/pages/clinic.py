@@ -9,15 +9,16 @@ from uuid import uuid4
 from django.db import transaction
 from django.utils import timezone
 
-from ml.formats import analysis_json
 from ml.measures import measure, pack
 from ml.types import Analysis
 from webapp.accounts.models import Clinic, Role, User
+from webapp.analysis.drafts import fields_of
 from webapp.analysis.models import Draft, Job
 from webapp.benchmarks.review.samples import made_up_draft
 from webapp.jobs.models import Source, Status
 from webapp.patients.models import Patient, PatientSession, searchable
 from webapp.recordings.models import Sample, Task
+from webapp.review import signing
 from webapp.review.models import Review, SignOff
 from webapp.triage.models import FamilyLink, Purpose, Referral, Submission
 
@@ -101,11 +102,17 @@ def _sessions(patients: list[Patient], members: list[User]) -> list[PatientSessi
 
 def _drafts(sessions: list[PatientSession], summed: Analysis, stored: Analysis) -> list[Draft]:
     samples = [
-        Sample(session=session, task=task, source=Source.RECORDING, added_by=session.clinician)
+        Sample(
+            session=session,
+            task=task,
+            source=Source.RECORDING,
+            people=1,
+            added_by=session.clinician,
+        )
         for session, task in product(sessions, TASKS)
     ]
     Sample.objects.bulk_create(samples, BATCH)
-    result = {"document": analysis_json.to_dict(stored), "sums": pack(measure(summed))}
+    result = fields_of(samples[0], stored) | {"sums": pack(measure(summed))}
     drafts = Draft.objects.bulk_create([Draft(sample=each, **result) for each in samples], BATCH)
     done = {"status": Status.DONE, "queued_at": timezone.now()}
     Job.objects.bulk_create([Job(sample=each.sample, draft=each, **done) for each in drafts], BATCH)
@@ -118,6 +125,8 @@ def _sign(drafts: list[Draft]) -> None:
         for d in drafts
     ]
     Review.objects.bulk_create(reviews, BATCH)
+    first = reviews[0]
+    result = signing.frozen(*signing.to_be_signed(first), first.sample.session)
     sign_offs = [
         SignOff(
             sample=review.sample,
@@ -126,9 +135,7 @@ def _sign(drafts: list[Draft]) -> None:
             edit_count=0,
             signed_by_id=review.sample.added_by_id,
             signer_name="Made-up clinician",
-            count_word_repetitions=True,
-            document=review.draft.document,
-            sums=review.sums,
+            **result | {"sums": review.sums, "age_months": review.sample.session.age_months},
         )
         for review in reviews
     ]

@@ -4,10 +4,10 @@ from django.db.models import QuerySet
 from webapp.recordings.models import Sample
 from webapp.recordings.services import uploads_of
 from webapp.records.models import Action, Change
-from webapp.review.standing import standing_of
+from webapp.review.result import result_of
 
 register = template.Library()
-register.simple_tag(standing_of, name="standing_for")
+register.simple_tag(result_of)
 
 
 @register.simple_tag

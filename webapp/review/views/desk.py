@@ -16,7 +16,7 @@ from webapp.analysis.models import Draft
 from webapp.review import access, editing, forms, wire
 from webapp.review.models import Review
 from webapp.review.results_page import sample_context
-from webapp.review.standing import latest_sign_off
+from webapp.review.status import latest_sign_off
 from webapp.review.voices import question_of
 
 

@@ -1,7 +1,7 @@
 from uuid import UUID
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
@@ -60,9 +60,7 @@ def withdraw(request: HttpRequest, sample_id: UUID, second_rating_id: UUID) -> H
 
 def agreement(request: HttpRequest, sample_id: UUID, second_rating_id: UUID) -> HttpResponse:
     rating = access.finished_rating(request, sample_id, second_rating_id)
-    if rating.rates is None:
-        raise Http404
-    found = ratings.agreement_of(rating, rating.rates)
+    found = rating.agreement
     context = sample_context(rating.sample) | {
         "rating": rating,
         "sign_off": rating.rates,

@@ -10,9 +10,9 @@ from webapp.jobs import progress
 from webapp.jobs.models import Status
 from webapp.recordings import access as recordings
 from webapp.recordings.access import voided_sample
-from webapp.review.current import current
+from webapp.review.result import result_of
 from webapp.review.results_page import results_page, sample_context
-from webapp.review.standing import open_rating
+from webapp.review.status import open_rating
 
 
 def sample(request: HttpRequest, sample_id: UUID) -> HttpResponse:
@@ -22,8 +22,8 @@ def sample(request: HttpRequest, sample_id: UUID) -> HttpResponse:
         return redirect("voided_sample", voided_sample(request, sample_id).pk)
     if open_rating(sample, clinician(request)):
         return redirect("second_rating", sample_id)
-    if shown := current(sample):
-        return results_page(request, sample, shown)
+    if result := result_of(sample):
+        return results_page(request, result)
     if sample.job.status == Status.FAILED:
         return render(request, "analysis/failed.html", sample_context(sample))
     if sample.job.status == Status.CANCELLED:

@@ -1,9 +1,9 @@
 from uuid import UUID
 
 from django.contrib import messages
+from django.db.models import Count, Max
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST
 
 from ml.counting.message import stuttered_syllables
 from ml.counting.voices import is_patients
@@ -11,13 +11,14 @@ from ml.editing.edits import Verdict
 from ml.types import InputError, Kind
 from webapp.accounts.access import clinician
 from webapp.accounts.models import User
-from webapp.analysis.results import result_of
+from webapp.analysis.results import figures_of
 from webapp.core.forms import submitted
 from webapp.review import access, editing, forms, signing
-from webapp.review.current import signed_version
 from webapp.review.models import SignOff
+from webapp.review.result import superseded
 from webapp.review.results_page import results_page, sample_context
-from webapp.review.standing import latest_sign_off
+from webapp.review.status import latest_sign_off
+from webapp.review.voices import question_of
 
 
 def sign(request: HttpRequest, sample_id: UUID) -> HttpResponse:
@@ -44,17 +45,17 @@ def sign(request: HttpRequest, sample_id: UUID) -> HttpResponse:
             problem = str(error)
         else:
             return redirect(sample)
-    confirmed = review.voices_confirmed
+    counted, severity = signing.to_be_signed(review)
     context = sample_context(sample) | {
         "analysis": analysis,
         "form": form,
         "impact": impact,
         "problem": problem,
         "earlier": earlier,
-        "voices_confirmed": confirmed,
-        "result": result_of(
-            analysis, revision.measures, sample.session, voices_confirmed=confirmed
-        ),
+        "voices_confirmed": review.voices_confirmed,
+        "question": question_of(analysis),
+        "rules_changed": earlier and earlier.rules_version != counted.rules_version,
+        "result": figures_of(counted, severity),
         **_loose_ends(revision),
     }
     return render(request, "review/sign.html", context)
@@ -64,15 +65,31 @@ def version(request: HttpRequest, sample_id: UUID, version: int) -> HttpResponse
     sign_off = access.sign_off(request, sample_id, version)
     if not sign_off.sample.sign_offs.filter(version__gt=version).exists():
         return redirect(sign_off.sample)
-    return results_page(request, sign_off.sample, signed_version(sign_off), is_superseded=True)
+    return results_page(request, superseded(sign_off), is_superseded=True)
 
 
-@require_POST
 def discard_amendment(request: HttpRequest, sample_id: UUID) -> HttpResponse:
-    sample = access.unblinded_sample(request, sample_id)
-    editing.discard_amendment(sample, by=clinician(request))
-    messages.success(request, "The amendment was discarded.")
-    return redirect(sample)
+    review = access.review_in_hand(request, sample_id)
+    sample, signed = review.sample, latest_sign_off(review.sample)
+    if signed is None or not review.has_changes:
+        return redirect(sample)
+    if request.method == "POST":
+        seen = request.POST.get("seen", "")
+        try:
+            editing.discard_amendment(sample, seen=seen, by=clinician(request))
+        except InputError as error:
+            messages.error(request, str(error))
+            return redirect("discard_amendment", sample_id)
+        messages.success(request, "The amendment was discarded.")
+        return redirect(sample)
+    begun_at = signed.edit_count if signed.review_id == review.pk else 0
+    editors = review.edits.filter(number__gt=begun_at).values("by", "by__name")
+    context = sample_context(sample) | {
+        "sign_off": signed,
+        "seen": editing.position_of(review),
+        "editors": editors.annotate(edits=Count("pk"), last=Max("at")).order_by("-last"),
+    }
+    return render(request, "review/discard.html", context)
 
 
 def _carried_over(earlier: SignOff | None, signer: User) -> dict[str, object]:

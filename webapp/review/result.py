@@ -1,0 +1,194 @@
+"""The result that counts for a sample. Pages, charts, reports and exports all start here."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Protocol
+from uuid import UUID
+
+from django.db.models import F, QuerySet
+
+from ml.counting.voices import GUESSES, patient_only
+from ml.measures import Measures, unpack
+from ml.severity import Severity
+from ml.types import Analysis, Notice
+from webapp.accounts.models import User
+from webapp.analysis.counted import CountedAnalysis, count
+from webapp.analysis.models import Draft
+from webapp.analysis.results import severity_of
+from webapp.core.formatting import age
+from webapp.recordings.models import Sample
+from webapp.review import status, transcripts
+from webapp.review.models import Review, SignOff
+from webapp.review.status import ReviewStatus
+
+
+class _Summed(Protocol):
+    """A draft or a review, or just these columns of one."""
+
+    sums: Any
+    voices_confirmed: Any
+
+
+class _Signed(Protocol):
+    sums: Any
+    count_word_repetitions: Any
+
+
+@dataclass(frozen=True)
+class SampleTotals:
+    """As much of a result as a chart needs."""
+
+    sample_id: UUID
+    session_id: UUID
+    task: str
+    status: ReviewStatus
+    measures: Measures
+    voices_confirmed: bool
+
+    @property
+    def is_signed(self) -> bool:
+        return self.status in (ReviewStatus.SIGNED, ReviewStatus.AMENDING)
+
+
+@dataclass(frozen=True)
+class SampleResult(SampleTotals):
+    """Only `counted` and `analysis` read the whole analysis, which a list cannot afford."""
+
+    sample: Sample
+    # The one that it was made from, which need not be the sample's newest.
+    draft: Draft
+    review: Review | None
+    sign_off: SignOff | None
+
+    @cached_property
+    def counted(self) -> CountedAnalysis:
+        if self.sign_off:
+            return self.sign_off.counted
+        analysis = transcripts.analysis_of(self.review) if self.review else self.draft.analysis
+        return count(analysis, self.measures)
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        """Every voice's words, and the patient's events."""
+        return patient_only(self.counted.analysis)
+
+    @property
+    def open_warning_codes(self) -> list[str]:
+        """Those of the draft's warnings, but for a guess at the voices that has been answered."""
+        answered = GUESSES if self.voices_confirmed else ()
+        return [code for code in self.draft.warning_codes if code not in answered]
+
+    @property
+    def severity(self) -> Severity:
+        if self.sign_off:
+            return self.sign_off.severity
+        return severity_of(
+            self.measures,
+            self.sample.session,
+            self.open_warning_codes,
+            voices_confirmed=self.voices_confirmed,
+        )
+
+    @property
+    def record_change(self) -> Notice | None:
+        """Set if the age or languages that the signed range rests on have since been corrected."""
+        signed, session = self.sign_off, self.sample.session
+        if signed is None or (
+            signed.age_months == session.age_months
+            and _spoken(signed.languages) == _spoken(session.languages)
+        ):
+            return None
+        then = "not recorded" if signed.age_months is None else age(signed.age_months)
+        return Notice(
+            "record_changed",
+            f"The patient's age or languages have been corrected since this was signed (age: "
+            f"{then}; languages: {', '.join(signed.languages) or 'not recorded'}). "
+            "The severity range is as signed until a clinician signs an amendment.",
+        )
+
+
+def result_of(sample: Sample, viewer: User | None = None) -> SampleResult | None:
+    """None until there is a draft. A viewer who is rating the sample blind gets only that."""
+    draft = sample.job.draft
+    if draft is None:
+        return None
+    review = (
+        None if viewer and status.open_rating(sample, viewer) else status.working_review(sample)
+    )
+    signed = status.listed_sign_off(sample) if review else None
+    edited = review if review and review.has_changes else None
+    rule = sample.session.patient.clinic.count_word_repetitions
+    counts = _that_counts(draft, edited, signed, rule)
+    if signed:
+        review = next(each for each in status.reviews_of(sample) if each.pk == signed.review_id)
+    else:
+        review = edited
+    if review and review.draft_id != draft.pk:
+        draft = Draft.objects.defer("document", "peaks").get(pk=review.draft_id)
+    place = sample.pk, sample.session_id, sample.task
+    return SampleResult(*place, *counts, sample, draft, review, signed)
+
+
+def totals_of(samples: QuerySet[Sample], viewer: User | None = None) -> list[SampleTotals]:
+    """The totals of what `result_of` would give each sample that has a draft.
+
+    It builds no records, which is most of what `listed` costs over a long history.
+    """
+    drafts = (
+        samples.exclude(job__draft=None)
+        .annotate(
+            sums=F("job__draft__sums"),
+            voices_confirmed=F("job__draft__voices_confirmed"),
+            rule=F("session__patient__clinic__count_word_repetitions"),
+        )
+        .values_list("id", "session", "task", "sums", "voices_confirmed", "rule", named=True)
+    )
+    # As ids, since a database takes longer to plan these subqueries than to run them.
+    blind = status.ratings_waiting_for(viewer).values_list("pk", flat=True) if viewer else ()
+    seen = {row.id for row in drafts}.difference(blind)
+    reviews = Review.objects.filter(sample__in=seen, is_working=True, has_changes=True)
+    edited = {
+        row.sample: row
+        for row in reviews.values_list("sample", "sums", "voices_confirmed", named=True)
+    }
+    versions = SignOff.objects.filter(sample__in=seen).order_by("version")
+    signed = {
+        row.sample: row
+        for row in versions.values_list("sample", "sums", "count_word_repetitions", named=True)
+    }
+    return [
+        SampleTotals(
+            row.id,
+            row.session,
+            row.task,
+            *_that_counts(row, edited.get(row.id), signed.get(row.id), row.rule),
+        )
+        for row in drafts
+    ]
+
+
+def superseded(sign_off: SignOff) -> SampleResult:
+    """A signed version that no longer counts."""
+    sample, review = sign_off.sample, sign_off.review
+    place = sample.pk, sample.session_id, sample.task
+    counts = ReviewStatus.SIGNED, sign_off.measures, True
+    return SampleResult(*place, *counts, sample, review.draft, review, sign_off)
+
+
+def _that_counts(
+    draft: _Summed, edited: _Summed | None, signed: _Signed | None, clinics_rule: bool
+) -> tuple[ReviewStatus, Measures, bool]:
+    """The latest signed version under its own rule, else the review so far, else the draft."""
+    if signed:
+        measures = unpack(signed.sums, count_word_repetitions=signed.count_word_repetitions)
+        return ReviewStatus.AMENDING if edited else ReviewStatus.SIGNED, measures, True
+    unsigned = edited or draft
+    return (
+        ReviewStatus.IN_REVIEW if edited else ReviewStatus.DRAFT,
+        unpack(unsigned.sums, count_word_repetitions=clinics_rule),
+        unsigned.voices_confirmed,
+    )
+
+
+def _spoken(languages: list[str]) -> set[str]:
+    return {language.casefold() for language in languages}
