@@ -19,7 +19,8 @@ from webapp.api import tokens
 from webapp.history.models import TapCount
 from webapp.jobs import lifecycle
 from webapp.jobs.models import Source
-from webapp.patients.models import Patient, PatientSession
+from webapp.patients import consent
+from webapp.patients.models import Patient, PatientSession, Use
 from webapp.patients.services import save_patient
 from webapp.recordings.models import Sample
 from webapp.review import editing, signing
@@ -64,9 +65,25 @@ def with_token(token):
     return Client(headers={"Authorization": f"Bearer {token}"})
 
 
-def make_patient(team, name="Test Child", **fields):
+def make_patient(
+    team, name="Test Child", *, consents_to_research=False, consents_to_training=False, **fields
+):
     fields = {"birth_date": date(2020, 3, 1), "languages": ["English"], **fields}
-    return save_patient(Patient(clinic=team.clinic, name=name, **fields))
+    patient = save_patient(Patient(clinic=team.clinic, name=name, **fields))
+    answers = {Use.RESEARCH: consents_to_research, Use.TRAINING: consents_to_training}
+    consent.note_changes(patient, answers, by=team.clinician)
+    return patient
+
+
+def agree_to_exports(patient):
+    answers = {Use.RESEARCH: True, Use.TRAINING: True}
+    consent.note_changes(patient, answers, by=patient.clinic.members.first())
+
+
+def export_consents(patient):
+    """Whether they agree to research use, and to training use."""
+    agreed = consent.agreed_uses(patient)
+    return Use.RESEARCH in agreed, Use.TRAINING in agreed
 
 
 def make_session(team, patient=None, **fields):

@@ -12,9 +12,10 @@ from tests.media import babble, write_media
 from webapp.analysis import drafts
 from webapp.jobs import lifecycle
 from webapp.jobs.models import Source
+from webapp.patients.consent import give_by_link
 from webapp.portal.uploads import PART_BYTES
 from webapp.recordings.models import Sample
-from webapp.triage import consent, intake, inviting
+from webapp.triage import intake, inviting, wordings
 from webapp.triage.models import Referral
 from webapp.triage.questions import STEPS
 
@@ -52,7 +53,7 @@ def answers(name="Test Child", years=4, **changes):
 def make_referral(team, name="Test Child", *, days_ago=0, **changes):
     """The link of a referral whose questions have been answered."""
     link = inviting.invite(team.clinic, name=name, by=team.coordinator)
-    consent.give(link.patient, consent.wording_of(team.clinic), by="A Parent", to_training=False)
+    give_by_link(link.patient, wordings.wording_of(team.clinic), by="A Parent", to_training=False)
     given = answers(name, **changes) | {"languages": ["English"]}
     for step, form in STEPS.items():
         intake.answer(link.referral, step, {field: given[field] for field in form.base_fields})

@@ -17,6 +17,8 @@ from tests.server import Server, session_of, wait_until
 HERE = Path(__file__).parent
 # Signing in, the worker and the migrations themselves write to these.
 IN_USE = ("django_", "auth_", "axes_", "sqlite_", "analysis_job")
+# To the consent record, which the exports of 0.2.0's data check.
+MOVED = {("patients_patient", f"consents_to_{use}") for use in ("research", "training")}
 # An unsigned draft is counted again by today's rules. `check_pages` reads what it holds.
 RECOUNTED = {("analysis_draft", name) for name in ("document", "sums", "voices_confirmed")}
 
@@ -43,7 +45,7 @@ def parsed(value):
 
 def select_kept(server, table):
     names = (row[1] for row in server.query(f"PRAGMA table_info({table})"))
-    columns = ", ".join(f"[{name}]" for name in names if (table, name) not in RECOUNTED)
+    columns = ", ".join(f"[{name}]" for name in names if (table, name) not in RECOUNTED | MOVED)
     return f"SELECT {columns} FROM {table}"
 
 

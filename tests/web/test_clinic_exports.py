@@ -15,6 +15,7 @@ from ml.training.labelled_folder import read_labelled_folder
 from ml.types import Span
 from tests.clinic import make_draft, make_patient, make_session, make_team, speech
 from tests.reports import edit, sign
+from webapp.patients.consent import withdraw
 from webapp.patients.models import Patient
 from webapp.recordings.models import Sample
 
@@ -57,7 +58,8 @@ def test_each_export_needs_its_own_consent(as_admin, team):
     )
     signed_recording(team, consents_to_research=True)
     assert (len(rows(as_admin)), len(archive(as_admin).namelist())) == (1, 1)
-    Patient.objects.filter(clinic=team.clinic).update(consents_to_research=False)
+    for patient in Patient.objects.filter(clinic=team.clinic):
+        withdraw(patient, ["research"], by=team.admin)
     signed_recording(team, consents_to_training=True)
     assert (len(rows(as_admin)), len(archive(as_admin).namelist())) == (0, 3)
 

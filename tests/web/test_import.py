@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ml.types import InputError
-from tests.clinic import make_patient, make_team
+from tests.clinic import export_consents, make_patient, make_team
 from tests.web.pages import text_of
 from webapp.imports import table
 from webapp.imports.preview import preview
@@ -143,7 +143,7 @@ def test_a_name_stays_text_and_consent_is_not_imported(as_clinician):
     assert "<b>" not in shown.text
     confirm(as_clinician, shown)
     patient = Patient.objects.get()
-    assert (patient.name, patient.consents_to_research) == ("=<b>Test</b>", False)
+    assert (patient.name, export_consents(patient)) == ("=<b>Test</b>", (False, False))
 
 
 @settings(max_examples=200, derandomize=True, deadline=None)

@@ -14,7 +14,7 @@ from webapp.audit.rules import about
 from webapp.core.forms import submitted
 from webapp.core.ranges import ranged_response
 from webapp.jobs import progress
-from webapp.privacy.consent import REFUSED, has_refused_recording
+from webapp.patients.consent import REFUSED, has_refused_recording
 from webapp.recordings import access as recordings
 from webapp.recordings.forms import SampleForm
 from webapp.recordings.models import Sample

@@ -21,11 +21,10 @@ from webapp.api.service import api, check
 from webapp.audit.rules import about
 from webapp.core.ranges import ranged_response
 from webapp.patients import access as patients
-from webapp.patients import queries
+from webapp.patients import consent, queries
 from webapp.patients.forms import PatientForm, SearchForm, SessionForm
 from webapp.patients.models import Patient, PatientSession
 from webapp.patients.services import save_patient
-from webapp.privacy import consent
 from webapp.recordings import access as recordings
 from webapp.recordings.forms import OWN_PASSAGE, SampleForm
 from webapp.recordings.models import Sample, Task
@@ -112,8 +111,7 @@ def submit_sample(
 ) -> Status:
     """Queues a recording or a transcript for analysis. Poll the sample until its state ends."""
     session, user = recordings.session_to_add_to(request, session_id), clinician(request)
-    if consent.has_refused_recording(session.patient):
-        raise InputError(consent.REFUSED)
+    consent.check_may_record(session.patient)
     if details.passage_text and details.task != Task.READING:
         raise InputError("A passage goes only with the task `reading`.")
     given: dict[str, Any] = {**details.dict(), "passage": OWN_PASSAGE * bool(details.passage_text)}

@@ -65,6 +65,11 @@ def accepted(request: HttpRequest) -> None:
     request.__dict__["audited_as_accepted"] = True
 
 
+def unchanged(request: HttpRequest) -> None:
+    """Say that a post changed nothing, where it is answered with a redirect all the same."""
+    request.__dict__["audit_rule"] = UNRECORDED
+
+
 def is_accepted(request: HttpRequest) -> bool:
     return "audited_as_accepted" in request.__dict__
 

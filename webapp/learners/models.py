@@ -11,6 +11,7 @@ from webapp.accounts.models import Clinic, User
 from webapp.core.models import Record
 from webapp.jobs.models import QUEUE_BY_LENGTH, BaseJob
 from webapp.learners.sections import RULES, Rules, Section
+from webapp.patients.models import BaseConsent
 from webapp.portal.models import Link
 
 
@@ -82,6 +83,10 @@ class Candidate(Record):
 
     def get_absolute_url(self) -> str:
         return reverse("candidate", args=[self.pk])
+
+
+class CandidateConsent(BaseConsent):
+    person = models.ForeignKey(Candidate, models.CASCADE, related_name="consents")
 
 
 class Sitting(Record):

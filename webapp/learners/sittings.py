@@ -17,6 +17,7 @@ from webapp.jobs import lifecycle
 from webapp.jobs.models import Status
 from webapp.learners.models import Answer, Candidate, GradingJob, Sitting, SittingLink, SpeakingTest
 from webapp.learners.sections import STUTTERING_TIME_FACTOR
+from webapp.patients import consent
 from webapp.patients.models import searchable
 from webapp.portal import links
 
@@ -71,6 +72,7 @@ def set_test(candidate: Candidate, test: SpeakingTest, *, by: User) -> Sitting:
 def untaken(candidate: Candidate, test: SpeakingTest, *, by: User) -> Sitting:
     """Setting a test twice, or reloading a page of links, must not leave two of it waiting."""
     Candidate.objects.select_for_update(no_key=True).get(pk=candidate.pk)
+    consent.check_may_record(candidate)
     if waiting := candidate.sittings.filter(test=test, job=None).first():
         answers = list(waiting.answers.all())
         is_current = [a.wording() for a in answers] == [q.wording() for q in test.questions.all()]
@@ -84,6 +86,7 @@ def untaken(candidate: Candidate, test: SpeakingTest, *, by: User) -> Sitting:
 def issue_link(sitting: Sitting, *, by: User) -> SittingLink:
     if (sitting := locked(sitting)).is_handed_in:
         raise InputError(HANDED_IN)
+    consent.check_may_record(sitting.candidate)
     link = getattr(sitting, "link", None) or SittingLink(sitting=sitting, clinic=by.clinic)
     link.issued_by = by
     if link.revoked_at:
@@ -123,6 +126,7 @@ def keep_answer(
     try:
         with transaction.atomic():
             sitting = undecided(answer.sitting) if by else locked(answer.sitting)
+            consent.check_may_record(sitting.candidate)
             earlier = sitting.answers.get(pk=answer.pk)
             if by and not earlier.takes_upload:
                 raise InputError(ANSWERED)

@@ -9,7 +9,10 @@ from webapp.accounts.models import CLINICAL_ROLES, User
 from webapp.core.formatting import day
 from webapp.core.forms import DateField, validate_past
 from webapp.core.submissions.edits import EditForm
-from webapp.patients.models import Patient, PatientSession
+from webapp.patients import consent
+from webapp.patients.models import Patient, PatientSession, Use
+
+CONSENT_FIELDS = {"consents_to_research": Use.RESEARCH, "consents_to_training": Use.TRAINING}
 
 
 class LanguagesField(forms.CharField):
@@ -40,26 +43,30 @@ class PatientForm(EditForm, forms.ModelForm):
         help_text="All that the patient speaks, with commas between: English, Spanish. "
         "The severity range depends on this too.",
     )
+    consents_to_research = forms.BooleanField(
+        label="Agrees to research use",
+        required=False,
+        help_text="Their measures go into the clinic's de-identified export.",
+    )
+    consents_to_training = forms.BooleanField(
+        label="Agrees to training use",
+        required=False,
+        help_text="Their signed recordings, with the words, go into the clinic's export for "
+        "training models.",
+    )
 
     class Meta:
         model = Patient
-        fields = [
-            "name",
-            "birth_date",
-            "languages",
-            "record_number",
-            "consents_to_research",
-            "consents_to_training",
-        ]
-        labels = {
-            "consents_to_research": "Agrees to research use",
-            "consents_to_training": "Agrees to training use",
-        }
-        help_texts = {
-            "consents_to_research": "Their measures go into the clinic's de-identified export.",
-            "consents_to_training": "Their signed recordings, with the words, go into the "
-            "clinic's export for training models.",
-        }
+        fields = ["name", "birth_date", "languages", "record_number"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        agreed = consent.agreed_uses(self.instance)
+        self.initial |= {name: use in agreed for name, use in CONSENT_FIELDS.items()}
+
+    @property
+    def consents(self) -> dict[Use, bool]:
+        return {use: self.cleaned_data[name] for name, use in CONSENT_FIELDS.items()}
 
     def clean_birth_date(self) -> date | None:
         born = self.cleaned_data["birth_date"]

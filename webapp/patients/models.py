@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from webapp.accounts.models import Clinic, User
 from webapp.core.deletion import Deletable
+from webapp.core.models import Record
 
 
 def searchable(text: str) -> str:
@@ -27,9 +28,6 @@ class Patient(Deletable):
     is_demo = models.BooleanField(default=False)
     # Holds a referral's samples. Until it is accepted it is in no list, search or export.
     is_provisional = models.BooleanField(default=False, db_default=False, editable=False)
-    # What the patient, or a parent, has agreed to.
-    consents_to_research = models.BooleanField(default=False)
-    consents_to_training = models.BooleanField(default=False)
     # The names and record numbers of duplicates that were merged into this record.
     aliases = models.JSONField(default=list, editable=False)
     search_text = models.TextField(editable=False)
@@ -86,3 +84,64 @@ class PatientSession(Deletable):
     @property
     def clinician_name(self) -> str:
         return self.clinician.name if self.clinician else "no clinician yet"
+
+
+class Use(models.TextChoices):
+    TRAINING = "training", "training use"
+    RESEARCH = "research", "research use"
+    RECORDING = "recording", "being recorded"
+    # What a family agrees to before their link takes anything.
+    CARE = "care", "keeping what the family sends"
+
+
+class ConsentSource(models.TextChoices):
+    TEAM = "team"
+    LINK = "link"
+    MERGE = "merge"
+    # An earlier version held the answer, and not who gave it or when.
+    UPGRADE = "upgrade"
+
+
+class ConsentWording(Record):
+    """One version of what families agree to. It is never changed: a new one follows it."""
+
+    clinic = models.ForeignKey(Clinic, models.CASCADE, related_name="+")
+    version = models.PositiveIntegerField()
+    care = models.TextField()
+    training = models.TextField()
+
+    class Meta:
+        db_table = "triage_wording"
+        ordering = ["-version"]
+        constraints = [
+            models.UniqueConstraint(fields=["clinic", "version"], name="one_wording_a_version")
+        ]
+
+
+class BaseConsent(models.Model):
+    """One line of a person's consent record. It is never changed: a later line overrides it.
+
+    Each kind of person has a subclass with the key `person`, related as `consents`.
+    """
+
+    # The order of the lines, which a clock cannot be trusted with.
+    id = models.BigAutoField(primary_key=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    use = models.CharField(max_length=16, choices=Use)
+    is_given = models.BooleanField()
+    source = models.CharField(max_length=16, choices=ConsentSource)
+    noted_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    # Who answered through a link, and what they read.
+    given_by = models.CharField(max_length=200, blank=True)
+    wording = models.ForeignKey(ConsentWording, models.PROTECT, null=True, related_name="+")
+
+    class Meta:
+        abstract = True
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"{type(self).__name__} {self.pk}"
+
+
+class PatientConsent(BaseConsent):
+    person = models.ForeignKey(Patient, models.CASCADE, related_name="consents")

@@ -1,5 +1,6 @@
 from uuid import UUID
 
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -8,7 +9,7 @@ from webapp.accounts.access import member
 from webapp.audit.rules import about
 from webapp.core.forms import submitted
 from webapp.core.submissions.edits import editing
-from webapp.patients import access, forms, services
+from webapp.patients import access, consent, forms, services
 from webapp.patients.models import Patient, PatientSession
 
 
@@ -39,7 +40,9 @@ def edit_session(request: HttpRequest, session_id: UUID) -> HttpResponse:
 def _patient_form(request: HttpRequest, patient: Patient, *, is_new: bool) -> HttpResponse:
     form = forms.PatientForm(submitted(request), instance=patient)
     if form.is_valid():
-        about(request, services.save_patient(patient))
+        with transaction.atomic():
+            about(request, services.save_patient(patient))
+            consent.note_changes(patient, form.consents, by=member(request))
         return redirect(patient)
     context = {"form": form, "patient": patient, "is_new": is_new}
     return render(request, "patients/patient_form.html", context)

@@ -5,8 +5,8 @@ from django import forms
 from webapp.core.forms import explained
 from webapp.core.people import Person
 from webapp.core.submissions.edits import EditForm
-from webapp.patients.models import Patient, searchable
-from webapp.privacy.models import Retention, Use
+from webapp.patients.models import Patient, Use, searchable
+from webapp.privacy.models import Retention
 from webapp.privacy.persons import other_person_models
 
 USES = {
@@ -16,7 +16,6 @@ USES = {
         "Being recorded", "Their links stop working, and no more recordings are taken."
     ),
 }
-LINKS_ONLY = explained("Being recorded", "Their links stop working. A new link asks them again.")
 # A longer rule is a slip, such as days typed for months.
 MOST_YEARS = 100
 
@@ -33,7 +32,7 @@ class WithdrawalForm(forms.Form):
         super().__init__(*args, **kwargs)
         if not isinstance(person, Patient):
             # Only patients are in the clinic's exports.
-            self.fields["uses"].choices = [(Use.RECORDING, LINKS_ONLY)]  # type: ignore[attr-defined]
+            self.fields["uses"].choices = [(Use.RECORDING, USES[Use.RECORDING])]  # type: ignore[attr-defined]
 
 
 class NameForm(forms.Form):

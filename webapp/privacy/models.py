@@ -1,8 +1,7 @@
 from django.db import models
 
-from webapp.accounts.models import Clinic, User
+from webapp.accounts.models import Clinic
 from webapp.core.models import Record
-from webapp.patients.models import Patient
 
 
 class Retention(Record):
@@ -16,20 +15,3 @@ class Retention(Record):
     # Many places have a child's record kept until well into adulthood.
     patients_until_age = models.PositiveSmallIntegerField(null=True, blank=True, default=25)
     trail_years = models.PositiveSmallIntegerField(null=True, blank=True)
-
-
-class Use(models.TextChoices):
-    TRAINING = "training", "training use"
-    RESEARCH = "research", "research use"
-    RECORDING = "recording", "being recorded"
-
-
-class Withdrawal(Record):
-    patient = models.ForeignKey(Patient, models.CASCADE, related_name="withdrawals")
-    use = models.CharField(max_length=16, choices=Use)
-    noted_by = models.ForeignKey(User, models.PROTECT, related_name="+")
-    # When they agreed to being recorded again. The other uses are ticked in their details.
-    ended_at = models.DateTimeField(null=True)
-
-    class Meta:
-        ordering = ["-created_at"]

@@ -6,15 +6,16 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_GET, require_POST
 
+from ml.types import InputError
 from webapp.accounts.access import admin, clinician
-from webapp.audit.rules import about
+from webapp.audit.rules import about, unchanged
 from webapp.core.downloads import streamed
 from webapp.core.forms import submitted
 from webapp.core.people import Holdings, Person
 from webapp.core.submissions.edits import editing
-from webapp.patients import access as patients
+from webapp.patients import consent
 from webapp.patients.models import Patient
-from webapp.privacy import access, consent, erasure, export, forms, retention
+from webapp.privacy import access, erasure, export, forms, retention
 from webapp.privacy.persons import noun_of
 from webapp.review.status import ratings_waiting_for
 
@@ -44,12 +45,17 @@ def withdraw_consent(request: HttpRequest, person_id: UUID) -> HttpResponse:
 
 
 @require_POST
-def allow_recording(request: HttpRequest, patient_id: UUID) -> HttpResponse:
-    clinician(request)
-    patient = patients.patient_or_referred(request, patient_id)
-    consent.allow_recording(patient)
-    messages.success(request, "Samples can be added again.")
-    return redirect(patient)
+def allow_recording(request: HttpRequest, person_id: UUID) -> HttpResponse:
+    person, seen = access.person(request, person_id), request.POST.get("refusal", "")
+    try:
+        consent.allow_recording(person, refusal_seen=seen, by=clinician(request))
+    except InputError as refusal:
+        messages.error(request, str(refusal))
+        unchanged(request)
+    else:
+        about(request, person)
+        messages.success(request, "They can be recorded again. Their old links stay revoked.")
+    return redirect(person)
 
 
 def remove_recordings(request: HttpRequest, person_id: UUID) -> HttpResponse:

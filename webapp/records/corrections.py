@@ -8,11 +8,9 @@ from webapp.accounts.models import User
 from webapp.audit import trail
 from webapp.core.formatting import day
 from webapp.history.models import TapCount
-from webapp.patients.models import Patient, PatientSession
+from webapp.patients import consent
+from webapp.patients.models import ConsentSource, Patient, PatientSession, Use
 from webapp.patients.services import save_patient
-from webapp.portal import links
-from webapp.privacy.consent import has_refused_recording
-from webapp.privacy.models import Use
 from webapp.recordings.models import Sample
 from webapp.records.deletable_types import name_of
 from webapp.records.models import Action, Change
@@ -66,11 +64,6 @@ def merged(kept: Patient, duplicate: Patient) -> Patient:
     result.birth_date = kept.birth_date or duplicate.birth_date
     result.record_number = kept.record_number or duplicate.record_number
     result.languages = list(dict.fromkeys([*kept.languages, *duplicate.languages]))
-    # Each consent was given for one record's samples, so it cannot be stretched to the other's.
-    if _has_answered(duplicate, Use.RESEARCH):
-        result.consents_to_research &= duplicate.consents_to_research
-    if _has_answered(duplicate, Use.TRAINING):
-        result.consents_to_training &= duplicate.consents_to_training
     aliases = [*kept.aliases, duplicate.name, duplicate.record_number, *duplicate.aliases]
     own = ("", result.name, result.record_number)
     result.aliases = [alias for alias in dict.fromkeys(aliases) if alias not in own]
@@ -80,34 +73,31 @@ def merged(kept: Patient, duplicate: Patient) -> Patient:
 @transaction.atomic
 def merge(kept: Patient, duplicate: Patient, *, by: User) -> None:
     save_patient(merged(kept, duplicate))
+    agreed, details = consent.agreed_after_merge(kept, duplicate), _details(duplicate)
     # Whatever points at a patient, in any app, and deleted rows too.
     for relation in Patient._meta.get_fields(include_hidden=True):
         if isinstance(relation, ManyToOneRel):
             field, rows = relation.field.name, relation.field.model._base_manager
             rows.filter(**{field: duplicate}).update(**{field: kept})
-    if has_refused_recording(kept):
+    answers = {use: use in agreed for use in Use}
+    consent.note_changes(kept, answers, by=by, source=ConsentSource.MERGE)
+    if Use.RECORDING not in agreed:
         # One record's refusal holds for the links that were made for the other.
-        links.revoke(kept.family_links.all())
-    Change.objects.create(patient=kept, action=Action.MERGED, subject=_details(duplicate), by=by)
+        consent.revoke_links(kept)
+    Change.objects.create(patient=kept, action=Action.MERGED, subject=details, by=by)
     trail.follow_merge(duplicate_id=duplicate.pk, kept_id=kept.pk)
     Patient.objects.filter(pk=duplicate.pk).delete()
 
 
-def _has_answered(patient: Patient, use: Use) -> bool:
-    """A referral asks about training with its consent to care, and never about research."""
-    if not patient.is_provisional or patient.withdrawals.filter(use=use).exists():
-        return True
-    return use == Use.TRAINING and patient.consents.exists()
-
-
 def _details(patient: Patient) -> str:
+    agreed = consent.agreed_uses(patient)
     details = [
         f"The record of {patient.name}",
         patient.birth_date and f"born {day(patient.birth_date)}",
         patient.record_number and f"number {patient.record_number}",
         " and ".join(patient.languages),
-        patient.consents_to_research and "agreed to research use",
-        patient.consents_to_training and "agreed to training use",
+        Use.RESEARCH in agreed and "agreed to research use",
+        Use.TRAINING in agreed and "agreed to training use",
     ]
     return ", ".join(str(detail) for detail in details if detail)
 

@@ -7,7 +7,8 @@ from django.http import HttpRequest
 
 from webapp.accounts.access import admin, clinician
 from webapp.patients import access as patients
-from webapp.patients.models import Patient, PatientSession
+from webapp.patients import consent
+from webapp.patients.models import Patient, PatientSession, Use
 
 
 def session(request: HttpRequest, session_id: UUID) -> PatientSession:
@@ -21,8 +22,8 @@ def real_patients(request: HttpRequest) -> QuerySet[Patient]:
 
 
 def research_patients(request: HttpRequest) -> QuerySet[Patient]:
-    return real_patients(request).filter(consents_to_research=True)
+    return consent.agreeing(real_patients(request), Use.RESEARCH)
 
 
 def training_patients(request: HttpRequest) -> QuerySet[Patient]:
-    return real_patients(request).filter(consents_to_training=True)
+    return consent.agreeing(real_patients(request), Use.TRAINING)

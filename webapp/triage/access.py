@@ -8,8 +8,9 @@ from django.shortcuts import get_object_or_404
 
 from webapp.accounts.access import clinician, member
 from webapp.accounts.models import User
+from webapp.patients.models import ConsentWording
 from webapp.portal.access import by_link
-from webapp.triage.models import FamilyLink, Referral, ReferralSettings, Wording
+from webapp.triage.models import FamilyLink, Referral, ReferralSettings
 
 
 def referrals_of(user: User) -> QuerySet[Referral]:
@@ -30,8 +31,8 @@ def link(request: HttpRequest, link_id: UUID) -> FamilyLink:
     return get_object_or_404(_links(), clinic=member(request).clinic, pk=link_id)
 
 
-def wording(request: HttpRequest, wording_id: UUID) -> Wording:
-    return get_object_or_404(Wording, clinic=member(request).clinic, pk=wording_id)
+def wording(request: HttpRequest, wording_id: UUID) -> ConsentWording:
+    return get_object_or_404(ConsentWording, clinic=member(request).clinic, pk=wording_id)
 
 
 def public_desk(page_code: str) -> ReferralSettings:

@@ -5,9 +5,11 @@ from functools import cached_property
 
 from django.db.models import QuerySet
 
+from webapp.patients import consent
+from webapp.patients.models import Use
 from webapp.portal import uploads
 from webapp.portal.sound import Sound
-from webapp.triage import activities, consent, intake
+from webapp.triage import activities, intake
 from webapp.triage.models import FamilyLink, Purpose, ReferralSettings, Submission
 from webapp.triage.questions import STEPS
 
@@ -23,7 +25,7 @@ class Journey:
 
     @cached_property
     def has_consent(self) -> bool:
-        return consent.is_given(self.link.patient)
+        return Use.CARE in consent.agreed_uses(self.link.patient)
 
     @property
     def questions(self) -> list[str]:

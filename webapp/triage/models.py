@@ -50,34 +50,6 @@ class ReferralSettings(Record):
         return bytes_of(Upload.objects.filter(link__in=strangers.values("pk")))
 
 
-class Wording(Record):
-    """One version of what families agree to. It is never changed: a new one follows it."""
-
-    clinic = models.ForeignKey(Clinic, models.CASCADE, related_name="+")
-    version = models.PositiveIntegerField()
-    care = models.TextField()
-    training = models.TextField()
-
-    class Meta:
-        ordering = ["-version"]
-        constraints = [
-            models.UniqueConstraint(fields=["clinic", "version"], name="one_wording_a_version")
-        ]
-
-
-class Consent(Record):
-    """Consent to care, which the row's being there records, and the answer on training."""
-
-    patient = models.ForeignKey(Patient, models.CASCADE, related_name="consents")
-    wording = models.ForeignKey(Wording, models.PROTECT, related_name="+")
-    given_by = models.CharField(max_length=200)
-    consents_to_training = models.BooleanField()
-    revoked_at = models.DateTimeField(null=True, blank=True)
-
-    class Meta:
-        ordering = ["-created_at"]
-
-
 class Answer(models.TextChoices):
     YES = "yes"
     NO = "no"

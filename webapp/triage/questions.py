@@ -10,6 +10,7 @@ from django.utils import timezone
 from webapp.core.forms import DateField, explained, validate_past
 from webapp.history.models import Scale
 from webapp.patients.forms import LanguagesField
+from webapp.patients.models import ConsentWording
 from webapp.triage.factors import may_be_grown
 from webapp.triage.models import (
     Answer,
@@ -20,7 +21,6 @@ from webapp.triage.models import (
     Sex,
     Speaker,
     Typical,
-    Wording,
 )
 
 # Fewer digits than this is not a number that a clinic could ring.
@@ -58,7 +58,7 @@ class ConsentForm(forms.Form):
     )
     version = forms.IntegerField(widget=forms.HiddenInput, required=False)
 
-    def __init__(self, *args: Any, wording: Wording, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, wording: ConsentWording, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.wording = wording
 

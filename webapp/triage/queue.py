@@ -12,7 +12,8 @@ from ml.severity import size_warning
 from webapp.accounts.models import User
 from webapp.core.formatting import day
 from webapp.jobs.models import Status
-from webapp.patients.models import PatientSession
+from webapp.patients import consent
+from webapp.patients.models import PatientSession, Use
 from webapp.portal import links, uploads
 from webapp.recordings.models import Sample
 from webapp.review.pooling import pool_by_task
@@ -21,7 +22,6 @@ from webapp.review.status import listed
 from webapp.triage import factors
 from webapp.triage.journey import is_silent
 from webapp.triage.models import (
-    Consent,
     Decision,
     FamilyLink,
     Priority,
@@ -87,7 +87,7 @@ def rows(referrals: Sequence[Referral], viewer: User) -> list[Row]:
         results = {sample: result_of(sample, viewer) for sample in own}
         figures = _figures(list(filter(None, results.values())))
         warnings = [
-            *(["Consent was withdrawn"] if state["withdrew"] and not state["agrees"] else []),
+            *(["Consent was withdrawn"] if state["agrees"] is False else []),
             *factors.doubts(referral),
             *(["A recording has only partly arrived"] if state["interrupted"] else []),
             *(["No recording"] if referral.received_at and not own else []),
@@ -115,12 +115,10 @@ def _samples(ids: list[UUID]) -> dict[UUID, list[Sample]]:
 
 
 def _states(ids: list[UUID]) -> dict[UUID, dict]:
-    consents = Consent.objects.filter(patient=OuterRef("patient"))
     pending = links.live(FamilyLink.objects.filter(referral=OuterRef("pk"), finished_at=None))
     states = Referral.objects.filter(pk__in=ids).values(
         "pk",
-        agrees=Exists(consents.filter(revoked_at=None)),
-        withdrew=Exists(consents.exclude(revoked_at=None)),
+        agrees=consent.latest_answer(Use.CARE, OuterRef("patient")),
         interrupted=Exists(uploads.interrupted(link__familylink__referral=OuterRef("pk"))),
         pending=Subquery(pending.exclude(purpose=Purpose.MESSAGE).values("purpose")[:1]),
     )

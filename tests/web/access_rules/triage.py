@@ -1,6 +1,6 @@
 from tests.referrals import make_referral
 from tests.web.access_rules import ADMINS, ANYONE, CLINICIANS, MEMBERS, OUTSIDER
-from webapp.triage import consent
+from webapp.triage import wordings
 from webapp.triage.models import ReferralSettings
 
 BY_FAMILY_LINK = [
@@ -42,7 +42,7 @@ def values(team, sample):
     return {
         "referral_id": link.referral_id,
         "family_link_id": link.pk,
-        "wording_id": consent.wording_of(team.clinic).pk,
+        "wording_id": wordings.wording_of(team.clinic).pk,
         "page_code": ReferralSettings.objects.create(clinic=team.clinic, is_public=True).page_code,
         **dict.fromkeys(BY_FAMILY_LINK, family),
     }

@@ -2,7 +2,7 @@ import pytest
 from django.urls import reverse
 
 from tests import learners
-from tests.clinic import make_patient, make_session, signed_in
+from tests.clinic import export_consents, make_patient, make_session, signed_in
 from tests.referrals import make_referral
 from tests.web.open_form import forms_in, open_form
 from tests.web.pages import text_of
@@ -19,7 +19,7 @@ def test_saving_a_name_keeps_a_withdrawal_made_meanwhile(team, as_admin, as_clin
     form.send(name="Test Renamed")
     patient = Patient.objects.get()
     assert patient.name == "Test Renamed"
-    assert (patient.consents_to_research, patient.consents_to_training) == (False, False)
+    assert export_consents(patient) == (False, False)
 
 
 def test_saving_a_date_keeps_the_notes_written_meanwhile(as_admin, as_clinician, session):

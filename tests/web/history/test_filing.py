@@ -4,6 +4,8 @@ import pytest
 from django.urls import reverse
 
 from tests.clinic import (
+    agree_to_exports,
+    export_consents,
     make_draft,
     make_patient,
     make_session,
@@ -19,9 +21,8 @@ from webapp.analysis import drafts
 from webapp.charts import series
 from webapp.history.models import ChartNote
 from webapp.jobs import lifecycle
-from webapp.patients.models import Patient
-from webapp.privacy.consent import withdraw
-from webapp.privacy.models import Use
+from webapp.patients.consent import withdraw
+from webapp.patients.models import Patient, Use
 from webapp.records import deletion
 from webapp.triage import casework, inviting
 from webapp.triage.models import Decision
@@ -100,7 +101,7 @@ def test_a_voided_sample_counts_nowhere_until_it_is_reinstated(sample, as_clinic
 
 def test_a_merge_loses_nothing(team, sample, as_clinician):
     kept = sample.session.patient
-    Patient.objects.update(consents_to_training=True, consents_to_research=True)
+    agree_to_exports(kept)
     duplicate = make_patient(
         team,
         "Tést Chyld",
@@ -121,7 +122,7 @@ def test_a_merge_loses_nothing(team, sample, as_clinician):
     kept = Patient.everything.get()
     assert figures(kept) == [(7.0, True), (2.0, False)]
     assert (kept.languages, kept.record_number) == (["English", "Polish"], "R-77")
-    assert (kept.consents_to_research, kept.consents_to_training) == (True, False)
+    assert export_consents(kept) == (True, False)
     assert kept.chart_notes.exists()
     assert [each.patient for each in deletion.recently_deleted(team.clinic)] == [kept]
     assert list(as_clinician.get("/patients/?q=chyld").context["page"]) == [kept]
@@ -133,8 +134,7 @@ def joined(team, referral):
     """The consents of a patient who had given both, once this referral is joined to them."""
     known = make_patient(team, consents_to_research=True, consents_to_training=True)
     casework.decide(referral, Decision.SOON, same_as=known, by=team.clinician)
-    known.refresh_from_db()
-    return known.consents_to_research, known.consents_to_training
+    return export_consents(known)
 
 
 def test_joining_a_referral_withdraws_only_what_its_family_refused(team):

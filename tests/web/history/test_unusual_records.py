@@ -9,6 +9,7 @@ from django.urls import reverse
 from ml.formats.exports import FORMATS
 from ml.types import Analysis
 from tests.clinic import (
+    agree_to_exports,
     confirm_voice,
     make_draft,
     make_patient,
@@ -81,7 +82,8 @@ def wordless(team):
 def test_every_page_and_export_opens(team, as_admin, make):
     sample = make(team)
     session, patient = sample.session, sample.session.patient
-    Patient.objects.update(consents_to_research=True, consents_to_training=True)
+    for each in Patient.objects.all():
+        agree_to_exports(each)
     earlier = make_session(team, patient, date=date(2024, 1, 1))
     sign(make_draft(earlier, speech(30, repeated=1)))
     reports = [
@@ -116,7 +118,8 @@ def test_every_page_and_export_opens(team, as_admin, make):
 
 def test_someone_referred_is_in_no_list_search_merge_or_export(team, as_admin):
     known, sample = make_patient(team, "Referred Child"), referred(team)
-    Patient.objects.update(consents_to_research=True, consents_to_training=True)
+    for each in Patient.objects.all():
+        agree_to_exports(each)
     confirm_voice(sample, by=team.admin)
     sign(sample, by=team.admin)
     stranger = sample.session.patient

@@ -7,17 +7,16 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from tests.clinic import make_patient, speech
+from tests.clinic import export_consents, make_patient, speech
 from tests.media import babble, hiss, silence
 from tests.referrals import AGREED, answers, born, make_referral, send, send_and_analyse, sound_file
 from tests.web.pages import text_of
 from webapp.history.models import SeverityRating
-from webapp.patients.models import PatientSession
-from webapp.privacy.consent import withdraw
-from webapp.privacy.models import Use
+from webapp.patients.consent import withdraw
+from webapp.patients.models import PatientConsent, PatientSession, Use
 from webapp.recordings.models import Sample
-from webapp.triage import consent, inviting
-from webapp.triage.models import Consent, FamilyLink, Referral
+from webapp.triage import inviting, wordings
+from webapp.triage.models import FamilyLink, Referral
 from webapp.triage.questions import STEPS
 
 
@@ -60,25 +59,25 @@ def test_nothing_is_taken_without_consent(client, link):
     assert "Tick this to go on" in text_of(refused)
     client.post(link.url("family_question", "speaker"), answers())
     assert send(link).status_code == 409
-    assert not Consent.objects.exists()
+    assert not PatientConsent.objects.exists()
     assert Referral.objects.get().answered == []
 
 
 @pytest.mark.parametrize(("said", "agrees"), [("yes", True), ("no", False)])
 def test_consent_to_training_is_a_separate_choice(client, link, said, agrees):
     client.post(link.url("family_consent"), {**AGREED, "training": said})
-    given = Consent.objects.get()
-    assert given.consents_to_training == given.patient.consents_to_training == agrees
+    given = PatientConsent.objects.get(use="training")
+    assert given.is_given == export_consents(given.person)[1] == agrees
 
 
 def test_nobody_agrees_to_wording_that_they_did_not_see(client, link, team):
     client.get(link.url("family_consent"))
-    consent.reword(team.clinic, "New terms of care.", "New terms of training.")
+    wordings.reword(team.clinic, "New terms of care.", "New terms of training.")
     again = text_of(client.post(link.url("family_consent"), AGREED))
     assert "has just changed" in again
     assert "New terms of care." in again
     client.post(link.url("family_consent"), {**AGREED, "version": 2})
-    assert Consent.objects.get().wording.care == "New terms of care."
+    assert PatientConsent.objects.get(use="care").wording.care == "New terms of care."
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ from django.utils import timezone
 
 from tests.referrals import AGREED, answers, send
 from tests.web.pages import text_of
-from webapp.patients.models import Patient
+from webapp.patients.models import ConsentWording, Patient
 from webapp.portal.models import RateLimit, Upload
-from webapp.triage import casework, consent, inviting, periodic
+from webapp.triage import casework, inviting, periodic, wordings
 from webapp.triage.models import (
     GIB,
     PUBLIC_FILE_BYTES,
@@ -15,7 +15,6 @@ from webapp.triage.models import (
     FamilyLink,
     Referral,
     ReferralSettings,
-    Wording,
 )
 from webapp.triage.questions import STEPS
 from webapp.triage.views.public import FROM_ONE_ADDRESS, TO_ONE_CLINIC
@@ -42,11 +41,11 @@ def test_the_page_is_off_until_an_admin_opens_it(client, team, as_admin):
     page = ReferralSettings.of(team.clinic).get_absolute_url()
     assert client.get(page).status_code == client.post(page, AGREED).status_code == 404
     # As a browser sends them back, unchanged.
-    words = {"care": consent.CARE.replace("\n", "\r\n"), "training": consent.TRAINING}
+    words = {"care": wordings.CARE.replace("\n", "\r\n"), "training": wordings.TRAINING}
     chosen = {"is_public": "on", "public_gib": 5, "contact": "Ring 0100 000", **words}
     assert page in as_admin.post(reverse("triage_settings"), chosen, follow=True).text
     assert "Ring 0100 000" in text_of(client.get(page))
-    assert Wording.objects.count() == 1
+    assert ConsentWording.objects.count() == 1
     assert not Patient.objects.exists()
 
 

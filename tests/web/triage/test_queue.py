@@ -24,9 +24,8 @@ from tests.clinic import (
 from tests.referrals import answers, born, make_referral, send, send_and_analyse
 from tests.web.pages import text_of
 from webapp.analysis.models import Draft
-from webapp.patients.models import Patient
-from webapp.privacy.consent import withdraw
-from webapp.privacy.models import Use
+from webapp.patients.consent import withdraw
+from webapp.patients.models import Patient, Use
 from webapp.recordings.models import Sample
 from webapp.triage import casework, factors, inviting
 from webapp.triage.models import Decision, Priority, Referral

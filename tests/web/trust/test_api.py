@@ -22,7 +22,7 @@ from webapp.analysis import drafts
 from webapp.api import service
 from webapp.api.models import Token
 from webapp.jobs import lifecycle
-from webapp.privacy import consent
+from webapp.patients import consent
 from webapp.recordings.models import Sample
 from webapp.review import ratings
 

@@ -24,6 +24,7 @@ from tests.clinic import (
     speech,
 )
 from tests.reports import pages_of
+from tests.web.open_form import open_form
 from tests.web.pages import text_of
 from webapp.audit.models import AuditEntry
 from webapp.core import people
@@ -184,7 +185,8 @@ def test_no_sample_is_added_until_they_agree_to_being_recorded_again(as_clinicia
 
     as_clinician.post(reverse("withdraw_consent", args=[session.patient_id]), {"uses": "recording"})
     assert add_sample() == 0
-    as_clinician.post(reverse("allow_recording", args=[session.patient_id]))
+    agrees = reverse("allow_recording", args=[session.patient_id])
+    open_form(as_clinician, session.patient.get_absolute_url(), agrees).send()
     assert add_sample() == 1
 
 

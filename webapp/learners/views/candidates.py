@@ -1,5 +1,6 @@
 """Candidates, their history, and setting them a test."""
 
+from collections.abc import Iterable
 from urllib.parse import urlencode
 from uuid import UUID
 
@@ -18,7 +19,7 @@ from webapp.core.paging import page_of
 from webapp.core.submissions.edits import editing
 from webapp.learners import access, groups, sittings, stages
 from webapp.learners.forms import candidates as forms
-from webapp.learners.models import Candidate, Sitting, SittingLink
+from webapp.learners.models import Candidate, Sitting, SittingLink, SpeakingTest
 from webapp.portal import links
 
 
@@ -67,10 +68,11 @@ def set_test(request: HttpRequest, candidate_id: UUID) -> HttpResponse:
     form = forms.SetTestForm(submitted(request), candidate=candidate, by=user)
     if not form.is_valid():
         return render(request, "learners/set_test.html", {"form": form, "candidate": candidate})
-    sitting = sittings.untaken(candidate, form.cleaned_data["test"], by=user)
+    if not (waiting := _set(request, [candidate], form.cleaned_data["test"])):
+        return redirect(candidate)
     if form.cleaned_data.get("way") == forms.BY_UPLOAD:
-        return redirect("upload_answers", sitting.pk)
-    return _show_links(request, [sitting], by_email=form.cleaned_data.get("by_email", False))
+        return redirect("upload_answers", waiting[0].pk)
+    return _show_links(request, waiting, by_email=form.cleaned_data.get("by_email", False))
 
 
 def set_group_test(request: HttpRequest) -> HttpResponse:
@@ -83,7 +85,8 @@ def set_group_test(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return render(request, "learners/set_test.html", {"form": form, "group": group})
     data = form.cleaned_data
-    waiting = [sittings.untaken(each, data["test"], by=user) for each in data["candidates"]]
+    if not (waiting := _set(request, data["candidates"], data["test"])):
+        return redirect("candidates")
     return _show_links(request, waiting, by_email=data.get("by_email", False))
 
 
@@ -99,6 +102,16 @@ def revoke_link(request: HttpRequest, sitting_id: UUID) -> HttpResponse:
     links.revoke(SittingLink.objects.filter(sitting=sitting))
     messages.success(request, "The link no longer works.")
     return redirect(sitting.candidate)
+
+
+def _set(request: HttpRequest, among: Iterable[Candidate], test: SpeakingTest) -> list[Sitting]:
+    waiting = []
+    for candidate in among:
+        try:
+            waiting.append(sittings.untaken(candidate, test, by=access.member(request)))
+        except InputError as refusal:
+            messages.error(request, f"{candidate.name}: {refusal}")
+    return waiting
 
 
 def _show_links(request: HttpRequest, waiting: list[Sitting], *, by_email: bool) -> HttpResponse:

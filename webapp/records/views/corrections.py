@@ -13,6 +13,7 @@ from webapp.core.paging import page_of
 from webapp.history.access import real_patient, real_patients
 from webapp.history.models import TapCount
 from webapp.patients import queries
+from webapp.patients.consent import agreed_after_merge, agreed_uses
 from webapp.patients.forms import SearchForm
 from webapp.patients.models import Patient
 from webapp.recordings import access as recordings
@@ -97,6 +98,7 @@ def merge(request: HttpRequest, patient_id: UUID, duplicate_id: UUID) -> HttpRes
         "patient": kept,
         "duplicate": duplicate,
         "records": [kept, duplicate, form.result],
+        "consents": [*map(agreed_uses, (kept, duplicate)), agreed_after_merge(kept, duplicate)],
         "sessions": [*sessions, sum(sessions)],
     }
     return render(request, "records/merge.html", context)

@@ -8,8 +8,9 @@ from django.utils import timezone
 from webapp.audit.rules import about
 from webapp.core.forms import submitted
 from webapp.history.models import Scale
+from webapp.patients.consent import give_by_link
 from webapp.patients.models import Patient
-from webapp.triage import consent, intake
+from webapp.triage import intake, wordings
 from webapp.triage.access import by_family_link
 from webapp.triage.journey import Journey
 from webapp.triage.models import Answer, FamilyLink, Purpose
@@ -51,7 +52,7 @@ def ask_consent(request: HttpRequest, link: FamilyLink) -> HttpResponse:
     journey = Journey(link)
     if journey.is_over or journey.has_consent:
         return redirect(link)
-    form = ConsentForm(submitted(request), wording=consent.wording_of(link.clinic))
+    form = ConsentForm(submitted(request), wording=wordings.wording_of(link.clinic))
     if form.is_valid():
         record_consent(request, link.patient, form)
         return redirect(link)
@@ -61,7 +62,7 @@ def ask_consent(request: HttpRequest, link: FamilyLink) -> HttpResponse:
 def record_consent(request: HttpRequest, patient: Patient, form: ConsentForm) -> None:
     data = form.cleaned_data
     agrees = data["training"] == Answer.YES
-    consent.give(patient, form.wording, by=data["given_by"], to_training=agrees)
+    give_by_link(patient, form.wording, by=data["given_by"], to_training=agrees)
     about(request, patient)
 
 

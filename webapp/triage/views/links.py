@@ -12,9 +12,9 @@ from webapp.accounts.access import clinician, member
 from webapp.audit.rules import about, accepted
 from webapp.core.forms import submitted
 from webapp.patients import access as patients
+from webapp.patients.consent import REFUSED, has_refused_recording
 from webapp.patients.models import Patient
 from webapp.portal import links
-from webapp.privacy.consent import REFUSED, has_refused_recording
 from webapp.triage import access, forms, inviting
 from webapp.triage.models import FamilyLink
 

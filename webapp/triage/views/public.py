@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 
 from webapp.core.forms import submitted
 from webapp.portal.rates import Rate, visitor
-from webapp.triage import access, consent, inviting
+from webapp.triage import access, inviting, wordings
 from webapp.triage.questions import ConsentForm
 from webapp.triage.views.family import record_consent
 
@@ -25,7 +25,7 @@ def refer(request: HttpRequest, page_code: str) -> HttpResponse:
     if not desk.is_public:
         context = {"clinic": desk.clinic, "desk": desk}
         return render(request, "triage/family/closed.html", context, status=404)
-    form = ConsentForm(submitted(request), wording=consent.wording_of(desk.clinic))
+    form = ConsentForm(submitted(request), wording=wordings.wording_of(desk.clinic))
     context = {"clinic": desk.clinic, "desk": desk, "form": form}
     if not form.is_valid():
         return render(request, "triage/family/consent.html", context)

@@ -9,7 +9,7 @@ from webapp.core import mail
 from webapp.core.forms import submitted
 from webapp.core.submissions.edits import editing
 from webapp.portal import links
-from webapp.triage import access, consent
+from webapp.triage import access, wordings
 from webapp.triage.forms import DeskForm
 from webapp.triage.models import GIB, ReferralSettings
 
@@ -17,13 +17,13 @@ from webapp.triage.models import GIB, ReferralSettings
 @editing
 def settings(request: HttpRequest) -> HttpResponse:
     clinic = admin(request).clinic
-    desk, wording = ReferralSettings.of(clinic), consent.wording_of(clinic)
+    desk, wording = ReferralSettings.of(clinic), wordings.wording_of(clinic)
     shared = desk.is_public and links.Shared(links.address(request, desk.get_absolute_url()))
     initial = {"care": wording.care, "training": wording.training}
     form = DeskForm(submitted(request), instance=desk, initial=initial)
     if form.is_valid():
         form.save()
-        consent.reword(clinic, form.cleaned_data["care"], form.cleaned_data["training"])
+        wordings.reword(clinic, form.cleaned_data["care"], form.cleaned_data["training"])
         messages.success(request, "The settings were saved.")
         return redirect("triage_settings")
     context = {

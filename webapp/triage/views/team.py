@@ -40,7 +40,6 @@ def show_referral(request: HttpRequest, referral_id: UUID) -> HttpResponse:
         "patient": referral.patient,
         "row": row,
         "links": referral.links.all(),
-        "consents": referral.patient.consents.select_related("wording"),
     }
     if user.is_clinical:
         sessions = dict.fromkeys(sample.session for sample in row.samples)

@@ -1,10 +1,9 @@
-"""What families agree to, and who agreed to which version."""
+"""The wording that families agree to, in versions."""
 
 from django.db import transaction
 
 from webapp.accounts.models import Clinic
-from webapp.patients.models import Patient
-from webapp.triage.models import Consent, Wording
+from webapp.patients.models import ConsentWording
 
 CARE = (
     "We keep your answers, and any recordings that you send, as part of the speaker's health "
@@ -22,12 +21,12 @@ TRAINING = (
 )
 
 
-def wording_of(clinic: Clinic) -> Wording:
+def wording_of(clinic: Clinic) -> ConsentWording:
     """The clinic's latest. The first is stored when it is first shown."""
-    if latest := Wording.objects.filter(clinic=clinic).first():
+    if latest := ConsentWording.objects.filter(clinic=clinic).first():
         return latest
     words = {"care": CARE, "training": TRAINING}
-    return Wording.objects.get_or_create(clinic=clinic, version=1, defaults=words)[0]
+    return ConsentWording.objects.get_or_create(clinic=clinic, version=1, defaults=words)[0]
 
 
 @transaction.atomic
@@ -37,18 +36,6 @@ def reword(clinic: Clinic, care: str, training: str) -> None:
     # A browser sends a text area's line breaks as CRLF.
     care, training = ("\n".join(text.splitlines()) for text in (care, training))
     if (care, training) != (latest.care, latest.training):
-        Wording.objects.create(
+        ConsentWording.objects.create(
             clinic=clinic, version=latest.version + 1, care=care, training=training
         )
-
-
-def is_given(patient: Patient) -> bool:
-    return patient.consents.filter(revoked_at=None).exists()
-
-
-@transaction.atomic
-def give(patient: Patient, wording: Wording, *, by: str, to_training: bool) -> None:
-    Consent.objects.create(
-        patient=patient, wording=wording, given_by=by, consents_to_training=to_training
-    )
-    Patient.objects.filter(pk=patient.pk).update(consents_to_training=to_training)
