@@ -26,12 +26,25 @@ def accept_invitation(link: OneTimeLink, *, name: str, email: str, password: str
 
 
 @transaction.atomic
+def change_password(member: User, password: str) -> None:
+    member.set_password(password)
+    member.save(update_fields=["password"])
+    member.reset_links.all().delete()
+
+
+@transaction.atomic
+def correct_details(member: User, *, is_new_email: bool) -> None:
+    member.save(update_fields=["name", "email"])
+    if is_new_email:
+        # They went to the old address, which may be someone else's.
+        member.reset_links.all().delete()
+
+
+@transaction.atomic
 def reset_password(link: OneTimeLink, password: str) -> None:
     assert link.member
     links.redeem(link)
-    link.member.set_password(password)
-    link.member.save(update_fields=["password"])
-    link.member.reset_links.all().delete()
+    change_password(link.member, password)
     # Whoever knew the old password could have made these.
     link.member.api_tokens.all().delete()
     lift_lockout(username=link.member.email)

@@ -6,6 +6,7 @@ from django.db import transaction
 from webapp.analysis.models import Job
 from webapp.jobs import lifecycle
 from webapp.jobs.models import Status
+from webapp.recordings.forms import SampleForm
 from webapp.recordings.models import Sample
 from webapp.recordings.services import storing
 
@@ -28,6 +29,24 @@ def add_sample(sample: Sample, content: File) -> Sample:
     """Keep the original, and queue its analysis."""
     with storing(sample, content):
         queue(sample)
+    return sample
+
+
+class _RepeatedFileError(Exception):
+    """Leaves `storing`, which then removes the second copy."""
+
+
+def add_from_form(sample: Sample, form: SampleForm) -> Sample | None:
+    """None if the form is refused, and it then says why."""
+    if not form.is_valid():
+        return None
+    try:
+        with storing(form.describe(sample), form.content):
+            if not form.is_still_valid():
+                raise _RepeatedFileError
+            queue(sample)
+    except _RepeatedFileError:
+        return None
     return sample
 
 

@@ -63,9 +63,8 @@ def add_sample(request: HttpRequest, session_id: UUID) -> HttpResponse:
     wants_json = not request.accepts("text/html")
     if form.is_bound and has_refused_recording(session.patient):
         form.add_error("file", REFUSED)
-    if form.is_valid():
-        sample = form.describe(Sample(session=session, added_by=clinician(request)))
-        about(request, adding.add_sample(sample, form.content))
+    if sample := adding.add_from_form(Sample(session=session, added_by=clinician(request)), form):
+        about(request, sample)
         return JsonResponse({"url": sample.get_absolute_url()}) if wants_json else redirect(sample)
     if wants_json:
         earlier = form.earlier and form.earlier.get_absolute_url()

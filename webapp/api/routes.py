@@ -116,11 +116,12 @@ def submit_sample(
         raise InputError("A passage goes only with the task `reading`.")
     given: dict[str, Any] = {**details.dict(), "passage": OWN_PASSAGE * bool(details.passage_text)}
     form = SampleForm(given, request.FILES or None, clinic=user.clinic)
+    added = adding.add_from_form(Sample(session=session, added_by=user), form)
     if form.has_error("add_again") and form.earlier:
         detail = "The clinic already has this file. Send `add_again` to add it all the same."
         return Status(409, {"detail": detail, "sample_id": form.earlier.pk})
     check(form)
-    added = adding.add_sample(form.describe(Sample(session=session, added_by=user)), form.content)
+    assert added
     about(request, added)
     return Status(202, answers.sample(added, user))
 

@@ -25,7 +25,7 @@ class AuditTrail(MiddlewareMixin):
         if rule and rule.what and (action := _action(rule, request, response)):
             is_form = response.status_code in (302, 303) or rules.is_accepted(request)
             what = (action == rule.on_post and rule.what_changed) or rule.what
-            _note(request, action, what, is_form=is_form)
+            _note(request, action, what, rule.detail, is_form=is_form)
         return response
 
 
@@ -44,7 +44,7 @@ def _action(rule: Rule, request: HttpRequest, response: HttpResponse) -> Action 
     return rule.on_get if is_reading or is_page else rule.on_post
 
 
-def _note(request: HttpRequest, action: Action, what: str, *, is_form: bool) -> None:
+def _note(request: HttpRequest, action: Action, what: str, detail: str, *, is_form: bool) -> None:
     assert request.resolver_match
     member = request.user if isinstance(request.user, User) else None
     subjects = _subjects(request)
@@ -60,7 +60,9 @@ def _note(request: HttpRequest, action: Action, what: str, *, is_form: bool) -> 
         subjects = own or [Subject(member.clinic_id)]
     if subjects:
         folds = action != Action.EXPORTED and not is_form
-        trail.write(action, what, subjects, by=member, means=means, folds_repeats=folds)
+        trail.write(
+            action, what, subjects, by=member, means=means, detail=detail, folds_repeats=folds
+        )
 
 
 def _subjects(request: HttpRequest) -> list[Subject]:

@@ -12,7 +12,7 @@ class Means(models.TextChoices):
 
 
 class AuditEntry(models.Model):
-    """One line of the trail. It holds ids and Hearken's own words, and nothing that was typed."""
+    """One line of the trail. Of a patient or a candidate it holds only ids."""
 
     clinic = models.ForeignKey(Clinic, models.CASCADE, related_name="+", db_index=False)
     at = models.DateTimeField(auto_now_add=True)
@@ -20,6 +20,8 @@ class AuditEntry(models.Model):
     means = models.CharField(max_length=8, choices=Means)
     action = models.CharField(max_length=16, choices=Action)
     what = models.CharField(max_length=200)
+    # For a change to the team: the address invited, or the old and the new role, name or email.
+    detail = models.TextField(blank=True)
     # Plain ids and not keys, since an entry outlives its records. An erasure empties them.
     person_id = models.UUIDField(null=True, db_index=True)
     record_id = models.UUIDField(null=True, db_index=True)

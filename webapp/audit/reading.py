@@ -1,4 +1,4 @@
-"""The trail in words. Names are looked up as it is read, so that it stores none."""
+"""The trail in words. Names are looked up as it is read, so that it stores no patient's."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -13,7 +13,18 @@ from webapp.accounts.models import User
 from webapp.audit.models import AuditEntry, Means
 from webapp.core import people
 
-COLUMNS = ["time", "by", "means", "action", "what", "about", "person_id", "record", "record_id"]
+COLUMNS = [
+    "time",
+    "by",
+    "means",
+    "action",
+    "what",
+    "about",
+    "person_id",
+    "record",
+    "record_id",
+    "detail",
+]
 # The records that have a page, by the name of its URL.
 PAGES = {"recordings.sample": "sample", "patients.patientsession": "session"}
 
@@ -64,6 +75,7 @@ def _row(line: Line) -> dict[str, str]:
         "person_id": str(entry.person_id or ""),
         "record": entry.record_kind.rpartition(".")[2],
         "record_id": str(entry.record_id or ""),
+        "detail": entry.detail,
     }
 
 

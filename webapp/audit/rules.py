@@ -4,7 +4,7 @@ That module has `URLS`, from a URL's name to its rule. It may also have `RECORDS
 argument's name to the model whose id it holds, by which the trail finds whom a request is about.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from django.db import models
@@ -31,6 +31,7 @@ class Rule:
     on_post: Action | None
     # In place of `what`, for a post that was accepted.
     what_changed: str = ""
+    detail: str = ""
 
 
 def page(what: str, what_changed: str = "") -> Rule:
@@ -63,6 +64,12 @@ def about(request: HttpRequest, *records: models.Model) -> None:
 def accepted(request: HttpRequest) -> None:
     """Say that a post made its change, where it is answered with a page and not a redirect."""
     request.__dict__["audited_as_accepted"] = True
+
+
+def described(request: HttpRequest, *, what: str = "", detail: str = "") -> None:
+    """Say more of a change than its URL's rule can. An erasure does not reach `detail`."""
+    rule = request.__dict__["audit_rule"]
+    request.__dict__["audit_rule"] = replace(rule, what_changed=what, detail=detail)
 
 
 def unchanged(request: HttpRequest) -> None:

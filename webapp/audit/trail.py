@@ -60,10 +60,11 @@ def write(
     *,
     by: User | None,
     means: Means,
+    detail: str = "",
     folds_repeats: bool = False,
 ) -> None:
     """A full disk must not stop a clinic from reading, so the server's log then takes the entry."""
-    shared = {"action": action, "what": what, "by": by, "means": means}
+    shared = {"action": action, "what": what, "detail": detail, "by": by, "means": means}
     if folds_repeats:
         since = timezone.now() - REPEATS_FOLDED_WITHIN
         recent = AuditEntry.objects.filter(clinic=subjects[0].clinic_id, at__gt=since, **shared)

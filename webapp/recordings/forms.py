@@ -15,6 +15,7 @@ from ml.reading.miscues import check_passage
 from ml.reading.passages import PASSAGES
 from ml.types import InputError
 from webapp.accounts.models import Clinic
+from webapp.core import locks
 from webapp.core.forms import explained
 from webapp.jobs.models import Source
 from webapp.recordings.models import Sample, Task
@@ -127,6 +128,13 @@ class SampleForm(forms.Form):
             self._check_repeat()
         return data
 
+    def is_still_valid(self) -> bool:
+        """In the transaction that adds the sample, since the same file may have come meanwhile."""
+        if self._checksum:
+            locks.hold(f"upload {self._checksum}")
+            self._refuse_repeat()
+        return self.is_valid()
+
     def describe(self, sample: Sample) -> Sample:
         """Fill in what the form says of the sample."""
         data = self.cleaned_data
@@ -197,6 +205,9 @@ class SampleForm(forms.Form):
         if self.errors or not self._uploaded:
             return
         self._checksum = checksum_of(self.cleaned_data["file"])
+        self._refuse_repeat()
+
+    def _refuse_repeat(self) -> None:
         self.earlier = uploads_of(self._checksum, self._clinic).first()
         if self.earlier and not self.cleaned_data["add_again"]:
             session = self.earlier.session

@@ -7,10 +7,11 @@ from django import forms
 from django.contrib.auth import authenticate
 from django.contrib.auth import forms as auth_forms
 from django.contrib.auth.password_validation import validate_password
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from ml.options import ModelSet
-from webapp.accounts import access, two_factor
+from webapp.accounts import access, services, two_factor
 from webapp.accounts.models import CLINICAL_ROLES, Clinic, Role, User, canonical_email
 from webapp.core.forms import explained
 from webapp.core.submissions.edits import EditForm
@@ -128,6 +129,10 @@ class PasswordChangeForm(auth_forms.PasswordChangeForm):
         check_own_password(self.request, password)
         return password
 
+    def save(self, commit: bool = True) -> User:
+        services.change_password(self.user, self.cleaned_data["new_password1"])
+        return self.user
+
 
 class NewPasswordForm(forms.Form):
     password = forms.CharField(
@@ -152,10 +157,28 @@ class AccountForm(NewPasswordForm):
     field_order = ["name", "email", "password"]
 
     def clean_email(self) -> str:
-        email = canonical_email(self.cleaned_data["email"])
-        if User.objects.filter(email=email).exists():
-            raise forms.ValidationError("This address already has an account. Use another one.")
-        return email
+        return unused_email(self.cleaned_data["email"], User.objects.all())
+
+
+class MemberDetailsForm(EditForm, forms.ModelForm):
+    name = forms.CharField(max_length=120)
+    email = forms.EmailField(
+        max_length=254, help_text="The address to sign in with, and where a reset link is sent."
+    )
+
+    class Meta:
+        model = User
+        fields = ["name", "email"]
+
+    def clean_email(self) -> str:
+        return unused_email(self.cleaned_data["email"], User.objects.exclude(pk=self.instance.pk))
+
+
+def unused_email(typed: str, among: QuerySet[User]) -> str:
+    email = canonical_email(typed)
+    if among.filter(email=email).exists():
+        raise forms.ValidationError("This address already has an account. Use another one.")
+    return email
 
 
 class NewClinicForm(forms.ModelForm):

@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from webapp.team.views import clinic, entry, idle, two_factor
+from webapp.team.views import clinic, details, entry, idle, two_factor
 
 urlpatterns = [
     path("", entry.home, name="home"),
@@ -14,6 +14,7 @@ urlpatterns = [
     path("two-factor/recovery/", two_factor.renew_recovery_codes, name="renew_recovery_codes"),
     path("two-factor/off/", two_factor.switch_off, name="switch_off_two_factor"),
     path("sign-out/", LogoutView.as_view(), name="sign_out"),
+    path("account/", details.own_details, name="own_details"),
     path("password/", entry.ChangePassword.as_view(), name="change_password"),
     path("set-up/<slug:token>/", entry.set_up, name="set_up"),
     path("join/<slug:token>/", entry.join, name="join"),
@@ -23,6 +24,7 @@ urlpatterns = [
     path("settings/sign-in/", clinic.sign_in_rules, name="sign_in_rules"),
     path("team/", clinic.team, name="team"),
     path("team/<uuid:member_id>/", clinic.membership, name="membership"),
+    path("team/<uuid:member_id>/details/", details.member_details, name="member_details"),
     path("team/<uuid:member_id>/reset-link/", clinic.issue_reset_link, name="issue_reset_link"),
     path("team/<uuid:member_id>/two-factor/", clinic.reset_two_factor, name="reset_two_factor"),
     path("invitations/<uuid:link_id>/revoke/", clinic.revoke_invitation, name="revoke_invitation"),

@@ -11,6 +11,8 @@ ALLOWED = {
     "renew_recovery_codes": MEMBERS | OUTSIDER,
     "switch_off_two_factor": MEMBERS | OUTSIDER,
     "sign_out": MEMBERS | OUTSIDER,
+    "own_details": MEMBERS | OUTSIDER,
+    "member_details": ADMINS,
     "change_password": MEMBERS | OUTSIDER,
     "set_up": ANYONE,
     "join": ANYONE,

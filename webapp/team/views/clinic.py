@@ -1,5 +1,6 @@
 """What an admin manages: the team and the clinic's settings."""
 
+from typing import Any
 from uuid import UUID
 
 from django.conf import settings
@@ -9,8 +10,8 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from webapp.accounts import access, links, services, two_factor
-from webapp.accounts.models import Clinic
-from webapp.audit.rules import accepted
+from webapp.accounts.models import Clinic, User
+from webapp.audit.rules import accepted, described, unchanged
 from webapp.core.forms import submitted
 from webapp.core.submissions.edits import editing
 from webapp.portal.links import address
@@ -21,8 +22,10 @@ def team(request: HttpRequest) -> HttpResponse:
     admin = access.admin(request)
     form = forms.InvitationForm(submitted(request), clinic=admin.clinic)
     if form.is_valid():
-        path = links.for_invitation(**form.cleaned_data, by=admin)
-        return _show_link(request, path, form.cleaned_data["email"], is_invitation=True)
+        email, role = form.cleaned_data["email"], form.cleaned_data["role"]
+        path = links.for_invitation(email, role, by=admin)
+        described(request, detail=f"{email}, as {role}")
+        return _show_link(request, path, email, is_invitation=True)
     members = list(access.team(request).select_related("successor"))
     context = {
         "form": form,
@@ -35,7 +38,9 @@ def team(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def revoke_invitation(request: HttpRequest, link_id: UUID) -> HttpResponse:
-    links.redeem(access.invitation(request, link_id))
+    invitation = access.invitation(request, link_id)
+    links.redeem(invitation)
+    described(request, detail=invitation.email)
     messages.success(request, "The invitation no longer works.")
     return redirect("team")
 
@@ -48,6 +53,7 @@ def membership(request: HttpRequest, member_id: UUID) -> HttpResponse:
     form = forms.MembershipForm(submitted(request), initial=initial, member=member, admin=admin)
     if form.is_valid():
         chosen = {**form.cleaned_data, "successor": form.cleaned_data["successor"] or admin}
+        _describe_change(request, member, chosen)
         services.change_membership(member, **chosen)
         messages.success(request, "The change is saved.")
         return redirect("team")
@@ -94,6 +100,17 @@ def sign_in_rules(request: HttpRequest) -> HttpResponse:
         messages.success(request, "The rules for signing in are saved.")
         return redirect("clinic_settings")
     return render(request, "team/sign_in_rules.html", {"form": form})
+
+
+def _describe_change(request: HttpRequest, member: User, chosen: dict[str, Any]) -> None:
+    role = f"{member.role} to {chosen['role']}" if member.role != chosen["role"] else ""
+    if member.is_active != chosen["is_active"]:
+        deed = "removing a member" if member.is_active else "letting a member back in"
+        described(request, what=f"the team, by {deed}", detail=role)
+    elif role:
+        described(request, what="a member's role", detail=role)
+    elif member.can_take_work or member.successor == chosen["successor"]:
+        unchanged(request)
 
 
 def _show_link(request: HttpRequest, path: str, email: str, *, is_invitation: bool) -> HttpResponse:

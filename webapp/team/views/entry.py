@@ -15,7 +15,7 @@ from django.urls import reverse_lazy
 from ml.types import InputError
 from webapp.accounts import links, services, two_factor
 from webapp.accounts.models import Clinic, Purpose, User
-from webapp.audit.rules import about
+from webapp.audit.rules import about, described
 from webapp.audit.sign_ins import note_refusal
 from webapp.core import mail
 from webapp.core.forms import submitted
@@ -99,7 +99,10 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     form = forms.AccountForm(submitted(request), initial={"email": link.email})
     form.fields["email"].disabled = True
     if form.is_valid():
-        return _enter(request, services.accept_invitation(link, **form.cleaned_data))
+        member = services.accept_invitation(link, **form.cleaned_data)
+        about(request, member)
+        described(request, detail=f"{member.email}, as {member.role}")
+        return _enter(request, member)
     return render(request, "team/join.html", {"form": form, "link": link})
 
 
