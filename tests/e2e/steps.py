@@ -29,6 +29,19 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
+def double_tap(page, name):
+    """The second tap lands on the recorder's next button. The page times it, so load cannot."""
+    button = page.get_by_role("button", name=name, exact=True)
+    expect(button).to_be_enabled()
+    button.evaluate(
+        """async (button) => {
+            button.click();
+            await new Promise((resolve) => setTimeout(resolve, 150));
+            document.querySelector('[data-do]:not([hidden])')?.click();
+        }"""
+    )
+
+
 def follow(page, name):
     page.get_by_role("link", name=name, exact=True).first.click()
 

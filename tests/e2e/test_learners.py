@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from ml.audio.decode import SAMPLE_RATE, decode
-from tests.e2e.steps import follow, inspect, press, set_up, wait_for_audio
+from tests.e2e.steps import double_tap, follow, inspect, press, set_up, wait_for_audio
 from tests.media import joined, silence, write_media
 from tests.server import ADMIN, CHECKOUT, MODELS_PATIENCE_SECONDS, Server, wait_until
 from tests.shared import DATA, needs_shared
@@ -109,6 +109,9 @@ def start(page, number):
 def test_an_assessor_hears_referred_work_and_sets_its_grade(assessor):
     page = assessor
     inspect(page, "learners-queue")
+    follow(page, "To do")
+    inspect(page, "to-do-learners")
+    follow(page, "Learners")
     follow(page, "Test Learner")
     inspect(page, "learners-result")
     press(page, "Hear “go”")
@@ -167,7 +170,7 @@ def test_a_candidate_is_timed_and_loses_nothing_to_a_reload(assessor, clinic):
     inspect(page, "taking-thinking")
     page.reload()
     start(page, 2)
-    press(page, "Speak now")
+    double_tap(page, "Speak now")
     expect(page.get_by_role("timer")).to_have_text(re.compile(r"0:(5[0-6]|[1-4]\d) left"))
     page.reload()
     expect(page.get_by_role("heading", name="The test is finished")).to_be_visible()

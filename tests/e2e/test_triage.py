@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.steps import add_patient, follow, inspect, press, set_up, wait_for_draft
+from tests.e2e.steps import add_patient, double_tap, follow, inspect, press, set_up, wait_for_draft
 from tests.media import babble, corpus_rows, corpus_samples, joined, silence, write_media
 from tests.server import MODELS_PATIENCE_SECONDS, wait_until
 from tests.shared import needs_shared
@@ -250,3 +250,61 @@ def test_a_recording_survives_a_reload_and_a_server_restart(server, page, phone_
     inspect(phone, "family-sent")
     ((duration_ms,),) = server.query("SELECT duration_ms FROM triage_submission")
     assert duration_ms > 3000
+
+
+def test_nothing_is_lost_to_a_double_tap_a_closed_tab_or_a_new_link(
+    server, page, phone_hearing, tmp_path
+):
+    phone = phone_hearing(write_media(tmp_path / "talk.wav", joined(*[babble(1)] * 8)))
+    video = write_media(tmp_path / "home.mov", np.tile(babble(2), 36), video="mpeg4")
+    set_up(page, server.start("--no-worker"))
+    follow(page, "Triage")
+    follow(page, "Invite a family")
+    page.get_by_label("Who is being referred").fill("Sam")
+    press(page, "Make the link")
+    phone.goto(link := shared_link(page))
+    agree(phone)
+    answer_questions(phone, "Sam Test", f"{date.today().year - 4}-01-01", distress="Yes")
+
+    follow(phone, "Go on without the check")
+    double_tap(phone, "Start recording")
+    expect(phone.get_by_role("timer")).to_have_text(re.compile("0:(0[3-9]|[1-5])"))
+    double_tap(phone, "Stop")
+    expect(phone.get_by_text("Not sent yet")).to_be_visible()
+
+    phone.goto(f"{link}tasks/video/")
+    held = []
+    phone.route(re.compile(f"offset={PART_BYTES}"), lambda route: held.append(route))
+    with phone.expect_file_chooser() as chooser:
+        press(phone, "Choose a video")
+    chooser.value.set_files(video)
+    double_tap(phone, "Send")
+    assert phone.get_by_role("button", name="Stop sending").is_visible()
+    wait_until(lambda: phone.wait_for_timeout(50) or held)
+    tab = phone.context.new_page()
+    phone.close()
+
+    tab.goto(link)
+    expect(tab.get_by_role("link", name="Finish sending")).to_have_count(2)
+    press(tab, "Finish without a recording")
+    inspect(tab, "family-unsent")
+    assert server.query("SELECT finished_at FROM triage_familylink") == [(None,)]
+
+    follow(page, "To do")
+    inspect(page, "to-do-referral")
+    follow(page, "Sam Test")
+    follow(page, "Ask for another sample")
+    press(page, "Make the link")
+    tab.goto(link := shared_link(page))
+    follow(tab, "Finish sending “Send a video from home”")
+    heading(tab, "it has arrived")
+    tab.goto(link)
+    follow(tab, "Finish sending “Play together”")
+    press(tab, "Send")
+    heading(tab, "it has arrived")
+    tab.goto(link)
+    press(tab, "Finish")
+    expect(tab.get_by_text("2 recordings")).to_be_visible()
+    inspect(tab, "family-receipt-of-two")
+    tab.goto(f"{server.url}/refer/mistyped/")
+    inspect(tab, "family-not-found")
