@@ -15,7 +15,6 @@ from webapp.history.models import SeverityRating
 from webapp.jobs.models import Source
 from webapp.patients.models import Patient, PatientSession
 from webapp.patients.services import save_patient
-from webapp.portal import uploads
 from webapp.portal.models import Upload
 from webapp.portal.sound import listen
 from webapp.recordings import services as recordings
@@ -117,10 +116,10 @@ def _file(sample: Sample, submission: Submission) -> None:
 
 
 @transaction.atomic
-def finish(link: FamilyLink) -> None:
+def finish(link: FamilyLink, *, leaves_unsent: bool) -> None:
     unfinished = FamilyLink.objects.filter(pk=link.pk, finished_at=None)
     if unfinished.update(finished_at=timezone.now()) and link.referral:
-        left = ", with a recording left unsent" if uploads.interrupted(link=link).exists() else ""
+        left = ", with a recording left unsent" if leaves_unsent else ""
         _note(link.referral, f"Finished sending{left}")
 
 

@@ -100,9 +100,9 @@ def tasks(request: HttpRequest, link: FamilyLink) -> HttpResponse:
     journey, is_home = Journey(link), link.purpose == Purpose.HOME
     if not journey.may_record:
         return redirect(link)
-    leaves_nothing = not journey.interrupted or "without_unsent" in request.POST
-    if request.method == "POST" and not is_home and leaves_nothing:
-        intake.finish(link)
+    leaves_unsent = "without_unsent" in request.POST
+    if request.method == "POST" and not is_home and (leaves_unsent or not journey.interrupted):
+        intake.finish(link, leaves_unsent=leaves_unsent)
         about(request, link.patient)
         return redirect(link)
     today = timezone.localdate()
