@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 from ml.formats.csv_rows import filled_rows, possible_headers
@@ -34,7 +35,7 @@ class ManifestRow:
     answer: Answer
 
 
-def read_manifest(path: Path) -> list[ManifestRow]:
+def read_manifest(path: Path, warn: Callable[[str], None]) -> list[ManifestRow]:
     """Raises InputError, naming the line, for a manifest that is ambiguous."""
     text = read_text(path)
     if "\0" in text[:_SIGNATURE]:
@@ -47,7 +48,13 @@ def read_manifest(path: Path) -> list[ManifestRow]:
         if line > header_line and cells != header and not _is_note(cells)
     }
     rows = [_row(line, cells, columns, len(header)) for line, cells in lines.items()]
-    _check_unknown(header, columns, lines.values())
+    for name, cells in _unknown_columns(header, lines.values()).items():
+        if missing := [f"“{key}”" for key in _could_be(cells, rows) if key not in columns]:
+            raise InputError(
+                f"The heading {name} is not known. Rename it {' or '.join(missing)}, "
+                "or begin it with # to have the column ignored."
+            )
+        warn(f"The heading {name} is not known, so its column is ignored.")
     if not rows:
         raise InputError("The manifest has headings, but no answers beneath them.")
     # It is said of the person, so once is enough.
@@ -87,20 +94,25 @@ def _columns(header: list[str]) -> dict[str, int]:
     return columns
 
 
-def _check_unknown(header: list[str], columns: dict[str, int], rows: Collection[list[str]]) -> None:
-    """A column that may be a missing one under another name would change grades if passed over."""
-    missing = [f"“{key}”" for key in _HEADINGS if key not in columns]
+def _unknown_columns(header: list[str], lines: Collection[list[str]]) -> dict[str, list[str]]:
+    """Their cells by their names, but for those that are empty or marked with #."""
+    unknown = {}
     for place, heading in enumerate(header):
-        if not missing or place in columns.values() or heading.startswith("#"):
-            continue
-        cells = [row[place] for row in rows if place < len(row)]
-        filled = [cell for cell in cells if cell and not _NOTHING.fullmatch(cell)]
-        if filled and not _are_numbers(filled):
-            name = f"“{heading[:40]}”" if heading else f"of column {place + 1}"
-            raise InputError(
-                f"The heading {name} is not known. Rename it {' or '.join(missing)}, "
-                "or begin it with # to have the column ignored."
-            )
+        cells = [line[place] if place < len(line) else "" for line in lines]
+        cells = ["" if _NOTHING.fullmatch(cell) else cell for cell in cells]
+        if any(cells) and not (_meaning(heading) or heading.startswith("#")):
+            unknown[f"“{heading[:40]}”" if heading else f"of column {place + 1}"] = cells
+    return unknown
+
+
+def _could_be(cells: list[str], rows: list[dict[str, str]]) -> list[str]:
+    """The columns under whose headings these cells would change a grade."""
+    if _are_numbers(cells):
+        return []
+    said = [cell.lower() for cell in cells]
+    is_free_speech = [not row["text"] for row in rows]
+    has_words = bool(set(compress(said, is_free_speech)) - _YES - _NO)
+    return ["text", "prompt"] * has_words + ["stutters"] * bool(_YES & set(said))
 
 
 def _are_numbers(cells: list[str]) -> bool:

@@ -76,7 +76,7 @@ def _read(manifest: Path) -> list["ManifestRow"]:
     from ml.grading.manifest import read_manifest
 
     try:
-        return read_manifest(manifest)
+        return read_manifest(manifest, lambda text: batch.complain(manifest, InputError(text)))
     except InputError as error:
         raise InputError(f"{manifest}: {error}") from error
 

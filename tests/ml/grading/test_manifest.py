@@ -16,10 +16,10 @@ CLEAN = (
 )
 
 
-def read(folder, content):
+def read(folder, content, warn=print):
     path = folder / "manifest.csv"
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return read_manifest(path)
+    return read_manifest(path, warn)
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,9 @@ def test_a_manifest_reads_the_same_however_it_was_saved(saved, tmp_path):
         ("candidate,file,text\nA,a.wav,Yes, it is.", "Line 2 has more cells"),
         ('candidate,file,text\nA,a.wav,"Yes\nB,b.wav,No', "Line 2 has a quotation mark"),
         ("candidate,file,stutters\nA,a.wav,a little", "Line 2 has “a little” for stutters"),
-        ("candidate,file,text,question\nA,a.wav,,Why?", "“question” .* “prompt” or “stutters”"),
+        ("candidate,file,text,question\nA,a.wav,,Why?", "“question” .* Rename it “prompt”,"),
+        ("candidate,file,prompt,passage\nA,a.wav,Read this,We ran.", "Rename it “text”,"),
+        ("candidate,file,text,disfluent\nA,a.wav,Hi,Yes\nB,b.wav,Hi,mild", "it “stutters”,"),
         ("candidate,file,stuters\nA,a.wav,1\nB,b.wav,0", "“stuters” is not known"),
         ("candidate,file,,text\nA,a.wav,Why?,", "heading of column 3"),
         (b"PK\x03\x04\x14\0\0\0", "workbook"),
@@ -70,10 +72,22 @@ def test_an_ambiguous_manifest_is_refused_with_its_cause(saved, cause, tmp_path)
         read(tmp_path, saved)
 
 
-def test_a_column_that_is_marked_empty_or_of_numbers_is_passed_over(tmp_path):
-    (row,) = read(tmp_path, "candidate,file,# notes,spare,age\nA,a.wav,Was late,NA,12")
+@pytest.mark.parametrize(
+    ("saved", "ignored"),
+    [
+        ("candidate,file,text,# notes,spare\nA,a.wav,Hi,Was late,NA", []),
+        ("candidate,file,text,age,teacher\nA,a.wav,Hi,12,Test Teacher", ["age", "teacher"]),
+        ("candidate,file,text,stutters,paid\nA,a.wav,Hi,no,yes", ["paid"]),
+    ],
+)
+def test_a_column_that_could_change_no_grade_is_passed_over_by_name(saved, ignored, tmp_path):
+    warnings = []
+    (row,) = read(tmp_path, saved, warnings.append)
 
-    assert row.answer == Answer(tmp_path / "a.wav")
+    assert row.answer == Answer(tmp_path / "a.wav", "Hi")
+    assert warnings == [
+        f"The heading “{name}” is not known, so its column is ignored." for name in ignored
+    ]
 
 
 @settings(derandomize=True, suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -83,4 +97,4 @@ def test_any_prompt_that_a_spreadsheet_writes_is_read_back(tmp_path, middle, del
         rows = [("prompt", "file", "candidate"), (f"Why {middle}?", "a.wav", "A")]
         csv.writer(file, delimiter=delimiter).writerows(rows)
 
-    assert read_manifest(tmp_path / "m.csv")[0].answer.prompt == f"Why {middle}?"
+    assert read_manifest(tmp_path / "m.csv", print)[0].answer.prompt == f"Why {middle}?"
