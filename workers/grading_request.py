@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ml.grading.joining import NO_MARKS
-from ml.grading.types import Answer, Grade, Referral, Response
+from ml.grading.types import Answer, Grade, ReferralReason, Response
 from ml.options import Options
 from ml.types import InputError, Notice, Progress, Stage
 
@@ -68,7 +68,7 @@ def _respond(grader: "Grader", task: Task, progress: Progress) -> Response:
         response = grader.grade_answer(task.answer, progress)
     except InputError as refusal:
         return Response(
-            referrals=(Referral.UNREADABLE,),
+            referrals=(ReferralReason.UNREADABLE,),
             stutters=task.answer.stutters,
             warnings=(Notice("unreadable", str(refusal)),),
         )
@@ -79,5 +79,5 @@ def _without_marks(response: Response) -> Response:
     return replace(
         response,
         scores=response.scores and NO_MARKS,
-        referrals=tuple(dict.fromkeys((Referral.OFF_TOPIC, *response.referrals))),
+        referrals=tuple(dict.fromkeys((ReferralReason.OFF_TOPIC, *response.referrals))),
     )

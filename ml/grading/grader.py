@@ -12,7 +12,7 @@ from ml.grading.feedback import on_grammar
 from ml.grading.folder import PACKAGED_GRADER, GraderFolder
 from ml.grading.joining import NO_MARKS, join
 from ml.grading.language.scale import OFF_TOPIC_BELOW
-from ml.grading.types import Answer, Grade, Referral, Response
+from ml.grading.types import Answer, Grade, ReferralReason, Response
 from ml.grading.written import written_response
 from ml.pipeline import Analyser
 from ml.reading.miscues import passage_words
@@ -48,7 +48,9 @@ class Grader:
             response = self._spoken(answer, text, progress)
         if not text and not response.referrals:
             response = self._examined(response, answer.prompt)
-        if response.scores and {Referral.OFF_TOPIC, Referral.NOT_THE_TEXT} & {*response.referrals}:
+        if response.scores and {ReferralReason.OFF_TOPIC, ReferralReason.NOT_THE_TEXT} & {
+            *response.referrals
+        }:
             response = replace(response, scores=NO_MARKS)
         return replace(
             response,
@@ -88,8 +90,8 @@ class Grader:
         own = [word for word in words if word not in FILLERS and not word.endswith("-")]
         on_topic = round(self._examiner.on_topic(prompt, words), 3) if prompt else None
         faults = {
-            Referral.OFF_TOPIC: on_topic is not None and on_topic < OFF_TOPIC_BELOW,
-            Referral.TOO_SHORT: len(own) < FEWEST_ANSWER_WORDS,
+            ReferralReason.OFF_TOPIC: on_topic is not None and on_topic < OFF_TOPIC_BELOW,
+            ReferralReason.TOO_SHORT: len(own) < FEWEST_ANSWER_WORDS,
         }
         grammar = on_grammar(response.words, self._examiner.grammar(words))
         return replace(

@@ -11,7 +11,7 @@ from ml.grading.types import (
     Grade,
     Level,
     Part,
-    Referral,
+    ReferralReason,
     Response,
     SpeechFlow,
     SpokenWord,
@@ -77,7 +77,7 @@ def response_from_dict(data: Json) -> Response:
             )
             for each in data["feedback"]
         ),
-        referrals=tuple(map(Referral, data["referrals"])),
+        referrals=tuple(map(ReferralReason, data["referrals"])),
         read_aloud=data["read_aloud"],
         stutters=data["stutters"],
         duration_ms=data["duration_ms"],
@@ -104,7 +104,7 @@ def grade_from_dict(data: Json) -> Grade:
     return Grade(
         level=level and Level(level["value"], level["sd"], level["cefr"]),
         scores=_scores(data["scores"]),
-        referrals=tuple(map(Referral, data["referrals"])),
+        referrals=tuple(map(ReferralReason, data["referrals"])),
         words=data["words"],
     )
 

@@ -16,7 +16,7 @@ from ml.grading.types import (
     Grade,
     Level,
     Part,
-    Referral,
+    ReferralReason,
     Response,
 )
 
@@ -24,7 +24,7 @@ Scores = Mapping[Part, Estimate]
 
 NO_MARKS = dict.fromkeys(Part, Estimate(0.0, 0.0))
 # These count as no marks, or a candidate would gain by not trying. A bad file is not their doing.
-NO_ENGLISH = {Referral.SILENT, Referral.OTHER_LANGUAGE}
+NO_ENGLISH = {ReferralReason.SILENT, ReferralReason.OTHER_LANGUAGE}
 # The share of a score's error variance that all of one speaker's sentences have in common, and
 # that more of them cannot average away. `hearken evaluate` measures it.
 SHARED_ERROR = 0.2
@@ -75,13 +75,13 @@ def join(responses: Sequence[Response], from_words: scale.Level | None) -> Grade
     """`from_words` is the level that the candidate's own words show."""
     referrals = {referral for response in responses for referral in response.referrals}
     if is_often_broken([response.flow for response in responses if response.flow]):
-        referrals.add(Referral.SPEECH_FLOW)
+        referrals.add(ReferralReason.SPEECH_FLOW)
     scores = candidate_scores(responses)
     if from_words is None:
         if not responses or any(r.earns_marks and not r.read_aloud for r in responses):
-            referrals.add(Referral.TOO_SHORT)
+            referrals.add(ReferralReason.TOO_SHORT)
         elif scores and scores[Part.TOTAL].sd > UNCERTAIN_TOTAL_SD:
-            referrals.add(Referral.UNCERTAIN)
+            referrals.add(ReferralReason.UNCERTAIN)
         return Grade(None, scores, _in_order(referrals))
     value, sd = from_words.value, from_words.sd
     if totals := [r.scores[Part.TOTAL].value for r in responses if r.scores and r.earns_marks]:
@@ -89,11 +89,11 @@ def join(responses: Sequence[Response], from_words: scale.Level | None) -> Grade
         # The interval is not narrowed, since nothing has measured what the sound adds.
         value += apart * sd**2 / (sd**2 + SOUND_SD_IN_LEVELS**2)
         if abs(apart) > MOST_LEVELS_APART:
-            referrals.add(Referral.UNCERTAIN)
+            referrals.add(ReferralReason.UNCERTAIN)
     if from_words.words < FEWEST_WORDS:
-        referrals.add(Referral.TOO_SHORT)
+        referrals.add(ReferralReason.TOO_SHORT)
     if sd > scale.UNCERTAIN_SD:
-        referrals.add(Referral.UNCERTAIN)
+        referrals.add(ReferralReason.UNCERTAIN)
     level = Level(round(value, 2), round(sd, 2), scale.cefr(round(value, 2)))
     return Grade(level, scores, _in_order(referrals), from_words.words)
 
@@ -103,5 +103,5 @@ def _level_by_sound(total: float) -> float:
     return min(HIGHEST_LEVEL, max(LOWEST_LEVEL, level))
 
 
-def _in_order(referrals: set[Referral]) -> tuple[Referral, ...]:
-    return tuple(referral for referral in Referral if referral in referrals)
+def _in_order(referrals: set[ReferralReason]) -> tuple[ReferralReason, ...]:
+    return tuple(referral for referral in ReferralReason if referral in referrals)

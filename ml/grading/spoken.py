@@ -18,7 +18,7 @@ from ml.grading.scorer import Scorer
 from ml.grading.sound import through_codec
 from ml.grading.speech_flow import flow_of
 from ml.grading.stutter_removal import FluentAudio, remove_stutters, untouched
-from ml.grading.types import Referral, Response, SpokenWord
+from ml.grading.types import ReferralReason, Response, SpokenWord
 from ml.text.lexicon import FILLERS
 from ml.types import Progress, Span
 
@@ -56,12 +56,12 @@ class SpeechMarker:
         own = [n for n, word in enumerate(words) if not word.set_aside and word.text not in FILLERS]
         response = Response(words, warnings=quality_warnings(fluent.samples, heard.speech))
         if not heard.speech or not (text or own):
-            return replace(response, referrals=(Referral.SILENT,))
+            return replace(response, referrals=(ReferralReason.SILENT,))
         if not text and heard.english < LEAST_ENGLISH:
-            return replace(response, referrals=(Referral.OTHER_LANGUAGE,))
+            return replace(response, referrals=(ReferralReason.OTHER_LANGUAGE,))
         pieces = listener.examine(heard, text or [words[n].text for n in own], progress)
         if not pieces or (text and not self.scorer.is_the_text(list(pieces.values()))):
-            return replace(response, scores=NO_MARKS, referrals=(Referral.NOT_THE_TEXT,))
+            return replace(response, scores=NO_MARKS, referrals=(ReferralReason.NOT_THE_TEXT,))
         scores = self._scores(pieces, read_aloud=bool(text))
         faults = self._faults(pieces, fluent, read_aloud=bool(text))
         if not text:
@@ -73,7 +73,7 @@ class SpeechMarker:
             response,
             scores=for_share_read(scores, share),
             feedback=tuple(feedback.on_reading(words, text, faults)),
-            referrals=(Referral.TOO_SHORT,) if share < LEAST_SHARE_READ else (),
+            referrals=(ReferralReason.TOO_SHORT,) if share < LEAST_SHARE_READ else (),
         )
 
     def _words(self, heard: Heard, fluent: FluentAudio) -> tuple[SpokenWord, ...]:

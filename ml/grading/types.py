@@ -22,7 +22,7 @@ class Part(StrEnum):
     PROSODY = "prosody"
 
 
-class Referral(StrEnum):
+class ReferralReason(StrEnum):
     """Why a person should look."""
 
     OFF_TOPIC = "off_topic"
@@ -41,14 +41,15 @@ class Referral(StrEnum):
 
 
 _REFERRAL_MESSAGES = {
-    Referral.OFF_TOPIC: "An answer does not seem to fit its question, so it earned no marks.",
-    Referral.SILENT: "No speech was found in an answer.",
-    Referral.TOO_SHORT: "Too little was said to judge.",
-    Referral.OTHER_LANGUAGE: "An answer does not sound like English.",
-    Referral.NOT_THE_TEXT: "What was read does not seem to be the text, so it earned no marks.",
-    Referral.UNREADABLE: "An answer's file could not be used.",
-    Referral.UNCERTAIN: "The grade is too uncertain to stand without a person.",
-    Referral.SPEECH_FLOW: "The flow of the speech may have lowered the scores unfairly, so a "
+    ReferralReason.OFF_TOPIC: "An answer does not seem to fit its question, so it earned no marks.",
+    ReferralReason.SILENT: "No speech was found in an answer.",
+    ReferralReason.TOO_SHORT: "Too little was said to judge.",
+    ReferralReason.OTHER_LANGUAGE: "An answer does not sound like English.",
+    ReferralReason.NOT_THE_TEXT: "What was read does not seem to be the text, so it earned "
+    "no marks.",
+    ReferralReason.UNREADABLE: "An answer's file could not be used.",
+    ReferralReason.UNCERTAIN: "The grade is too uncertain to stand without a person.",
+    ReferralReason.SPEECH_FLOW: "The flow of the speech may have lowered the scores unfairly, so a "
     "person should listen.",
 }
 
@@ -133,7 +134,7 @@ class Response:
     # The probability that it fits its prompt.
     on_topic: float | None = None
     feedback: tuple[Feedback, ...] = ()
-    referrals: tuple[Referral, ...] = ()
+    referrals: tuple[ReferralReason, ...] = ()
     # Words that were read aloud are not the candidate's own, so they do not show a level.
     read_aloud: bool = False
     stutters: bool = False
@@ -145,7 +146,7 @@ class Response:
 
     @property
     def earns_marks(self) -> bool:
-        return set(self.referrals) <= {Referral.TOO_SHORT}
+        return set(self.referrals) <= {ReferralReason.TOO_SHORT}
 
     @property
     def graded_words(self) -> list[str]:
@@ -159,7 +160,7 @@ class Grade:
     level: Level | None = None
     # The means of the answers' scores.
     scores: Mapping[Part, Estimate] | None = None
-    referrals: tuple[Referral, ...] = ()
+    referrals: tuple[ReferralReason, ...] = ()
     # How many of the candidate's own words the level rests on.
     words: int = 0
 

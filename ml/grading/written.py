@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 from ml.formats.transcript import parse, read_text
-from ml.grading.types import Referral, Response, SpokenWord
+from ml.grading.types import ReferralReason, Response, SpokenWord
 from ml.text.lexicon import FILLERS, is_known
 from ml.types import UNINTELLIGIBLE, Speaker
 
@@ -20,7 +20,7 @@ def written_response(path: Path, text: Sequence[str]) -> Response:
     """`text` is what was to be read aloud, if anything."""
     written = read_text(path)
     if not any(map(str.isalnum, written)):
-        return Response(referrals=(Referral.SILENT,))
+        return Response(referrals=(ReferralReason.SILENT,))
     read = parse(written)
     tokens = [word.text.lower() for word in read.words if word.speaker is Speaker.PATIENT]
     return Response(
@@ -30,16 +30,16 @@ def written_response(path: Path, text: Sequence[str]) -> Response:
     )
 
 
-def _referrals(tokens: Sequence[str], text: Sequence[str]) -> tuple[Referral, ...]:
+def _referrals(tokens: Sequence[str], text: Sequence[str]) -> tuple[ReferralReason, ...]:
     words = [t for t in tokens if t not in FILLERS and t != UNINTELLIGIBLE and not t.endswith("-")]
     if not words:
-        return (Referral.SILENT,)
+        return (ReferralReason.SILENT,)
     if text:
         blocks = SequenceMatcher(None, text, words[: 2 * len(text)], False).get_matching_blocks()
         share = sum(block.size for block in blocks) / min(len(text), len(words))
-        return (Referral.NOT_THE_TEXT,) if share < LEAST_SHARE_OF_TEXT else ()
+        return (ReferralReason.NOT_THE_TEXT,) if share < LEAST_SHARE_OF_TEXT else ()
     is_latin = any(map(str.isascii, words))
     is_foreign = sum(map(is_known, words)) < LEAST_ENGLISH_SHARE * len(words)
     if not is_latin or (is_foreign and len(words) >= WORDS_TO_TELL_LANGUAGE):
-        return (Referral.OTHER_LANGUAGE,)
+        return (ReferralReason.OTHER_LANGUAGE,)
     return ()

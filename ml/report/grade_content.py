@@ -17,7 +17,7 @@ from ml.grading.types import (
     Grade,
     Level,
     Part,
-    Referral,
+    ReferralReason,
     Response,
 )
 
@@ -29,15 +29,15 @@ PART_NAMES = {
     Part.FLUENCY: "Fluency",
     Part.PROSODY: "Rhythm and intonation",
 }
-# Beside one answer. `Referral.message` speaks of the test as a whole.
+# Beside one answer. `ReferralReason.message` speaks of the test as a whole.
 FLAGS = {
-    Referral.OFF_TOPIC: "Off topic: no marks",
-    Referral.SILENT: "No speech",
-    Referral.TOO_SHORT: "Very short",
-    Referral.OTHER_LANGUAGE: "May not be English",
-    Referral.NOT_THE_TEXT: "Not the text: no marks",
-    Referral.UNREADABLE: "File could not be used",
-    Referral.UNCERTAIN: "Uncertain",
+    ReferralReason.OFF_TOPIC: "Off topic: no marks",
+    ReferralReason.SILENT: "No speech",
+    ReferralReason.TOO_SHORT: "Very short",
+    ReferralReason.OTHER_LANGUAGE: "May not be English",
+    ReferralReason.NOT_THE_TEXT: "Not the text: no marks",
+    ReferralReason.UNREADABLE: "File could not be used",
+    ReferralReason.UNCERTAIN: "Uncertain",
 }
 NO_LEVEL = "A level needs enough of the candidate's own words, on topic."
 FEEDBACK_LIMITS = (

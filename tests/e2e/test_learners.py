@@ -22,7 +22,7 @@ from django.core.management import call_command
 call_command("migrate", verbosity=0)
 from tests.clinic import make_team
 from tests.learners import *
-from ml.grading.types import Referral
+from ml.grading.types import ReferralReason
 team = make_team("clinic.example")
 switch_on(team)
 both = {"candidate": make_candidate(team, group="Class 3B"), "test": make_test(team)}
@@ -30,9 +30,9 @@ make_result(team, grade(3.9), **both)
 said = [
     response(feedback=(GRAMMAR,), on_topic=0.97),
     response("the train leaves at three", read_aloud=True),
-    response("i like cake", scores=scores(0), on_topic=0.03, referrals=(Referral.OFF_TOPIC,)),
+    response("i like cake", scores=scores(0), on_topic=0.03, referrals=(ReferralReason.OFF_TOPIC,)),
 ]
-make_result(team, grade(referrals=(Referral.OFF_TOPIC,)), said, **both)
+make_result(team, grade(referrals=(ReferralReason.OFF_TOPIC,)), said, **both)
 """
 # Written for this test, with a learner's mistakes.
 HOME_TOWN = (

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from ml.grading.folder import PACKAGED_GRADER, GraderFolder
 from ml.grading.grades_json import FORMAT, grade_to_dict, response_to_dict
-from ml.grading.types import Referral, Response
+from ml.grading.types import ReferralReason, Response
 from ml.models.folder import ModelFolderError, find_models
 from ml.options import ModelSet, Options
 from ml.types import InputError, Notice
@@ -69,7 +69,9 @@ def run(args: argparse.Namespace) -> int:
     except OSError as error:
         batch.complain(args.out / RESULT, error)
         return batch.SOME_FAILED
-    return batch.SOME_FAILED if any(Referral.UNREADABLE in r.referrals for r in responses) else 0
+    return (
+        batch.SOME_FAILED if any(ReferralReason.UNREADABLE in r.referrals for r in responses) else 0
+    )
 
 
 def _read(manifest: Path) -> list["ManifestRow"]:
@@ -97,10 +99,10 @@ def _grade_answers(grader: "Grader", entries: Sequence["ManifestRow"]) -> list[R
         except Exception as error:  # no one file may end a night's batch
             unavailable = error if isinstance(error, ModelUnavailable) else unavailable
             batch.complain(entry.file, error)
-            notice = Notice(Referral.UNREADABLE.value, batch.cause(error))
+            notice = Notice(ReferralReason.UNREADABLE.value, batch.cause(error))
             responses.append(
                 Response(
-                    referrals=(Referral.UNREADABLE,),
+                    referrals=(ReferralReason.UNREADABLE,),
                     read_aloud=bool(answer.text),
                     stutters=answer.stutters,
                     warnings=(notice,),

@@ -7,8 +7,8 @@ from webapp.accounts.access import clinician, member
 from webapp.core.paging import page_of
 from webapp.inbox import referrals, sittings
 from webapp.inbox.forms import QueueFilter
-from webapp.inbox.piles import piles_of
 from webapp.inbox.referrals import Tab
+from webapp.inbox.to_do import to_do_lists
 from webapp.learners.access import assessor
 from webapp.patients.models import searchable
 from webapp.triage.access import referrals_of
@@ -16,7 +16,7 @@ from webapp.triage.queue import rows
 
 
 def to_do(request: HttpRequest) -> HttpResponse:
-    return render(request, "inbox/to_do.html", {"piles": piles_of(clinician(request))})
+    return render(request, "inbox/to_do.html", {"lists": to_do_lists(clinician(request))})
 
 
 def triage_queue(request: HttpRequest) -> HttpResponse:

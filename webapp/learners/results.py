@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from ml.formats.spreadsheet import Cell, write_csv
-from ml.grading.types import Feedback, Grade, Part, Referral, Response, SpokenWord
+from ml.grading.types import Feedback, Grade, Part, ReferralReason, Response, SpokenWord
 from ml.report import wording
 from ml.report.grade_content import (
     FLAGS,
@@ -76,7 +76,7 @@ class ShownAnswer:
 
     @property
     def is_off_topic(self) -> bool:
-        return Referral.OFF_TOPIC in self.response.referrals
+        return ReferralReason.OFF_TOPIC in self.response.referrals
 
     @property
     def on_topic(self) -> str:

@@ -35,7 +35,7 @@ def wording(request: HttpRequest, wording_id: UUID) -> ConsentWording:
     return get_object_or_404(ConsentWording, clinic=member(request).clinic, pk=wording_id)
 
 
-def public_desk(page_code: str) -> ReferralSettings:
+def public_page_settings(page_code: str) -> ReferralSettings:
     """Whether or not its page is open."""
     return get_object_or_404(ReferralSettings.objects.select_related("clinic"), page_code=page_code)
 

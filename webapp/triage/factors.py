@@ -1,6 +1,6 @@
 """What a family's answers mean to a clinician. Factors are listed, and never added up."""
 
-from webapp.triage.models import Answer, Course, Onset, Referral, Sex
+from webapp.triage.models import Course, Onset, Referral, Sex, YesNo
 
 # The age from which the questionnaire counts an onset as after childhood.
 CHILDHOOD_ENDS_MONTHS = 13 * 12
@@ -10,10 +10,10 @@ def risk_factors(referral: Referral) -> list[str]:
     """Those for persistence that the family reported."""
     present = {
         "Male": referral.sex == Sex.MALE,
-        "Family history": referral.family_history == Answer.YES,
+        "Family history": referral.family_history == YesNo.YES,
         "Onset after 3½": referral.onset in (Onset.LATER, Onset.AFTER_CHILDHOOD),
         "6 months or more without improvement": referral.course == Course.PERSISTING,
-        "Weaker speech or language skills": referral.weaker_skills == Answer.YES,
+        "Weaker speech or language skills": referral.weaker_skills == YesNo.YES,
     }
     return [name for name, applies in present.items() if applies]
 
@@ -25,14 +25,14 @@ def may_be_grown(referral: Referral) -> bool:
 
 
 def urgent_flags(referral: Referral) -> list[str]:
-    late, sudden = referral.onset == Onset.AFTER_CHILDHOOD, referral.was_sudden == Answer.YES
+    late, sudden = referral.onset == Onset.AFTER_CHILDHOOD, referral.was_sudden == YesNo.YES
     present = {
         "Sudden onset after childhood": late and sudden,
         # Half of the sign is reported, and the family could not rule out the other half.
-        "Possibly sudden onset after childhood": (late and referral.was_sudden == Answer.UNSURE)
+        "Possibly sudden onset after childhood": (late and referral.was_sudden == YesNo.UNSURE)
         or (sudden and may_be_grown(referral) and referral.onset == Onset.UNSURE),
-        "Neurological signs": referral.neurological_signs == Answer.YES,
-        "Serious distress": referral.serious_distress == Answer.YES,
+        "Neurological signs": referral.neurological_signs == YesNo.YES,
+        "Serious distress": referral.serious_distress == YesNo.YES,
     }
     return [name for name, applies in present.items() if applies]
 
@@ -43,7 +43,7 @@ def doubts(referral: Referral) -> list[str]:
         "neurological signs": referral.neurological_signs,
         "serious distress": referral.serious_distress,
     }
-    return [f"Not sure about {sign}" for sign, said in answers.items() if said == Answer.UNSURE]
+    return [f"Not sure about {sign}" for sign, said in answers.items() if said == YesNo.UNSURE]
 
 
 def signs_to_weigh(referral: Referral) -> str:

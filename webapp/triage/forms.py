@@ -178,7 +178,7 @@ def _details(patient: Patient) -> str:
     return f"{born}, record {patient.record_number}" if patient.record_number else born
 
 
-class DeskForm(EditForm, forms.ModelForm):
+class ReferralSettingsForm(EditForm, forms.ModelForm):
     public_gib = forms.IntegerField(
         label="Room for the public page, in GiB",
         min_value=0,

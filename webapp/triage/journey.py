@@ -91,7 +91,7 @@ class Journey:
     def context(self, page: str = "") -> dict[str, object]:
         context: dict[str, object] = {
             "link": self.link,
-            "desk": ReferralSettings.of(self.link.clinic),
+            "referral_settings": ReferralSettings.of(self.link.clinic),
         }
         if self.guided and page in self.pages:
             place = self.pages.index(page)

@@ -50,7 +50,7 @@ class ReferralSettings(Record):
         return bytes_of(Upload.objects.filter(link__in=strangers.values("pk")))
 
 
-class Answer(models.TextChoices):
+class YesNo(models.TextChoices):
     YES = "yes"
     NO = "no"
     UNSURE = "unsure", "Not sure"
@@ -107,7 +107,7 @@ class Decision(models.TextChoices):
 ACCEPTING = (Decision.SOON, Decision.ROUTINE)
 
 
-def _answer(name: str, choices: type[models.TextChoices] = Answer) -> models.CharField:
+def _answer(name: str, choices: type[models.TextChoices] = YesNo) -> models.CharField:
     """Blank until the family has answered."""
     return models.CharField(name, max_length=16, choices=choices, blank=True)
 
@@ -236,9 +236,9 @@ class FamilyLink(Link):
     def room_bytes(self) -> int:
         if not self.is_public:
             return super().room_bytes()
-        desk = ReferralSettings.of(self.clinic)
+        settings = ReferralSettings.of(self.clinic)
         own = PUBLIC_LINK_BYTES - bytes_of(self.uploads.all())
-        return min(own, desk.public_gib * GIB - desk.public_bytes())
+        return min(own, settings.public_gib * GIB - settings.public_bytes())
 
 
 class Typical(models.TextChoices):

@@ -13,7 +13,6 @@ from webapp.patients.forms import LanguagesField
 from webapp.patients.models import ConsentWording
 from webapp.triage.factors import may_be_grown
 from webapp.triage.models import (
-    Answer,
     Course,
     Degree,
     Onset,
@@ -21,6 +20,7 @@ from webapp.triage.models import (
     Sex,
     Speaker,
     Typical,
+    YesNo,
 )
 
 # Fewer digits than this is not a number that a clinic could ring.
@@ -28,7 +28,7 @@ PHONE_DIGITS = 6
 
 
 def choice(
-    label: str, choices: type[models.TextChoices] = Answer, help_text: str = ""
+    label: str, choices: type[models.TextChoices] = YesNo, help_text: str = ""
 ) -> forms.ChoiceField:
     return forms.ChoiceField(
         label=label,
@@ -46,7 +46,7 @@ class ConsentForm(forms.Form):
     )
     training = forms.ChoiceField(
         label="May we use the recordings to improve the program?",
-        choices=[(Answer.YES, "Yes"), (Answer.NO, "No")],
+        choices=[(YesNo.YES, "Yes"), (YesNo.NO, "No")],
         widget=forms.RadioSelect,
         error_messages={"required": "Choose yes or no. Either is fine."},
     )

@@ -33,7 +33,7 @@ from webapp.triage.models import (
 
 
 @dataclass(frozen=True, slots=True)
-class Figure:
+class TaskFigure:
     """One day's samples of one task, pooled."""
 
     task: str
@@ -43,10 +43,10 @@ class Figure:
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class ReferralRow:
     referral: Referral
     samples: list[Sample]
-    figures: list[Figure]
+    figures: list[TaskFigure]
     warnings: list[str]
     # What the family is in the middle of, if anything.
     progress: str
@@ -76,7 +76,7 @@ class Row:
         return "In order of waiting"
 
 
-def rows(referrals: Sequence[Referral], viewer: User) -> list[Row]:
+def rows(referrals: Sequence[Referral], viewer: User) -> list[ReferralRow]:
     """A fixed number of queries, however many referrals there are."""
     ids = [referral.pk for referral in referrals]
     samples = _samples(ids)
@@ -95,7 +95,7 @@ def rows(referrals: Sequence[Referral], viewer: User) -> list[Row]:
             *("Short sample" for figure in figures if size_warning(figure.measures)),
         ]
         progress = _progress(referral, state["pending"])
-        result.append(Row(referral, own, figures, list(dict.fromkeys(warnings)), progress))
+        result.append(ReferralRow(referral, own, figures, list(dict.fromkeys(warnings)), progress))
     return result
 
 
@@ -133,9 +133,9 @@ def _progress(referral: Referral, pending: str | None) -> str:
     return "" if referral.received_at else "No link that works"
 
 
-def _figures(results: list[SampleResult]) -> list[Figure]:
+def _figures(results: list[SampleResult]) -> list[TaskFigure]:
     return [
-        Figure(pool.task.label, pool.members[0].sample.session, pool.measures, pool.is_signed)
+        TaskFigure(pool.task.label, pool.members[0].sample.session, pool.measures, pool.is_signed)
         for pool in pool_by_task(results)
     ]
 

@@ -12,7 +12,7 @@ from ml.grading.types import (
     Feedback,
     FeedbackKind,
     Part,
-    Referral,
+    ReferralReason,
     Response,
     SpeechFlow,
     SpokenWord,
@@ -43,13 +43,15 @@ def test_more_answers_narrow_a_score_but_cannot_average_away_the_speaker():
 
 
 def test_an_off_topic_answer_counts_as_no_marks_and_refers_the_candidate():
-    grade = join([scored(8), Response(scores=NO_MARKS, referrals=(Referral.OFF_TOPIC,))], MIDDLING)
+    grade = join(
+        [scored(8), Response(scores=NO_MARKS, referrals=(ReferralReason.OFF_TOPIC,))], MIDDLING
+    )
 
     assert grade.scores[Part.TOTAL].value == 4
-    assert grade.referrals == (Referral.OFF_TOPIC,)
+    assert grade.referrals == (ReferralReason.OFF_TOPIC,)
 
 
-@pytest.mark.parametrize("why", [Referral.SILENT, Referral.OTHER_LANGUAGE])
+@pytest.mark.parametrize("why", [ReferralReason.SILENT, ReferralReason.OTHER_LANGUAGE])
 def test_giving_no_english_never_scores_above_trying(why):
     tried = join([scored(6.3), scored(4), scored(3.8)], MIDDLING)
     gave_up = join([scored(6.3), *[Response(referrals=(why,))] * 2], MIDDLING)
@@ -59,14 +61,14 @@ def test_giving_no_english_never_scores_above_trying(why):
 
 
 def test_a_file_that_cannot_be_used_costs_the_candidate_nothing():
-    grade = join([scored(8), Response(referrals=(Referral.UNREADABLE,))], MIDDLING)
+    grade = join([scored(8), Response(referrals=(ReferralReason.UNREADABLE,))], MIDDLING)
 
     assert grade.scores[Part.TOTAL].value == 8
 
 
 def test_the_reason_for_referring_broken_speech_does_not_name_stuttering():
     assert not re.search(
-        "stutter|stammer|fluen", Referral.SPEECH_FLOW + Referral.SPEECH_FLOW.message
+        "stutter|stammer|fluen", ReferralReason.SPEECH_FLOW + ReferralReason.SPEECH_FLOW.message
     )
 
 
@@ -75,15 +77,15 @@ def test_the_reason_for_referring_broken_speech_does_not_name_stuttering():
     [
         ([scored(7)], MIDDLING, ()),
         ([scored(7, flow=SpeechFlow(1, 12))], MIDDLING, ()),
-        ([scored(7, flow=SpeechFlow(1, 12))] * 2, MIDDLING, (Referral.SPEECH_FLOW,)),
+        ([scored(7, flow=SpeechFlow(1, 12))] * 2, MIDDLING, (ReferralReason.SPEECH_FLOW,)),
         ([scored(7, flow=SpeechFlow(3, 400))], MIDDLING, ()),
-        ([], None, (Referral.TOO_SHORT,)),
-        ([scored(7)], None, (Referral.TOO_SHORT,)),
-        ([scored(7)], scale.Level(5.0, 0.7, words=20), (Referral.TOO_SHORT,)),
-        ([scored(7)], scale.Level(5.0, 1.4, words=200), (Referral.UNCERTAIN,)),
-        ([scored(3)], scale.Level(8.0, 0.7, words=200), (Referral.UNCERTAIN,)),
-        ([scored(4, sd=1.6, read_aloud=True)], None, (Referral.UNCERTAIN,)),
-        ([Response(referrals=(Referral.SILENT,))], None, (Referral.SILENT,)),
+        ([], None, (ReferralReason.TOO_SHORT,)),
+        ([scored(7)], None, (ReferralReason.TOO_SHORT,)),
+        ([scored(7)], scale.Level(5.0, 0.7, words=20), (ReferralReason.TOO_SHORT,)),
+        ([scored(7)], scale.Level(5.0, 1.4, words=200), (ReferralReason.UNCERTAIN,)),
+        ([scored(3)], scale.Level(8.0, 0.7, words=200), (ReferralReason.UNCERTAIN,)),
+        ([scored(4, sd=1.6, read_aloud=True)], None, (ReferralReason.UNCERTAIN,)),
+        ([Response(referrals=(ReferralReason.SILENT,))], None, (ReferralReason.SILENT,)),
     ],
 )
 def test_doubtful_work_goes_to_a_person(responses, level, why):
@@ -96,7 +98,7 @@ def test_results_are_stored_and_read_back_whole():
         words=(SpokenWord("b-", Span(0, 90), set_aside=True), SpokenWord("ball", None, 0.9)),
         on_topic=0.8,
         feedback=(Feedback(FeedbackKind.GRAMMAR, 1, "An article.", Span(9, 99), "a ball", 0.8),),
-        referrals=(Referral.TOO_SHORT,),
+        referrals=(ReferralReason.TOO_SHORT,),
         stutters=True,
         duration_ms=900,
         warnings=(Notice("noisy", "Noise."),),

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from ml.grading.grader import Grader
-from ml.grading.types import Answer, FeedbackKind, Part, Referral
+from ml.grading.types import Answer, FeedbackKind, Part, ReferralReason
 from ml.options import ModelSet, Options
 from ml.pipeline import Analyser
 from ml.training.cache import Cache
@@ -82,7 +82,7 @@ def test_stuttering_does_not_lower_the_grade_of_one_who_is_marked_as_stuttering(
     for part in Part:  # cutting and joining moves any one score a little, either way
         assert value(marked, part) == pytest.approx(value(fluent, part), abs=0.5)
     referrals = [grader.grade_candidate([each]).referrals for each in (fluent, unmarked, marked)]
-    assert referrals == [(), (Referral.SPEECH_FLOW,), ()]
+    assert referrals == [(), (ReferralReason.SPEECH_FLOW,), ()]
     assert any(word.set_aside for word in marked.words)
     assert marked.words[-1].span.end_ms == pytest.approx(unmarked.words[-1].span.end_ms, abs=200)
 
@@ -93,8 +93,8 @@ def test_reading_another_text_earns_nothing_and_stopping_early_earns_less(grade,
     other = grade(first.samples, second.words)
     early = grade(first.samples, first.words + second.words + third.words)
 
-    assert (other.referrals, value(other)) == ((Referral.NOT_THE_TEXT,), 0)
-    assert early.referrals == (Referral.TOO_SHORT,)
+    assert (other.referrals, value(other)) == ((ReferralReason.NOT_THE_TEXT,), 0)
+    assert early.referrals == (ReferralReason.TOO_SHORT,)
     assert 1.5 < value(early) < 4.5 < value(early, Part.FLUENCY)
 
 
@@ -102,7 +102,7 @@ def test_silence_gets_no_score_and_goes_to_a_person(grade, grader):
     response = grade(media.hiss(3, level=0.001), prompt="Where do you live?")
 
     assert (response.scores, response.on_topic) == (None, None)
-    assert grader.grade_candidate([response]).referrals == (Referral.SILENT,)
+    assert grader.grade_candidate([response]).referrals == (ReferralReason.SILENT,)
 
 
 def test_a_spoken_answer_earns_marks_only_for_its_own_question(grade):
@@ -116,7 +116,7 @@ def test_a_spoken_answer_earns_marks_only_for_its_own_question(grade):
     assert fitting.referrals == ()
     assert value(fitting) > 7
     assert np.mean([word.confidence for word in fitting.words]) > 0.85
-    assert (astray.referrals, value(astray)) == ((Referral.OFF_TOPIC,), 0)
+    assert (astray.referrals, value(astray)) == ((ReferralReason.OFF_TOPIC,), 0)
 
 
 def test_an_answer_past_the_limit_is_refused(grade, monkeypatch):

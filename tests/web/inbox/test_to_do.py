@@ -1,7 +1,7 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from ml.grading.types import Referral
+from ml.grading.types import ReferralReason
 from tests import learners
 from tests.clinic import (
     make_draft,
@@ -22,9 +22,9 @@ from webapp.triage import casework
 from webapp.triage.models import Decision
 
 
-def piles(user):
-    found = signed_in(user).get("/to-do/").context["piles"]
-    return {pile.kind.title: pile.items for pile in found}
+def lists(user):
+    found = signed_in(user).get("/to-do/").context["lists"]
+    return {to_do.kind.title: to_do.items for to_do in found}
 
 
 def test_each_clinician_sees_what_waits_for_them_and_no_more(team, session):
@@ -36,12 +36,12 @@ def test_each_clinician_sees_what_waits_for_them_and_no_more(team, session):
     rating = ratings.ask(sign(signed), team.admin)
     corrections.void(voided, reason="Noise", by=team.admin)
 
-    assert piles(team.clinician) == {
+    assert lists(team.clinician) == {
         "Could not be analysed": [failed],
         "Reviews begun and not signed": [begun],
         "Drafts to review": [draft],
     }
-    assert piles(team.admin) == {
+    assert lists(team.admin) == {
         "Reviews begun and not signed": [begun],
         "Second ratings": [signed],
         "Drafts to review": [colleagues],
@@ -49,7 +49,7 @@ def test_each_clinician_sees_what_waits_for_them_and_no_more(team, session):
     ratings.finish(rating)
     sign(begun)
     sign(colleagues)
-    assert piles(team.admin) == {}
+    assert lists(team.admin) == {}
 
 
 def test_an_urgent_referral_waits_for_everyone_and_the_rest_for_whoever_has_them(team):
@@ -60,25 +60,25 @@ def test_an_urgent_referral_waits_for_everyone_and_the_rest_for_whoever_has_them
         casework.claim(referral, by=team.admin)
     casework.decide(decided, Decision.NO_ACTION, by=team.admin)
 
-    assert list(piles(team.clinician).items()) == [
+    assert list(lists(team.clinician).items()) == [
         ("Urgent referrals", [urgent]),
         ("Referrals to decide", [unclaimed]),
     ]
-    assert piles(team.admin)["Referrals to decide"] == [unclaimed, claimed]
+    assert lists(team.admin)["Referrals to decide"] == [unclaimed, claimed]
 
 
 def test_learners_results_wait_only_while_assessing_is_on(team):
     learners.switch_on(team)
     draft = learners.make_result(team)
-    referred = learners.make_result(team, learners.grade(referrals=(Referral.SPEECH_FLOW,)))
+    referred = learners.make_result(team, learners.grade(referrals=(ReferralReason.SPEECH_FLOW,)))
     learners.make_sitting(team)
 
-    assert piles(team.admin) == {
+    assert lists(team.admin) == {
         "Learners’ results to check": [referred],
         "Learners’ grades to confirm": [draft],
     }
     Programme.objects.update(is_on=False)
-    assert piles(team.admin) == {}
+    assert lists(team.admin) == {}
 
 
 def test_more_referrals_and_results_take_no_more_queries(team, as_clinician):

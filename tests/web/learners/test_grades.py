@@ -9,7 +9,7 @@ from django.core.files.storage import default_storage
 from django.urls import reverse
 
 from ml.grading.joining import join
-from ml.grading.types import Referral, Response, SpokenWord
+from ml.grading.types import ReferralReason, Response, SpokenWord
 from tests import learners
 from tests.clinic import signed_in
 from tests.learners import grade, make_result, response
@@ -32,9 +32,9 @@ def off_topic(team):
     said = [
         response(feedback=(learners.GRAMMAR,), on_topic=0.999),
         response("the train leaves at three", read_aloud=True),
-        response(scores=learners.scores(0), on_topic=0.03, referrals=(Referral.OFF_TOPIC,)),
+        response(scores=learners.scores(0), on_topic=0.03, referrals=(ReferralReason.OFF_TOPIC,)),
     ]
-    return make_result(team, grade(referrals=(Referral.OFF_TOPIC,)), said)
+    return make_result(team, grade(referrals=(ReferralReason.OFF_TOPIC,)), said)
 
 
 def page_of(client, sitting):
@@ -77,8 +77,10 @@ def test_a_result_shows_the_level_its_doubt_the_scores_flags_and_feedback(off_to
 
 
 def test_what_was_not_measured_says_so_everywhere_and_cannot_be_confirmed(team, as_clinician):
-    silent = [response("", scores=None, referrals=(Referral.SILENT,))] * 3
-    sitting = make_result(team, grade(None, scores=None, referrals=(Referral.SILENT,)), silent)
+    silent = [response("", scores=None, referrals=(ReferralReason.SILENT,))] * 3
+    sitting = make_result(
+        team, grade(None, scores=None, referrals=(ReferralReason.SILENT,)), silent
+    )
     page = page_of(as_clinician, sitting)
     assert "Draft level not measured" in page
     assert "Overall not measured" in page
@@ -102,7 +104,7 @@ def test_a_grade_is_a_draft_everywhere_until_a_person_confirms_it(draft, as_clin
 
 
 def test_referred_work_waits_until_a_person_sets_the_grade_and_says_why(off_topic, as_clinician):
-    assert Referral.OFF_TOPIC.message in queue_of(as_clinician)
+    assert ReferralReason.OFF_TOPIC.message in queue_of(as_clinician)
     assert "Say why you set this grade" in decide(as_clinician, off_topic, "7")
     page = decide(as_clinician, off_topic, "7", "Misheard the last question.")
     assert "7 of 9, about CEFR B1" in page
@@ -269,7 +271,7 @@ def test_the_history_explains_its_marks_only_when_it_has_some(team, as_clinician
 def test_a_longer_list_takes_no_more_queries(
     name, team, as_clinician, django_assert_max_num_queries
 ):
-    referred, test = grade(referrals=(Referral.UNCERTAIN,)), learners.make_test(team)
+    referred, test = grade(referrals=(ReferralReason.UNCERTAIN,)), learners.make_test(team)
     make_result(team, referred, test=test)
     with django_assert_max_num_queries(30) as few:
         as_clinician.get(reverse(name))
@@ -326,8 +328,8 @@ def test_a_result_outlives_its_recordings_and_is_not_graded_again(draft, as_clin
 
 
 def test_a_mean_that_left_out_silence_says_so_and_stands_until_it_is_reopened(team, as_clinician):
-    said = [response(), *[Response(referrals=(Referral.SILENT,))] * 2]
-    sitting = make_result(team, grade(referrals=(Referral.SILENT,)), said)
+    said = [response(), *[Response(referrals=(ReferralReason.SILENT,))] * 2]
+    sitting = make_result(team, grade(referrals=(ReferralReason.SILENT,)), said)
     assert "Count them as 0" in page_of(as_clinician, sitting)
     decided = decide(as_clinician, sitting, "confirm")
     assert "left out the answers that are silent" in decided

@@ -4,7 +4,7 @@ import pytest
 from django.core.files.base import ContentFile
 
 from ml.demo import DEMO_RECORDING
-from ml.grading.types import Referral
+from ml.grading.types import ReferralReason
 from ml.models.folder import ModelFolder
 from ml.options import ModelSet
 from tests import learners
@@ -51,12 +51,12 @@ def test_the_shipped_questions_take_their_own_answers_and_refuse_most_others(tea
     assert [each.referrals for each in responses] == [()] * len(ANSWERS)
     assert 2 < grade.level.value < 8
     _, swapped = graded(team, runner, ANSWERS[4:] + ANSWERS[:4])
-    assert sum(Referral.OFF_TOPIC in each.referrals for each in swapped) > len(ANSWERS) / 2
+    assert sum(ReferralReason.OFF_TOPIC in each.referrals for each in swapped) > len(ANSWERS) / 2
 
 
 def test_one_unusable_file_does_not_cost_the_other_answers(team, runner):
     grade, (first, *others) = graded(team, runner, ("\0\1\2" * 50, *ANSWERS[1:]))
-    assert first.referrals == (Referral.UNREADABLE,)
+    assert first.referrals == (ReferralReason.UNREADABLE,)
     assert first.warnings[0].message
     assert all(each.earns_marks for each in others)
     assert grade.level

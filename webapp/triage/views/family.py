@@ -13,7 +13,7 @@ from webapp.patients.models import Patient
 from webapp.triage import intake, wordings
 from webapp.triage.access import by_family_link
 from webapp.triage.journey import Journey
-from webapp.triage.models import Answer, FamilyLink, Purpose
+from webapp.triage.models import FamilyLink, Purpose, YesNo
 from webapp.triage.questions import STEPS, ConsentForm, RatingForm
 
 NOT_SAVED = "What you just entered was not saved. If it matters, please tell the clinic."
@@ -61,7 +61,7 @@ def ask_consent(request: HttpRequest, link: FamilyLink) -> HttpResponse:
 
 def record_consent(request: HttpRequest, patient: Patient, form: ConsentForm) -> None:
     data = form.cleaned_data
-    agrees = data["training"] == Answer.YES
+    agrees = data["training"] == YesNo.YES
     give_by_link(patient, form.wording, by=data["given_by"], to_training=agrees)
     about(request, patient)
 

@@ -21,17 +21,17 @@ TO_ONE_CLINIC = Rate("public referrals to a clinic", 200, timedelta(days=1))
 
 @login_not_required
 def refer(request: HttpRequest, page_code: str) -> HttpResponse:
-    desk = access.public_desk(page_code)
-    if not desk.is_public:
-        context = {"clinic": desk.clinic, "desk": desk}
+    settings = access.public_page_settings(page_code)
+    if not settings.is_public:
+        context: dict[str, object] = {"clinic": settings.clinic, "referral_settings": settings}
         return render(request, "triage/family/closed.html", context, status=404)
-    form = ConsentForm(submitted(request), wording=wordings.wording_of(desk.clinic))
-    context = {"clinic": desk.clinic, "desk": desk, "form": form}
+    form = ConsentForm(submitted(request), wording=wordings.wording_of(settings.clinic))
+    context = {"clinic": settings.clinic, "referral_settings": settings, "form": form}
     if not form.is_valid():
         return render(request, "triage/family/consent.html", context)
-    if not (FROM_ONE_ADDRESS.allows(visitor(request)) and TO_ONE_CLINIC.allows(desk.clinic_id)):
+    if not (FROM_ONE_ADDRESS.allows(visitor(request)) and TO_ONE_CLINIC.allows(settings.clinic_id)):
         return render(request, "triage/family/busy.html", context, status=429)
     with transaction.atomic():
-        link = inviting.invite(desk.clinic, by=None)
+        link = inviting.invite(settings.clinic, by=None)
         record_consent(request, link.patient, form)
     return redirect(link)

@@ -10,17 +10,17 @@ from webapp.core.forms import submitted
 from webapp.core.submissions.edits import editing
 from webapp.portal import links
 from webapp.triage import access, wordings
-from webapp.triage.forms import DeskForm
+from webapp.triage.forms import ReferralSettingsForm
 from webapp.triage.models import GIB, ReferralSettings
 
 
 @editing
 def settings(request: HttpRequest) -> HttpResponse:
     clinic = admin(request).clinic
-    desk, wording = ReferralSettings.of(clinic), wordings.wording_of(clinic)
-    shared = desk.is_public and links.Shared(links.address(request, desk.get_absolute_url()))
+    current, wording = ReferralSettings.of(clinic), wordings.wording_of(clinic)
+    shared = current.is_public and links.Shared(links.address(request, current.get_absolute_url()))
     initial = {"care": wording.care, "training": wording.training}
-    form = DeskForm(submitted(request), instance=desk, initial=initial)
+    form = ReferralSettingsForm(submitted(request), instance=current, initial=initial)
     if form.is_valid():
         form.save()
         wordings.reword(clinic, form.cleaned_data["care"], form.cleaned_data["training"])
@@ -30,7 +30,7 @@ def settings(request: HttpRequest) -> HttpResponse:
         "form": form,
         "shared": shared,
         "wording": wording,
-        "used_gib": desk.public_bytes() / GIB,
+        "used_gib": current.public_bytes() / GIB,
         "sends_email": mail.is_set_up(),
     }
     return render(request, "triage/settings.html", context)

@@ -36,7 +36,7 @@ class ItemKind:
 
 
 @dataclass(frozen=True, slots=True)
-class Pile:
+class ToDoList:
     kind: ItemKind
     items: list[Model]
     total: int
@@ -59,11 +59,11 @@ KINDS = (
 )
 
 
-def piles_of(user: User) -> list[Pile]:
-    return [pile for kind in KINDS if (pile := _pile(kind, user))]
+def to_do_lists(user: User) -> list[ToDoList]:
+    return [to_do for kind in KINDS if (to_do := _list_of(kind, user))]
 
 
-def _pile(kind: ItemKind, user: User) -> Pile | None:
+def _list_of(kind: ItemKind, user: User) -> ToDoList | None:
     """Ids come first, so that the joins for showing an item are made only for those shown."""
     waiting = kind.waiting(user)
     ids = list(waiting.values_list("pk", flat=True)[: COUNTED_AHEAD + 1])
@@ -71,4 +71,4 @@ def _pile(kind: ItemKind, user: User) -> Pile | None:
         return None
     loaded = kind.layout.load(waiting.model._base_manager.all()).in_bulk(ids[:SHOWN])
     items = [loaded[pk] for pk in ids[:SHOWN] if pk in loaded]
-    return Pile(kind, items, min(len(ids), COUNTED_AHEAD), len(ids) > COUNTED_AHEAD)
+    return ToDoList(kind, items, min(len(ids), COUNTED_AHEAD), len(ids) > COUNTED_AHEAD)
