@@ -9,10 +9,13 @@ x-hearken: &hearken
     HEARKEN_URL: ${HEARKEN_URL:?the https address that people type}
     HEARKEN_SECRET_KEY: ${HEARKEN_SECRET_KEY:?from openssl rand -hex 32}
     DATABASE_URL: postgres://hearken:${POSTGRES_PASSWORD:?from openssl rand -hex 32}@postgres/hearken
+    # The database is on Compose's own network, and has no certificate.
+    PGSSLMODE: disable
     HEARKEN_BROKER_URL: redis://redis:6379/0
     # Only the proxy's port is published, so nothing else can reach the web server.
     HEARKEN_TRUSTED_PROXY: "*"
     HEARKEN_METRICS_TOKEN: ${HEARKEN_METRICS_TOKEN:-}
+    HEARKEN_BACKUP_PUBLIC_KEYS: ${HEARKEN_BACKUP_PUBLIC_KEYS:-}
     HEARKEN_EMAIL_URL: ${HEARKEN_EMAIL_URL:-}
     HEARKEN_EMAIL_FROM: ${HEARKEN_EMAIL_FROM:-}
   volumes:

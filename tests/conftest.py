@@ -47,6 +47,22 @@ def s3():
         yield server
 
 
+@pytest.fixture(params=["folder", "S3"])
+def storage(request, settings, monkeypatch, tmp_path):
+    """An empty folder, and then an empty bucket of a real S3 server."""
+    from webapp.settings.services import bucket_options
+
+    settings.MEDIA_ROOT = tmp_path / "files"
+    if request.param == "S3":
+        variables = request.getfixturevalue("s3").new_bucket()
+        for name, value in variables.items():
+            monkeypatch.setenv(name, value)
+        options = bucket_options(variables["HEARKEN_S3_BUCKET"])
+        bucket = {"BACKEND": "webapp.core.s3.BucketStorage", "OPTIONS": options}
+        settings.STORAGES = {**settings.STORAGES, "default": bucket}
+    return request.param
+
+
 @pytest.fixture
 def redis():
     from tests.services import Redis

@@ -13,20 +13,8 @@ from webapp.core.files import local_path, stored_names
 from webapp.core.periodic import run_hourly_work
 from webapp.privacy.erasure import erase
 from webapp.recordings.models import Sample
-from webapp.settings.services import bucket_options
 
-
-@pytest.fixture(params=["folder", "S3"], autouse=True)
-def storage(request, settings, monkeypatch, tmp_path):
-    settings.MEDIA_ROOT = tmp_path / "files"
-    if request.param == "S3":
-        variables = request.getfixturevalue("s3").new_bucket()
-        for name, value in variables.items():
-            monkeypatch.setenv(name, value)
-        options = bucket_options(variables["HEARKEN_S3_BUCKET"])
-        bucket = {"BACKEND": "webapp.core.s3.BucketStorage", "OPTIONS": options}
-        settings.STORAGES = {**settings.STORAGES, "default": bucket}
-    return request.param
+pytestmark = pytest.mark.usefixtures("storage")
 
 
 @pytest.fixture
@@ -57,6 +45,20 @@ def test_a_stored_file_can_be_had_as_a_path_and_no_copy_stays(team, tmp_path, te
     with local_path(make_sample(make_session(team), text).original, scratch) as path:
         assert (path.suffix, path.read_text()) == (".txt", text)
     assert not list(scratch.iterdir())
+
+
+@pytest.mark.parametrize("storage", ["S3"], indirect=True)
+def test_a_store_that_is_not_aws_is_sent_no_checksum_that_it_did_not_ask_for():
+    headers = []
+    default_storage.connection.meta.client.meta.events.register(
+        "before-send.s3", lambda request, **_: headers.extend(request.headers)
+    )
+    # The larger goes in parts.
+    for size in (5, 9 * 2**20):
+        with default_storage.open(default_storage.save("file", ContentFile(bytes(size)))) as file:
+            assert len(file.read()) == size
+    assert "Authorization" in headers
+    assert not [name for name in headers if "checksum" in name.lower() or "trailer" in name.lower()]
 
 
 def test_erasure_leaves_no_file(sample):

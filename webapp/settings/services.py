@@ -12,6 +12,17 @@ from webapp.settings.base import DATA_DIR, HEARKEN_URL, SCRATCH_DIR, env
 # A service that has not answered by then is down, and a page should say so and not hang.
 CONNECT_SECONDS = 5
 
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+def _is_remote(database: dict[str, Any]) -> bool:
+    hosts = database.get("HOST") or database["OPTIONS"].get("host") or env.str("PGHOST", "")
+    # A path is a local socket's.
+    return any(
+        host and not host.startswith("/") and host not in LOOPBACK for host in hosts.split(",")
+    )
+
+
 BROKER_URL = env.str("HEARKEN_BROKER_URL", f"sqla+sqlite:///{DATA_DIR / 'broker.sqlite3'}")
 
 DATABASES: dict[str, dict[str, Any]] = {
@@ -32,6 +43,9 @@ else:
     DATABASES["default"].setdefault("CONN_MAX_AGE", 600)
     DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
     DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", CONNECT_SECONDS)
+    if _is_remote(DATABASES["default"]) and not env.str("PGSSLMODE", ""):
+        # By default libpq falls back to plain text, whatever the reason that TLS failed.
+        DATABASES["default"]["OPTIONS"].setdefault("sslmode", "require")
 
 
 def bucket_options(bucket: str) -> dict[str, Any]:
@@ -43,16 +57,24 @@ def bucket_options(bucket: str) -> dict[str, Any]:
         raise ImproperlyConfigured(
             "HEARKEN_S3_BUCKET needs HEARKEN_S3_ACCESS_KEY and HEARKEN_S3_SECRET_KEY."
         )
+    endpoint = env.str("HEARKEN_S3_ENDPOINT", "") or None
+    # Stores other than AWS refuse the checksums that boto3 adds unasked.
+    checksums = "when_required" if endpoint else "when_supported"
     return {
         **keys,
         "bucket_name": bucket,
-        "endpoint_url": env.str("HEARKEN_S3_ENDPOINT", "") or None,
+        "endpoint_url": endpoint,
         "region_name": env.str("HEARKEN_S3_REGION", "") or None,
         "location": env.str("HEARKEN_S3_PREFIX", "").strip("/"),
         "file_overwrite": False,
         # Past this, a file that is opened whole waits on the disk and not in memory.
         "max_memory_size": 8 * 2**20,
-        "client_config": Config(connect_timeout=CONNECT_SECONDS, retries={"mode": "standard"}),
+        "client_config": Config(
+            connect_timeout=CONNECT_SECONDS,
+            retries={"mode": "standard"},
+            request_checksum_calculation=checksums,
+            response_checksum_validation=checksums,
+        ),
     }
 
 
@@ -82,5 +104,7 @@ MIDDLEWARE = [
 # The one address whose X-Forwarded-For is believed. A proxy on this machine is the usual case.
 _usual_proxy = "127.0.0.1" if HEARKEN_URL.startswith("https://") else ""
 HEARKEN_TRUSTED_PROXY = env.str("HEARKEN_TRUSTED_PROXY", _usual_proxy)
+# Backups are encrypted to each of these.
+HEARKEN_BACKUP_PUBLIC_KEYS = env.list("HEARKEN_BACKUP_PUBLIC_KEYS", default=[])
 # Without one, there are no metrics.
 HEARKEN_METRICS_TOKEN = env.str("HEARKEN_METRICS_TOKEN", "")
