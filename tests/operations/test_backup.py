@@ -7,8 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 from zipfile import ZipFile
 
 import pytest
+from pyrage.x25519 import Identity
 
 from tests.server import Server, Visitor, session_of
+from webapp.operations.backup import unfinished
 
 FILL = "from tests.operations.seeded import fill; fill()"
 DESCRIBE = "from tests.operations.seeded import describe; describe()"
@@ -30,10 +32,31 @@ def erase_first(name, read=files.chunks):
 files.chunks = erase_first
 print(back_up(Path({target!r})).faults)
 """
+KILL_IN_MID_BACKUP = """
+import os
+from pathlib import Path
+from webapp.core import files
+from webapp.operations.backup.making import back_up
+
+files.chunks = lambda name: os._exit(9)
+back_up(Path({target!r}))
+"""
+ERASE = """
+from webapp.patients.models import Patient
+from webapp.privacy.erasure import erase
+
+erase(Patient.everything.get(name__startswith="Test Zoë"))
+"""
+LIST_FILES = "from webapp.core.files import stored_names; print(sorted(stored_names()))"
 
 
 def contents(server):
     return json.loads(server.python(DESCRIBE))
+
+
+def copy_data(source, server):
+    """Its erasures are not to reach the list beside the source's backup."""
+    shutil.copytree(source.data, server.data, ignore=shutil.ignore_patterns("backup-folders.txt"))
 
 
 def succeeds(server, *command):
@@ -118,15 +141,69 @@ def test_a_backup_made_while_samples_arrive_is_whole(either_server, another, tmp
 
 
 def test_a_patient_erased_during_a_backup_is_not_in_it(source, server, tmp_path):
-    shutil.copytree(source.data, server.data)
+    copy_data(source, server)
     target = tmp_path / "raced.zip"
     assert server.python(ERASE_IN_MID_BACKUP.format(target=str(target))).strip() == "[]"
     with ZipFile(target) as archive:
         assert b"Test Zo" not in archive.read("records/patients.patient.jsonl")
 
 
+def test_a_restore_does_not_bring_back_someone_erased_since_or_says_that_it_may(
+    source, server, another, full_stack, tmp_path
+):
+    def has_them(restored):
+        return bool(restored.query("SELECT 1 FROM patients_patient WHERE name LIKE ?", "Test Zo%"))
+
+    copy_data(source, server)
+    (disk := tmp_path / "disk").mkdir()
+    succeeds(server, "backup", disk / "old.zip")
+    server.python(ERASE)
+
+    elsewhere = Server(tmp_path / "elsewhere")
+    elsewhere.variables |= full_stack
+    assert "Erased again" in elsewhere.run("restore", disk / "old.zip").stdout
+    assert not has_them(elsewhere)
+    assert elsewhere.python(LIST_FILES) == server.python(LIST_FILES)
+
+    lone = (disk / "old.zip").rename(tmp_path / "old.zip")
+    assert "may be back" in another.run("restore", lone).stderr
+    assert has_them(another)
+    shutil.copy(disk / "erased-ids.txt", another.data)
+    assert not has_them(another.start("--no-worker"))
+
+
+def test_an_encrypted_backup_opens_only_with_its_key(source, server, tmp_path):
+    key, other = Identity.generate(), Identity.generate()
+    (right := tmp_path / "right").write_text(f"# public key: {key.to_public()}\r\n{key}\r\n")
+    (wrong := tmp_path / "wrong").write_text(str(other))
+    said = refusal(source, "backup", tmp_path, "--encrypt-to", key)
+    assert ("begins with age1" in said, str(key) in said) == (True, False)
+    succeeds(source, "backup", tmp_path, "--encrypt-to", key.to_public())
+    (backup,) = tmp_path.glob("hearken-*.zip.age")
+    assert b"manifest.json" not in backup.read_bytes()
+
+    assert "--key" in refusal(server, "restore", backup)
+    assert "another's" in refusal(server, "restore", "--check", backup, "--key", wrong)
+    (cut := tmp_path / "cut").write_bytes(backup.read_bytes()[:-1000])
+    assert "damaged" in refusal(server, "restore", "--check", cut, "--key", right)
+    succeeds(server, "restore", backup, "--key", right)
+    assert contents(server) == contents(source)
+
+
+def test_what_a_killed_backup_left_is_removed_and_one_in_progress_is_not(source, tmp_path):
+    with pytest.raises(AssertionError):
+        source.python(KILL_IN_MID_BACKUP.format(target=str(tmp_path / "killed.zip")))
+    assert len(list(tmp_path.glob("killed.zip.*.hearken-unfinished"))) == 1
+    (of_0_2_0 := tmp_path / ".old.zip.k3j_x9ab").mkdir()
+    for name in ("backup.zip", "accounts.clinic"):
+        (of_0_2_0 / name).touch()
+    with unfinished.writing(tmp_path / "slow.zip"):
+        succeeds(source, "backup", tmp_path / "next.zip")
+    assert {path.name for path in tmp_path.iterdir()} == {"slow.zip", "next.zip", "erased-ids.txt"}
+
+
 def test_a_lost_or_changed_file_is_named_and_the_rest_is_saved(source, server, tmp_path):
-    shutil.copytree(source.data, server.data)
+    copy_data(source, server)
     lost, changed, *_ = (server.data / "files" / "originals").iterdir()
     lost.unlink()
     changed.write_bytes(b"changed")

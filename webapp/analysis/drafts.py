@@ -9,6 +9,7 @@ from ml.formats import analysis_json
 from ml.measures import measure, pack
 from ml.types import Analysis
 from webapp.analysis.models import Draft, Job
+from webapp.core import pending_files
 from webapp.jobs import lifecycle
 from webapp.recordings.models import Sample, Task
 
@@ -37,18 +38,16 @@ def store(
 ) -> bool:
     """Finish the job with this analysis. If the claim has been lost, leave nothing behind."""
     draft = Draft(sample=sample, peaks=peaks, video_type=video_type, **fields_of(sample, analysis))
-    if playback:
-        with playback.open("rb") as audio:
-            name = f"playback/{sample.pk}/{claim.attempt}{playback.suffix}"
-            draft.playback.save(name, File(audio), save=False)
 
     def save() -> None:
         draft.save()
         Job.objects.filter(pk=claim.job_id).update(draft=draft)
 
-    try:
+    if not playback:
         return lifecycle.finish(claim, save)
-    finally:
-        # Asked of the database, since a commit can succeed as its connection breaks.
-        if not Draft.objects.filter(pk=draft.pk).exists():
-            draft.playback.delete(save=False)
+    name = f"playback/{sample.pk}/{claim.attempt}{playback.suffix}"
+    with (
+        playback.open("rb") as audio,
+        pending_files.storing(draft.playback, name, File(audio), owner=sample.pk),
+    ):
+        return lifecycle.finish(claim, save)

@@ -1,7 +1,9 @@
 """The one folder that holds all of a server's state."""
 
+import hashlib
 import os
 import secrets
+from datetime import UTC, datetime
 from pathlib import Path
 
 from filelock import FileLock
@@ -10,6 +12,9 @@ from platformdirs import user_data_path
 OWNER_ONLY_FOLDER = 0o700
 OWNER_ONLY_FILE = 0o600
 SECRET_KEY_FILE = "secret-key"
+# When the key was made. One that is younger than a clinic has taken the place of a lost one.
+SECRET_KEY_NOTE = "secret-key.made"
+BACKUP_FOLDERS_FILE = "backup-folders.txt"
 
 
 def locate() -> Path:
@@ -28,9 +33,38 @@ def secret_key(folder: Path) -> str:
     with FileLock(folder / "secret-key.lock", mode=OWNER_ONLY_FILE):
         path.touch(mode=OWNER_ONLY_FILE)
         if not path.read_text():
-            path.write_text(secrets.token_urlsafe(50))
+            key = secrets.token_urlsafe(50)
+            (folder / SECRET_KEY_NOTE).write_text(f"{_digest(key)} {datetime.now(UTC).isoformat()}")
+            path.write_text(key)
         return path.read_text()
+
+
+def secret_key_made_at(folder: Path, key: str) -> datetime | None:
+    """None unless this folder made this key, and nobody has since accepted it."""
+    note = folder / SECRET_KEY_NOTE
+    digest, _, when = note.read_text().partition(" ") if note.exists() else ("", "", "")
+    return datetime.fromisoformat(when) if digest == _digest(key) else None
+
+
+def accept_secret_key(folder: Path) -> None:
+    (folder / SECRET_KEY_NOTE).unlink(missing_ok=True)
 
 
 def replace_secret_key(folder: Path, key: str) -> None:
     (folder / SECRET_KEY_FILE).write_text(key)
+
+
+def backup_folders(folder: Path) -> list[Path]:
+    """Where this server's backups have been written."""
+    path = folder / BACKUP_FOLDERS_FILE
+    return [Path(line) for line in path.read_text("utf-8").splitlines()] if path.exists() else []
+
+
+def add_backup_folder(folder: Path, backups: Path) -> None:
+    if backups.resolve() not in backup_folders(folder):
+        with (folder / BACKUP_FOLDERS_FILE).open("a", encoding="utf-8") as lines:
+            print(backups.resolve(), file=lines)
+
+
+def _digest(key: str) -> str:
+    return hashlib.sha256(key.encode()).hexdigest()

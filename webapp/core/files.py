@@ -10,6 +10,10 @@ from django.conf import settings
 from django.core.files.storage import FileSystemStorage, default_storage
 from django.db.models.fields.files import FieldFile
 
+# The storage's own folders, whose files no row names.
+PENDING = "pending"
+ERASED = "erased"
+
 
 @contextmanager
 def local_path(file: FieldFile, scratch: Path | None = None) -> Iterator[Path]:
@@ -31,7 +35,7 @@ def chunks(name: str, part: range | None = None) -> Iterator[bytes]:
 
 
 def stored_names(folder: str = "") -> Iterator[str]:
-    """Every stored file beneath a folder, which need not exist."""
+    """Every stored file beneath a folder, which need not exist, but for the storage's own."""
     try:
         folders, files = default_storage.listdir(folder)
     except FileNotFoundError:
@@ -39,7 +43,8 @@ def stored_names(folder: str = "") -> Iterator[str]:
     prefix = f"{folder}/" if folder else ""
     yield from (prefix + name for name in files)
     for name in folders:
-        yield from stored_names(prefix + name)
+        if prefix + name not in (PENDING, ERASED):
+            yield from stored_names(prefix + name)
 
 
 def delete_folder(folder: str) -> None:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage
@@ -14,9 +15,7 @@ CHUNK_BYTES = 64 * 1024
 class FolderStorage(FileSystemStorage):
     def chunks(self, name: str, part: range) -> Iterator[bytes]:
         with self.open(name) as stream:
-            stream.seek(part.start)
-            for position in part[::CHUNK_BYTES]:
-                yield stream.read(min(CHUNK_BYTES, part.stop - position))
+            yield from chunks_of(stream, part)
 
     def _save(self, name: str, content: File) -> str:
         """A file is whole and on the disk before any row names it, or it is not there at all."""
@@ -29,6 +28,12 @@ class FolderStorage(FileSystemStorage):
             self.delete(name)
             raise
         return name
+
+
+def chunks_of(stream: IO[bytes], part: range) -> Iterator[bytes]:
+    stream.seek(part.start)
+    for position in part[::CHUNK_BYTES]:
+        yield stream.read(min(CHUNK_BYTES, part.stop - position))
 
 
 def flush(path: Path) -> None:

@@ -1,11 +1,11 @@
 """Storing the software's grade, and what an assessor then decides."""
 
 from collections.abc import Mapping
+from contextlib import ExitStack
 from pathlib import Path
 from uuid import UUID, uuid4
 
 from django.core.files import File
-from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils import timezone
 
@@ -14,6 +14,7 @@ from ml.grading.joining import NO_ENGLISH, candidate_scores
 from ml.grading.types import Grade, Response
 from ml.types import InputError
 from webapp.accounts.models import User
+from webapp.core import pending_files
 from webapp.jobs import lifecycle
 from webapp.learners import sittings
 from webapp.learners.models import Answer, Decision, Sitting
@@ -42,22 +43,18 @@ def store(
             document=grades_json.grade_to_dict(grade), is_referred=grade.refer or is_partial
         )
 
-    is_stored = False
-    try:
+    with ExitStack() as stored:
         for answer_id, path in playbacks.items():
+            file, name = Answer(pk=answer_id).playback, f"answers/{uuid4()}{path.suffix}"
             with path.open("rb") as audio:
-                names[answer_id] = default_storage.save(
-                    f"answers/{uuid4()}{path.suffix}", File(audio)
+                stored.enter_context(
+                    pending_files.storing(file, name, File(audio), owner=sitting.pk)
                 )
+            names[answer_id] = str(file.name)
         with transaction.atomic():
             # The sitting before its job, as everywhere, or two locks could wait on each other.
             list(Sitting.objects.select_for_update().filter(pk=sitting.pk))
-            is_finished = lifecycle.finish(claim, save)
-        is_stored = is_finished
-    finally:
-        for name in () if is_stored else names.values():
-            default_storage.delete(name)
-    return is_stored
+            return lifecycle.finish(claim, save)
 
 
 def reusable_response(answer: Answer, stutters: bool) -> Response | None:

@@ -1,18 +1,19 @@
 """From setting a test to handing it in. Each change holds a lock on the sitting."""
 
 from collections.abc import Iterable
+from contextlib import ExitStack
 from datetime import date, timedelta
 from uuid import uuid4
 
 from django.core.files import File
-from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import Sum
+from django.db.models import Model, Sum
 from django.utils import timezone
 
 from ml.types import InputError
 from webapp.accounts.models import User
-from webapp.core.people import Holdings
+from webapp.core import pending_files
+from webapp.core.people import Holdings, file_fields
 from webapp.jobs import lifecycle
 from webapp.jobs.models import Status
 from webapp.learners.models import Answer, Candidate, GradingJob, Sitting, SittingLink, SpeakingTest
@@ -121,37 +122,34 @@ def keep_answer(
     """`by` is whoever uploads it for the candidate. A transcript has no duration."""
     # The grader knows a transcript by this suffix, and a recording by its content.
     suffix = ".txt" if duration_ms is None else ""
-    name = default_storage.save(f"answers/{uuid4()}{suffix}", content)
-    unwanted = [name]
-    try:
-        with transaction.atomic():
-            sitting = undecided(answer.sitting) if by else locked(answer.sitting)
-            consent.check_may_record(sitting.candidate)
-            earlier = sitting.answers.get(pk=answer.pk)
-            if by and not earlier.takes_upload:
-                raise InputError(ANSWERED)
-            if not by and (refusal := why_too_late(sitting, earlier)):
-                raise InputError(refusal)
-            sitting.answers.filter(pk=answer.pk).update(
-                original=name,
-                duration_ms=duration_ms,
-                answered_at=timezone.now(),
-                uploaded_by=by,
-                playback="",
-                document=None,
-                fits=None,
-                ruled_by=None,
-            )
-            if not by:
-                Sitting.objects.filter(pk=sitting.pk).update(date=timezone.localdate())
-            if sitting.is_handed_in or not (
-                by or sitting.answers.filter(answered_at=None).exists()
-            ):
-                grade(sitting)
-        unwanted = [str(file.name) for file in (earlier.original, earlier.playback) if file]
-    finally:
-        for each in unwanted:
-            default_storage.delete(each)
+    file, name = Answer(pk=answer.pk).original, f"answers/{uuid4()}{suffix}"
+    with (
+        pending_files.storing(file, name, content, owner=answer.sitting_id),
+        ExitStack() as files,
+        transaction.atomic(),
+    ):
+        sitting = undecided(answer.sitting) if by else locked(answer.sitting)
+        consent.check_may_record(sitting.candidate)
+        earlier = sitting.answers.get(pk=answer.pk)
+        if by and not earlier.takes_upload:
+            raise InputError(ANSWERED)
+        if not by and (refusal := why_too_late(sitting, earlier)):
+            raise InputError(refusal)
+        _let_go(files, [earlier], sitting)
+        sitting.answers.filter(pk=answer.pk).update(
+            original=file.name,
+            duration_ms=duration_ms,
+            answered_at=timezone.now(),
+            uploaded_by=by,
+            playback="",
+            document=None,
+            fits=None,
+            ruled_by=None,
+        )
+        if not by:
+            Sitting.objects.filter(pk=sitting.pk).update(date=timezone.localdate())
+        if sitting.is_handed_in or not (by or sitting.answers.filter(answered_at=None).exists()):
+            grade(sitting)
 
 
 @transaction.atomic
@@ -185,8 +183,16 @@ def grade(sitting: Sitting) -> None:
 
 
 def delete(sitting: Sitting) -> None:
-    with transaction.atomic():
-        names = list(Holdings(undecided(sitting)).file_names())
+    with ExitStack() as files, transaction.atomic():
+        held = Holdings(undecided(sitting))
+        for model in filter(file_fields, held.ids):
+            for rows in held.rows(model):
+                _let_go(files, rows, sitting)
         Sitting.objects.filter(pk=sitting.pk).delete()
-    for name in names:
-        default_storage.delete(name)
+
+
+def _let_go(files: ExitStack, rows: Iterable[Model], sitting: Sitting) -> None:
+    """Each of their files goes as `files` closes, unless its row still names it."""
+    for row in rows:
+        for file in filter(None, (getattr(row, field) for field in file_fields(type(row)))):
+            files.enter_context(pending_files.kept_if_named(file, owner=sitting.candidate_id))

@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from ml.audio.probe import probe
 from ml.types import InputError
+from webapp.core import pending_files
 from webapp.portal.models import Link, Part, Upload
 from webapp.portal.rates import Rate
 
@@ -64,16 +65,12 @@ def add_part(link: Link, upload: Upload, offset: int, content: bytes) -> None:
         return
     if len(content) > link.room_bytes():
         raise NotNow(NO_ROOM)
-    part, stored = Part(upload=upload, offset=offset), False
-    part.file.name = f"uploads/{part.pk}"
-    try:
-        part.file.save(part.file.name, ContentFile(content), save=False)
-        stored = _advance(part, offset + len(content))
-    finally:
-        if not stored:
-            part.file.delete(save=False)
-    if stored:
-        upload.received += len(content)
+    part = Part(upload=upload, offset=offset)
+    with pending_files.storing(
+        part.file, f"uploads/{part.pk}", ContentFile(content), owner=upload.pk
+    ):
+        if _advance(part, offset + len(content)):
+            upload.received += len(content)
 
 
 @transaction.atomic

@@ -1,6 +1,6 @@
 from django.core.management import call_command
 
-from webapp.privacy import erasure, retention
+from webapp.privacy import erased_list, erasure, retention
 
 
 def hourly() -> None:
@@ -9,3 +9,5 @@ def hourly() -> None:
     call_command("clearsessions")
     # In case a long read kept an earlier erasure from doing so.
     erasure.empty_journal()
+    # For erasures made on another machine, or while a backup disk was away.
+    erased_list.update_copies()

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from webapp.accounts.models import Clinic
+from webapp.core import pending_files
 from webapp.recordings.models import Sample
 
 
@@ -25,14 +26,12 @@ def uploads_of(checksum: str, clinic: Clinic) -> QuerySet[Sample]:
 
 @contextmanager
 def storing(sample: Sample, content: File) -> Iterator[None]:
-    """Store the original, then open a transaction. If that fails, the file goes too."""
+    """Store the original, then open a transaction. The file stays only if its row does."""
     sample.sha256 = sample.sha256 or checksum_of(content)
     # The pipeline knows a transcript by this suffix, and every format by its content.
     suffix = "" if sample.is_recording else ".txt"
-    sample.original.save(f"originals/{sample.pk}{suffix}", content, save=False)
-    try:
-        with transaction.atomic():
-            yield
-    except Exception:
-        sample.original.delete(save=False)
-        raise
+    name = f"originals/{sample.pk}{suffix}"
+    # What a family sends has no session yet, and has the id of its upload.
+    owner = sample.session_id or sample.pk
+    with pending_files.storing(sample.original, name, content, owner=owner), transaction.atomic():
+        yield

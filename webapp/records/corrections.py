@@ -11,6 +11,7 @@ from webapp.history.models import TapCount
 from webapp.patients import consent
 from webapp.patients.models import ConsentSource, Patient, PatientSession, Use
 from webapp.patients.services import save_patient
+from webapp.privacy import erased_list
 from webapp.recordings.models import Sample
 from webapp.records.deletable_types import name_of
 from webapp.records.models import Action, Change
@@ -72,6 +73,11 @@ def merged(kept: Patient, duplicate: Patient) -> Patient:
 
 @transaction.atomic
 def merge(kept: Patient, duplicate: Patient, *, by: User) -> None:
+    """Raises `Patient.DoesNotExist` if either has been merged away or deleted meanwhile."""
+    # In one order, or two opposite merges would wait for each other.
+    in_order = sorted([kept.pk, duplicate.pk])
+    locked = {pk: Patient.objects.select_for_update().get(pk=pk) for pk in in_order}
+    kept, duplicate = locked[kept.pk], locked[duplicate.pk]
     save_patient(merged(kept, duplicate))
     agreed, details = consent.agreed_after_merge(kept, duplicate), _details(duplicate)
     # Whatever points at a patient, in any app, and deleted rows too.
@@ -87,6 +93,7 @@ def merge(kept: Patient, duplicate: Patient, *, by: User) -> None:
     Change.objects.create(patient=kept, action=Action.MERGED, subject=details, by=by)
     trail.follow_merge(duplicate_id=duplicate.pk, kept_id=kept.pk)
     Patient.objects.filter(pk=duplicate.pk).delete()
+    transaction.on_commit(lambda: erased_list.add_merge(duplicate.pk, kept.pk), robust=True)
 
 
 def _details(patient: Patient) -> str:

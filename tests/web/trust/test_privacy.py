@@ -66,6 +66,7 @@ def export_of(client, person):
     return {name.partition("/")[2]: archive.read(name) for name in archive.namelist()}
 
 
+@pytest.mark.usefixtures("storage")
 def test_an_export_has_all_that_is_held_on_one_person_and_nothing_on_another(team, as_admin):
     sample = full_record(team)
     full_record(team, "Test Othername")
@@ -84,6 +85,7 @@ def test_an_export_has_all_that_is_held_on_one_person_and_nothing_on_another(tea
     assert team.admin.password.encode() not in everything
 
 
+@pytest.mark.usefixtures("storage")
 def test_an_export_says_which_file_is_missing(as_admin, session):
     default_storage.delete(name := make_sample(session).original.name)
     assert name.encode() in export_of(as_admin, session.patient)["MISSING.txt"]
@@ -96,6 +98,7 @@ def test_an_admin_who_is_rating_blind_cannot_read_the_result_from_an_export(team
     assert "rating one of their samples blind" in text_of(page)
 
 
+@pytest.mark.usefixtures("storage")
 def test_erasure_leaves_no_row_file_or_id_of_theirs_and_all_of_another(team, as_admin):
     other = full_record(team, "Test Othername")
     others_rows, others_files = people.Holdings(other.session.patient).ids, set(stored_names())
@@ -153,6 +156,7 @@ def test_every_stored_file_belongs_to_a_person():
     assert with_files <= reached
 
 
+@pytest.mark.usefixtures("storage")
 def test_without_its_recording_a_result_stands_and_says_so(team, as_admin):
     sample = full_record(team)
     stored = [sample.original.name, sample.job.draft.playback.name]
@@ -258,6 +262,7 @@ def candidate(team):
     return person, issue(SittingLink(clinic=team.clinic, sitting=sitting), timedelta(days=7))
 
 
+@pytest.mark.usefixtures("storage")
 @pytest.mark.parametrize("make", [referred, candidate])
 def test_referrals_and_candidates_are_people_too(team, as_admin, make):
     person, link = make(team)

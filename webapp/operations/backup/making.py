@@ -1,11 +1,11 @@
 """Copies a running server: its records as they stood at one instant, and the files they name."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryFile
+from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from django.conf import settings
@@ -15,37 +15,46 @@ from django.utils import timezone
 
 from ml.types import InputError
 from webapp.core import data_folder, files
-from webapp.core.storage import CHUNK_BYTES, flush, flush_name
+from webapp.core.storage import chunks_of
 from webapp.operations import schema
-from webapp.operations.backup import records
+from webapp.operations.backup import encryption, records, unfinished
 from webapp.operations.backup.manifest import FILES, SECRET_KEY, Manifest, records_of
 from webapp.operations.inventory import named_files
+from webapp.privacy import erased_list
 
 # Nobody stays signed in on a restored server, and it has workers of its own.
-LEFT_OUT = {"sessions.session", "analysis.workerstatus"}
+# Their table belonged to `analysis` until 0.2.0, whose database can be backed up too.
+LEFT_OUT = {"sessions.session", "analysis.workerstatus", "jobs.workerstatus"}
 # Each further round copies only what is new, so a file seldom vanishes in more than the first.
 MOST_ROUNDS = 5
 
 
-def back_up(target: Path) -> Manifest:
-    """The file appears only once it is whole."""
+def back_up(target: Path, public_keys: Sequence[str] = ()) -> Manifest:
+    """Encrypted if there are keys. The list of erasures is kept beside it from then on."""
     if target.exists():
         raise InputError(f"{target} exists already. Give a new name.")
-    with TemporaryDirectory(dir=target.parent, prefix=f".{target.name}.") as folder:
-        unfinished = Path(folder, "backup.zip")
-        unfinished.touch(mode=data_folder.OWNER_ONLY_FILE)
-        with ZipFile(unfinished, "w") as archive:
-            manifest = _Backup(archive, Path(folder)).write()
-        flush(unfinished)
-        unfinished.rename(target)
-    flush_name(target)
-    return manifest
+    recipients = encryption.recipients(public_keys)
+    # A server whose disk is full needs its backup most.
+    with suppress(OSError):
+        data_folder.add_backup_folder(settings.DATA_DIR, target.parent)
+    unfinished.remove_abandoned(target.parent)
+    erased_list.update_copy(target.with_name(erased_list.FILE_NAME))
+    with (
+        unfinished.writing(target) as file,
+        encryption.encrypting(file, recipients) if recipients else nullcontext(file) as plain,
+        ZipFile(plain, "w") as archive,
+        # It has no name, so a kill leaves nothing of it.
+        TemporaryFile(dir=settings.SCRATCH_DIR if recipients else target.parent) as dumped,
+    ):
+        return _Backup(archive, dumped).write()
 
 
 class _Backup:
-    def __init__(self, archive: ZipFile, scratch: Path) -> None:
+    def __init__(self, archive: ZipFile, dumped: IO[bytes]) -> None:
         self._archive = archive
-        self._scratch = scratch
+        # Every table's lines, and which bytes are whose.
+        self._dumped = dumped
+        self._places: dict[str, range] = {}
         self._checksums: dict[str, str] = {}
         self._migrations = schema.applied()
         if not self._migrations <= schema.known():
@@ -66,10 +75,8 @@ class _Backup:
             for member, checksum in self._checksums.items()
             if member.removeprefix(FILES) in named
         }
-        for label in rows:
-            with (self._scratch / label).open("rb") as lines:
-                pieces = iter(partial(lines.read, CHUNK_BYTES), b"")
-                self._add(records_of(label), pieces, ZIP_DEFLATED)
+        for label, place in self._places.items():
+            self._add(records_of(label), chunks_of(self._dumped, place), ZIP_DEFLATED)
         self._add(SECRET_KEY, [str(settings.SECRET_KEY).encode()])
         migrations = sorted(".".join(migration) for migration in self._migrations)
         manifest = Manifest(made_at, migrations, rows, self._checksums, faults)
@@ -79,6 +86,7 @@ class _Backup:
     def _copy_consistently(self) -> tuple[str, dict[str, int], dict[str, str]]:
         """If a file was deleted before its turn came, the records that name it are read again."""
         for _ in range(MOST_ROUNDS):
+            self._dumped.seek(0)
             with _one_instant():
                 made_at = timezone.now().isoformat()
                 rows = {model._meta.label_lower: self._dump(model) for model in self._models}
@@ -89,8 +97,10 @@ class _Backup:
         raise InputError("Files were being deleted all through the backup. Try again later.")
 
     def _dump(self, model: type[Model]) -> int:
-        with (self._scratch / model._meta.label_lower).open("wb") as lines:
-            return records.dump(model, lines)
+        start = self._dumped.tell()
+        count = records.dump(model, self._dumped)
+        self._places[model._meta.label_lower] = range(start, self._dumped.tell())
+        return count
 
     def _copy(self, name: str) -> bool:
         if FILES + name not in self._checksums:

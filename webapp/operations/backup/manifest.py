@@ -4,7 +4,7 @@ import hashlib
 import json
 import zlib
 from dataclasses import asdict, dataclass
-from pathlib import Path
+from typing import IO
 from zipfile import BadZipFile, ZipFile
 
 from ml.types import InputError
@@ -47,7 +47,7 @@ class Manifest:
         raise InputError("This backup needs a newer version of Hearken.")
 
 
-def verify(source: Path) -> Manifest:
+def verify(source: IO[bytes]) -> Manifest:
     """Read all of a backup, and raise InputError unless it is as it was written."""
     try:
         with ZipFile(source) as archive:

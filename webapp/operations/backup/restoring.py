@@ -1,6 +1,6 @@
 """Fills an empty server from a backup, which may be of an earlier version or another database."""
 
-from pathlib import Path
+from typing import IO
 from zipfile import ZipFile
 
 from django.conf import settings
@@ -11,19 +11,25 @@ from django.db import DataError, connection, transaction
 from django.db.models import Model
 
 from ml.types import InputError
-from webapp.accounts.models import Clinic
 from webapp.core import data_folder
 from webapp.core.files import stored_names
 from webapp.operations import schema
 from webapp.operations.backup import records
 from webapp.operations.backup.manifest import FILES, SECRET_KEY, Manifest, records_of, verify
+from webapp.operations.readiness import has_clinic
+from webapp.privacy import erased_list, erasure
 
 NOT_EMPTY = "A backup is restored only into an empty server, so that nothing is overwritten."
 
 
-def restore(source: Path) -> Manifest:
-    """The rows go in last, all or none, so a restore that is cut short can be run again."""
-    _check_no_clinic()
+def restore(source: IO[bytes], erased: set[erased_list.Entry]) -> tuple[Manifest, int]:
+    """Also returns how many of its records had since been erased, and were erased again.
+
+    The rows go in last, all or none, so a restore that is cut short can be run again. If it
+    stops after that, `hearken serve` finishes the upgrade and the erasures.
+    """
+    if has_clinic():
+        raise InputError(f"This server's database holds a clinic. {NOT_EMPTY}")
     manifest = verify(source)
     migrations = {(app, name) for app, name in (m.split(".", 1) for m in manifest.migrations)}
     if not (migrations | schema.applied()) <= schema.known():
@@ -32,6 +38,8 @@ def restore(source: Path) -> Manifest:
         raise InputError(f"This server's storage holds other files. {NOT_EMPTY}")
     with ZipFile(source) as archive:
         _adopt_key(archive.read(SECRET_KEY).decode())
+        data_folder.accept_secret_key(settings.DATA_DIR)
+        erased_list.adopt(erased)
         schema.drop_tables()
         schema.migrate_to(migrations)
         for name in manifest.files:
@@ -41,14 +49,7 @@ def restore(source: Path) -> Manifest:
         models = schema.models_at(migrations)
         _load(archive, [model for model in models if model._meta.label_lower in manifest.rows])
     schema.migrate()
-    return manifest
-
-
-def _check_no_clinic() -> None:
-    """Every member and every patient belongs to one."""
-    has_table = Clinic._meta.db_table in connection.introspection.table_names()
-    if has_table and Clinic.objects.exists():
-        raise InputError(f"This server's database holds a clinic. {NOT_EMPTY}")
+    return manifest, erasure.erase_again()
 
 
 def _adopt_key(key: str) -> None:
@@ -57,7 +58,7 @@ def _adopt_key(key: str) -> None:
     if data_folder.secret_key(settings.DATA_DIR) != settings.SECRET_KEY:
         raise InputError(
             "HEARKEN_SECRET_KEY is not the key of the server that was backed up. "
-            f"Unset it, or set it to what `unzip -p BACKUP {SECRET_KEY}` prints."
+            f"Unset it, or set it to the text of `{SECRET_KEY}` in the backup's zip."
         )
     data_folder.replace_secret_key(settings.DATA_DIR, key)
     settings.SECRET_KEY = key
