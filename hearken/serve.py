@@ -11,7 +11,7 @@ from webapp.cli import server_setup
 
 # Room for a form's other fields beside the largest file.
 FORM_BYTES = 32 * 2**20
-# Playing audio holds a thread for as long as the browser keeps reading.
+# Long downloads can hold half of them.
 WEB_THREADS = 16
 # A browser keeps up to six open, so waitress's 100 would not do for 20 people.
 CONNECTIONS = 300
@@ -27,6 +27,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--no-worker", action="store_true", help="leave the analyses to `hearken worker`"
     )
+    parser.add_argument(
+        "--new-secret-key", action="store_true", help="go on without a secret key that was lost"
+    )
     server_setup.add_data_dir(parser)
 
 
@@ -34,21 +37,22 @@ def run(args: argparse.Namespace) -> int:
     server_setup.start_django(args)
     server_setup.stop_on_signals()
     with suppress(KeyboardInterrupt), server_setup.sole_use_of_data_folder():
-        _serve(args.host, args.port, with_worker=not args.no_worker)
+        _serve(
+            args.host, args.port, with_worker=not args.no_worker, new_secret_key=args.new_secret_key
+        )
     return 0
 
 
-def _serve(host: str, port: int, *, with_worker: bool) -> None:
+def _serve(host: str, port: int, *, with_worker: bool, new_secret_key: bool) -> None:
     from django.conf import settings
     from django.db import connection
 
     from webapp.jobs import broker
-    from webapp.operations import schema
     from workers.supervisor import Supervisor
 
     _prepare_data_folder()
     server = _listen(host, port)
-    schema.migrate()
+    server_setup.open_database_to_serve(new_secret_key=new_secret_key)
     if not broker.declare_queues():
         print("The broker does not answer. Analyses will start a little later until it does.")
     _greet(int(getattr(server, "effective_port", port)))

@@ -4,6 +4,7 @@ import argparse
 import gc
 import os
 import signal
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -60,6 +61,34 @@ def open_existing_server(args: argparse.Namespace) -> None:
         )
 
 
+def open_database_to_serve(*, new_secret_key: bool) -> None:
+    """Upgrades it, unless serving it would do harm or hide a loss."""
+    from django.conf import settings
+
+    from webapp.core import data_folder
+    from webapp.operations import readiness, schema
+    from webapp.privacy import erasure
+
+    if new_secret_key:
+        data_folder.accept_secret_key(settings.DATA_DIR)
+    with explained("The server did not start"):
+        if reason := readiness.reason_not_to_start():
+            raise SystemExit(f"hearken: {reason}")
+        schema.migrate()
+    # Pages can still be read while a disk is full or a bucket is down.
+    try:
+        with explained("Warning: the database or the storage cannot be written to"):
+            # The database may have been put back from a copy.
+            if count := erasure.erase_again():
+                print(f"Erased again, as the database is older than their erasure: {count:,}.")
+            readiness.try_writing_to_database()
+            readiness.try_writing_to_storage()
+            # Or else a backup that root runs would make it, and the server could not read it.
+            (settings.DATA_DIR / data_folder.BACKUP_FOLDERS_FILE).touch()
+    except SystemExit as failure:
+        print(failure, file=sys.stderr)
+
+
 def stop_on_signals() -> None:
     """SIGINT too, since a shell starts its background jobs with that one ignored."""
     for stop in (signal.SIGINT, signal.SIGTERM):
@@ -83,15 +112,17 @@ def explained(outcome: str) -> Iterator[None]:
     """Ends the command in one line, for a failure whose cause lies outside Hearken."""
     from boto3.exceptions import Boto3Error
     from botocore.exceptions import BotoCoreError, ClientError
-    from django.db import OperationalError
+    from django.db import InternalError, OperationalError
 
     from ml.types import InputError
 
+    # PostgreSQL's refusal to write to a replica is an InternalError.
+    of_services = (OperationalError, InternalError, Boto3Error, BotoCoreError, ClientError)
     try:
         yield
     except KeyboardInterrupt:
         raise SystemExit(f"hearken: {outcome}. It was stopped.") from None
-    except (InputError, OSError, OperationalError, Boto3Error, BotoCoreError, ClientError) as error:
+    except (InputError, OSError, *of_services) as error:
         raise SystemExit(f"hearken: {outcome}. {first_line(error)}") from error
 
 

@@ -4,11 +4,8 @@ import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from uuid import uuid4
 
 from django.conf import settings
-from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
 from django.db import connection
 from django.template.defaultfilters import filesizeformat
 
@@ -17,8 +14,9 @@ from webapp.core import files
 from webapp.jobs import broker
 from webapp.jobs.models import UNFINISHED, Queue, Status, job_models
 from webapp.jobs.progress import live_workers
-from webapp.operations import disk, schema
+from webapp.operations import disk, readiness, schema
 from webapp.operations.inventory import named_files
+from webapp.privacy import erased_list
 
 # The largest upload lies on the disk twice while it is being received.
 COMFORTABLE_BYTES = 2 * MAX_BYTES
@@ -38,17 +36,18 @@ class Finding:
 
 def check_database() -> Iterator[Finding]:
     applied, known = schema.applied(), schema.known()
-    if not applied:
+    if reason := readiness.reason_not_to_start():
+        yield Finding(Condition.PROBLEM, reason)
+    elif not applied:
         advice = "Give the --data-dir and the variables that `hearken serve` has."
         yield Finding(Condition.PROBLEM, f"It holds no server's data. {advice}")
-    elif applied - known:
-        yield Finding(Condition.PROBLEM, "A newer version of Hearken has upgraded it.")
     elif known - applied:
         yield Finding(Condition.PROBLEM, "It is an earlier version's. `hearken serve` upgrades it.")
     elif _is_damaged():
         yield Finding(Condition.PROBLEM, "The file is damaged. Restore a backup.")
     else:
-        yield Finding(Condition.OK, f"{connection.display_name}, up to date.")
+        readiness.try_writing_to_database()
+        yield Finding(Condition.OK, f"{connection.display_name}, up to date and writable.")
 
 
 def check_broker() -> Iterator[Finding]:
@@ -86,8 +85,10 @@ def check_disk() -> Iterator[Finding]:
 
 
 def check_storage() -> Iterator[Finding]:
-    default_storage.delete(default_storage.save(f"doctor-{uuid4()}", ContentFile(b"doctor")))
+    readiness.try_writing_to_storage()
     yield Finding(Condition.OK, "A file can be stored and deleted.")
+    for path in erased_list.outdated_copies():
+        yield Finding(Condition.WARNING, f"{path} lacks erasures. The next backup adds them.")
 
 
 def check_files(*, read: bool) -> Iterator[Finding]:
