@@ -78,6 +78,15 @@ def test_voided_deleted_and_demo_records_are_never_exported(model, change, as_ad
     assert (rows(as_admin), len(archive(as_admin).namelist())) == ([], 1)
 
 
+@pytest.mark.usefixtures("storage")
+def test_the_training_folder_names_a_lost_recording_and_has_the_rest(as_admin, team, tmp_path):
+    lost, _ = (signed_recording(team, consents_to_training=True) for _ in range(2))
+    lost.job.draft.playback.delete(save=False)
+    archive(as_admin).extractall(tmp_path)
+    assert len(read_labelled_folder(tmp_path / "hearken-training")) == 1
+    assert (tmp_path / "hearken-training" / "MISSING.txt").read_text().count("conversation-") == 1
+
+
 def test_the_training_folder_reads_back_with_only_the_patient_audible(as_admin, team, tmp_path):
     session = make_session(team, make_patient(team, "Secretname", consents_to_training=True))
     talk = with_voices(speech(18, repeated=2, blocks=1), [0] * 8 + [1] * 4 + [0] * 8)

@@ -172,3 +172,9 @@ def test_a_transcript_that_cannot_go_with_the_sample_is_refused(upload, wav):
     assert "no words" in text_of(upload("a.wav", wav, transcript_text="..."))
     assert "goes with a recording" in text_of(upload(text="one", transcript_text="two"))
     assert not Sample.objects.exists()
+
+
+@pytest.mark.parametrize("name", ["a." + "x" * 300, "a." + "陈" * 90, "x" * 300 + ".wav", "a.b?*:"])
+def test_a_recording_is_taken_whatever_its_name(upload, tmp_path, name):
+    upload(name, write_media(tmp_path / "sound.wav", babble(1)).read_bytes())
+    assert Sample.objects.get().is_recording

@@ -157,4 +157,4 @@ def get_words_and_events(
 def get_audio(request: HttpRequest, sample_id: UUID) -> HttpResponseBase:
     """The sound to which the result's times refer. It takes a Range header."""
     draft = analysis.draft_with_audio(request, sample_id)
-    return ranged_response(request, draft.playback, PLAYBACK_TYPE)
+    return ranged_response(request, draft.playback, PLAYBACK_TYPE, to_player=False)

@@ -19,6 +19,7 @@ from webapp.audit import reading
 from webapp.audit.models import AuditEntry
 from webapp.core.app_modules import modules_named
 from webapp.core.people import Holdings, Person
+from webapp.core.upload_handler import extension_of
 from webapp.recordings.models import Sample
 
 FOLDER = "hearken-record"
@@ -74,10 +75,10 @@ def _records(held: Holdings, model: type[Model]) -> Iterator[bytes]:
 def _with_files(archive: ZipStream, held: Holdings) -> Iterator[bytes]:
     # A recording is stored with no suffix, and a player needs one.
     suffixes = {
-        stored: PurePosixPath(given).suffix
+        stored: extension_of(given)
         for samples in held.rows(Sample)
         for stored, given in samples.values_list("original", "original_name")
-        if not PurePosixPath(stored).suffix and PurePosixPath(given).suffix[1:].isalnum()
+        if not PurePosixPath(stored).suffix
     }
     missing = []
     for name in held.file_names():

@@ -25,6 +25,9 @@ The names are codes, and all but the patient's counted speech is silenced. A voi
 says, can still identify a person. Keep this folder as you keep the clinical record, and delete it
 if a patient withdraws.
 """
+MISSING = (
+    "These are left out, as the server has lost their sound. `hearken doctor` names the files."
+)
 
 
 def signed_recordings(patients: QuerySet[Patient]) -> QuerySet[Sample]:
@@ -35,6 +38,7 @@ def signed_recordings(patients: QuerySet[Patient]) -> QuerySet[Sample]:
 def training_zip(patients: QuerySet[Patient], viewer: User) -> Iterator[bytes]:
     archive = ZipStream(compress_type=ZIP_DEFLATED, compress_level=1)
     archive.add(README, f"{FOLDER}/README.txt")
+    missing = []
     # Each is fetched in its turn, so that memory stays flat and a late withdrawal is honoured.
     for sample_id in list(signed_recordings(patients).order_by("pk").values_list("pk", flat=True)):
         sample = listed(signed_recordings(patients).filter(pk=sample_id)).first()
@@ -44,8 +48,15 @@ def training_zip(patients: QuerySet[Patient], viewer: User) -> Iterator[bytes]:
         if kept := training_pair.audible(found.analysis):
             speaker = pseudonym(sample.session.patient, "training")
             stem = f"{FOLDER}/{speaker}/{sample.task}-{pseudonym(sample, 'training')}"
-            with found.draft.playback.open("rb") as playback:
+            try:
+                playback = found.draft.playback.open("rb")
+            except FileNotFoundError:
+                missing.append(stem)
+                continue
+            with playback:
                 archive.add(training_pair.labels(found.analysis), f"{stem}.TextGrid")
                 archive.add(training_pair.silenced(playback, kept), f"{stem}.wav")
                 yield from archive.all_files()
+    if missing:
+        archive.add("\n".join([MISSING, *missing, ""]), f"{FOLDER}/MISSING.txt")
     yield from archive.finalize()

@@ -86,7 +86,7 @@ STORAGES = {
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 MEDIA_ROOT = Path(env.str("HEARKEN_FILES_DIR", "") or DATA_DIR / "files").expanduser().resolve()
-FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.TemporaryFileUploadHandler"]
+FILE_UPLOAD_HANDLERS = ["webapp.core.upload_handler.UploadHandler"]
 FILE_UPLOAD_TEMP_DIR = SCRATCH_DIR
 FILE_UPLOAD_PERMISSIONS = data_folder.OWNER_ONLY_FILE
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = data_folder.OWNER_ONLY_FOLDER
@@ -99,6 +99,8 @@ MIDDLEWARE = [
     "webapp.operations.middleware.time_requests",
     *security.MIDDLEWARE,
     "webapp.operations.middleware.refuse_uploads_without_room",
+    "webapp.operations.middleware.limit_long_downloads",
+    "webapp.operations.middleware.RecordRemovedMeanwhile",
 ]
 
 # The one address whose X-Forwarded-For is believed. A proxy on this machine is the usual case.
