@@ -55,7 +55,7 @@ def resolve(transcript: EditedTranscript, signed: SignedEvents | None = None) ->
     ids = [id_ for id_ in transcript.order if id_ not in transcript.deleted]
     words = _spoken(transcript, ids)
     places = dict(zip(ids, range(len(ids)), strict=True))
-    events = _standing_events(transcript, words, places)
+    events = _events_in_force(transcript, words, places)
     for id_, (replayed, kept_as) in (signed or {}).items():
         is_untouched = id_ in events and EventOnIds.of(events[id_], ids) == replayed
         if is_untouched and kept_as.word_ids <= places.keys():
@@ -104,7 +104,7 @@ def _spoken(transcript: EditedTranscript, ids: list[str]) -> list[Word]:
     return words
 
 
-def _standing_events(
+def _events_in_force(
     transcript: EditedTranscript, words: list[Word], places: dict[str, int]
 ) -> dict[str, Event]:
     events, seen = {}, set()

@@ -13,9 +13,9 @@ from ml.types import Analysis, Word
 
 def word_ids(transcript: EditedTranscript, signed: Analysis) -> list[str]:
     """The id of each signed word. `transcript` is the log as far as the signature covers it."""
-    standing = (id_ for id_ in transcript.order if id_ not in transcript.deleted)
+    remaining = (id_ for id_ in transcript.order if id_ not in transcript.deleted)
     return [
-        next(id_ for id_ in standing if _is_same(transcript.words[id_], word))
+        next(id_ for id_ in remaining if _is_same(transcript.words[id_], word))
         for word in signed.words
     ]
 

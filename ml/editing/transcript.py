@@ -2,7 +2,7 @@
 
 A draft's words are `w0`, `w1`…, its events `e0`… and its suggestions `s0`…. What an edit adds
 takes that edit's id. Nothing is ever taken out, only marked, so every id stays good for an
-edit that someone made while offline. static/js/review/sheet.js plays the same log in the page.
+edit that someone made while offline. The page's edited_transcript.js plays the same log.
 """
 
 from dataclasses import dataclass, field, replace

@@ -25,11 +25,11 @@
     ]
     block(above: 0.8em, hint[#of.share \ #of.worst])
   }
-  let standing = {
+  let severity = {
     if of.scale != none { scale(of.scale) }
     par[#text(weight: "semibold", of.place) #hint(of.reason)]
   }
-  if wide { grid(columns: (1fr, 1fr), gutter: 20pt, headline, standing) } else { headline + standing }
+  if wide { grid(columns: (1fr, 1fr), gutter: 20pt, headline, severity) } else { headline + severity }
 }
 
 #let figures(name, columns, rows, headed) = block(breakable: false, {

@@ -3,7 +3,7 @@
 const POLL_MS = 1000;
 const UNREACHABLE = "The server is not answering. This page goes on by itself when it is back.";
 
-const card = document.getElementById("standing");
+const card = document.getElementById("progress");
 const bar = card.querySelector("progress");
 
 // Only on a change, or a screen reader would repeat it every second.

@@ -85,14 +85,14 @@ def _lines(history: History, measure: str, linked: bool) -> list[Line]:
 def _mark(point: Point, measure: str, label: str, linked: bool) -> Mark:
     value = getattr(point, measure)
     if point.method is Method.TAP:
-        fill, standing = Fill.DOTTED, "counted live"
+        fill, status = Fill.DOTTED, "counted live"
     else:
-        fill, standing = (Fill.SOLID, "signed") if point.is_signed else (Fill.HOLLOW, "draft")
+        fill, status = (Fill.SOLID, "signed") if point.is_signed else (Fill.HOLLOW, "draft")
     return Mark(
         point.date,
         value,
         fill,
-        f"{label}, {day(point.date)}: {value:.1f}, {standing}",
+        f"{label}, {day(point.date)}: {value:.1f}, {status}",
         point.interval if measure == "percent_ss" else None,
         point.url if linked else "",
     )

@@ -24,7 +24,7 @@ from webapp.recordings.models import Sample
 
 FOLDER = "hearken-record"
 README = """\
-Everything that Hearken holds on one person, with what was deleted or voided but not yet erased.
+Everything that Hearken holds on one person, with what was deleted or excluded but not yet erased.
 
 reports/          each session's report and transcript, to read. A report that no clinician has
                   signed is marked as a draft.

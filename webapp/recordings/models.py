@@ -33,7 +33,7 @@ class Sample(Deletable):
     people = models.PositiveSmallIntegerField(null=True, blank=True)
     # CHAT or plain text that came with a recording. It is aligned, in place of transcribing.
     transcript = models.TextField(blank=True)
-    # A voided sample is kept for the record, and counts nowhere.
+    # "Excluded" on screen. Such a sample is kept for the record, and counts nowhere.
     voided_at = models.DateTimeField(null=True, blank=True)
     # Nobody, for what a family sent from home.
     added_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="samples")

@@ -21,7 +21,7 @@ CHART_WIDTH = 700
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class ReportOptions:
     viewer: User
     with_transcript: bool = False
     # Unsigned samples beside signed ones, which makes the whole report a draft.
@@ -35,21 +35,21 @@ class _Chosen:
     tap_counts: tuple[str, ...] = ()
 
 
-def sample_report(sample: Sample, request: Request) -> Report | None:
+def sample_report(sample: Sample, options: ReportOptions) -> Report | None:
     """None, here and below, where there is no result to report."""
-    found = result_of(sample, request.viewer)
-    return _of_session(sample.session, _Chosen([found]), request) if found else None
+    found = result_of(sample, options.viewer)
+    return _of_session(sample.session, _Chosen([found]), options) if found else None
 
 
-def session_report(session: PatientSession, request: Request) -> Report | None:
-    chosen = _chosen([session], request)
-    return _of_session(session, chosen, request) if chosen.results else None
+def session_report(session: PatientSession, options: ReportOptions) -> Report | None:
+    chosen = _chosen([session], options)
+    return _of_session(session, chosen, options) if chosen.results else None
 
 
 def discharge_report(
-    first: PatientSession, last: PatientSession, request: Request
+    first: PatientSession, last: PatientSession, options: ReportOptions
 ) -> Report | None:
-    chosen = _chosen([first, last], request)
+    chosen = _chosen([first, last], options)
     if not chosen.results:
         return None
     sections = []
@@ -64,19 +64,19 @@ def discharge_report(
         ("Earlier session", f"{day(first.date)}, {_age(first)}"),
         ("Later session", f"{day(last.date)}, {_age(last)}"),
     ]
-    return _report("Discharge report", last, chosen, sections, facts, request)
+    return _report("Discharge report", last, chosen, sections, facts, options)
 
 
-def _of_session(session: PatientSession, chosen: _Chosen, request: Request) -> Report:
+def _of_session(session: PatientSession, chosen: _Chosen, options: ReportOptions) -> Report:
     figures = tuple(each for task in Task for each in _figures(chosen, session, task, task.label))
     facts = [("Session", f"{day(session.date)}, {_age(session)}")]
-    return _report(TITLE, session, chosen, [Section(SUMMARY, figures)], facts, request)
+    return _report(TITLE, session, chosen, [Section(SUMMARY, figures)], facts, options)
 
 
-def _chosen(sessions: Sequence[PatientSession], request: Request) -> _Chosen:
+def _chosen(sessions: Sequence[PatientSession], options: ReportOptions) -> _Chosen:
     samples = [sample for session in sessions for sample in listed(session.samples.all())]
-    every = [found for sample in samples if (found := result_of(sample, request.viewer))]
-    results = for_reporting(every, with_drafts=request.with_drafts)
+    every = [found for sample in samples if (found := result_of(sample, options.viewer))]
+    results = for_reporting(every, with_drafts=options.with_drafts)
     return _Chosen(results, len(samples) - len(results), tuple(_tap_counts(sessions)))
 
 
@@ -109,7 +109,7 @@ def _report(
     chosen: _Chosen,
     sections: Sequence[Section],
     facts: list[tuple[str, str]],
-    request: Request,
+    options: ReportOptions,
 ) -> Report:
     patient, results = latest.patient, chosen.results
     is_signed = all(result.sign_off for result in results)
@@ -119,7 +119,7 @@ def _report(
         for sample, result in zip(samples, results, strict=True)
         if (change := result.record_change)
     )
-    history = series.of(patient, viewer=request.viewer, signed_only=is_signed, until=latest.date)
+    history = series.of(patient, viewer=options.viewer, signed_only=is_signed, until=latest.date)
     return Report(
         title=title,
         subject=patient.name,
@@ -139,7 +139,7 @@ def _report(
         chart=chart.draw(history, width=CHART_WIDTH, on_page=True),
         chart_notes=tuple(f"{day(note.date)}: {note.text}" for note in history.notes),
         is_synthetic=patient.is_demo,
-        with_transcript=request.with_transcript,
+        with_transcript=options.with_transcript,
     )
 
 

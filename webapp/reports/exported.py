@@ -10,8 +10,8 @@ from webapp.reports import building
 
 
 def documents(person: Person, viewer: User) -> Iterator[tuple[str, bytes]]:
-    asked = building.Request(viewer, with_transcript=True)
+    asked = building.ReportOptions(viewer, with_transcript=True)
     for session in person.sessions.all() if isinstance(person, Patient) else ():
         if report := building.session_report(session, asked):
-            standing = "signed" if report.is_signed else "draft"
-            yield f"reports/{session.date}-{session.pk.hex[:6]}-{standing}.pdf", write_pdf(report)
+            status = "signed" if report.is_signed else "draft"
+            yield f"reports/{session.date}-{session.pk.hex[:6]}-{status}.pdf", write_pdf(report)

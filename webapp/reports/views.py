@@ -55,9 +55,9 @@ def discharge_exports(request: HttpRequest, session_id: UUID, later_id: UUID) ->
     return _page_or_pdf(request, report, {"first": first, "session": last})
 
 
-def _asked(request: HttpRequest) -> building.Request:
+def _asked(request: HttpRequest) -> building.ReportOptions:
     wishes = request.GET
-    return building.Request(
+    return building.ReportOptions(
         clinician(request), wishes.get("transcript") == "1", wishes.get("drafts") == "1"
     )
 
@@ -67,8 +67,8 @@ def _page_or_pdf(request: HttpRequest, report: Report, context: dict) -> HttpRes
     if "pdf" in request.GET:
         subject = context.get("sample", session)
         kind = "discharge" if "first" in context else "report"
-        standing = "signed" if report.is_signed else "draft"
-        name = f"hearken-{kind}-{session.date}-{subject.pk.hex[:6]}-{standing}.pdf"
+        status = "signed" if report.is_signed else "draft"
+        name = f"hearken-{kind}-{session.date}-{subject.pk.hex[:6]}-{status}.pdf"
         return download(write_pdf(report), "application/pdf", name)
     context |= {"report": report, "patient": session.patient, "note": case_note(report)}
     return render(request, "reports/exports.html", context)

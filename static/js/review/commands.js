@@ -15,7 +15,7 @@ export function commandsFor(desk, voices, stage) {
   }
 
   function assign(role) {
-    const { patient } = desk.view.sheet;
+    const { patient } = desk.view.transcript;
     const other = [desk.word.voice, ...voices, patient + 1].find((voice) => voice !== patient);
     desk.edit({ action: "assign", ...stretch(), voice: { patient, other, out: null }[role] });
   }

@@ -1,7 +1,7 @@
 // The desk's state: the view of the log, and what is selected. Fires "change" when either
 // changes, and "visit" when the clinician moves to an event.
 
-import { baseOf, Sheet, stepsOf } from "./sheet.js";
+import { baseOf, EditedTranscript, stepsOf } from "./edited_transcript.js";
 import { isUndecided, View } from "./view.js";
 
 export class Desk extends EventTarget {
@@ -47,7 +47,7 @@ export class Desk extends EventTarget {
 
   refresh(selection = this.selection) {
     const { log, news } = this.link;
-    this.view = new View(new Sheet(this.#base, log), news, this.#data.kinds, this);
+    this.view = new View(new EditedTranscript(this.#base, log), news, this.#data.kinds, this);
     this.steps = stepsOf(log, this.#data.user);
     const visible = (id) => (!id || this.view.places.has(id) ? id : this.view.nearest(id) ?? null);
     this.select({ ...selection, first: visible(selection.first), last: visible(selection.last) });

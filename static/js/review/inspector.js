@@ -104,7 +104,7 @@ export function show(desk, player) {
   }
   showFields(desk);
   showProgress(view);
-  showVoices(view.sheet);
+  showVoices(view.transcript);
 }
 
 function showFields({ event, word, view }) {

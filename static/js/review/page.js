@@ -71,7 +71,7 @@ byId("transcript").addEventListener("click", ({ target, shiftKey }) => {
 
 desk.refresh();
 const first = desk.queue.find(isUndecided);
-if (byId("who")) byId("who").open = !desk.view.sheet.isConfirmed;
+if (byId("who")) byId("who").open = !desk.view.transcript.isConfirmed;
 if (first && !byId("who")?.open) desk.select({ first: first.word, last: first.word, event: first.id });
 backToTranscript();
 

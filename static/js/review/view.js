@@ -1,27 +1,27 @@
-// What is on the desk: a sheet's visible words and the patient's events, with the server's reading.
+// What is on the desk: a transcript's visible words and the patient's events, with the server's reading.
 
 const COUNTED = ["open", "accepted"];
 
 export const isUndecided = ({ verdict }) => verdict === "open" || verdict === "suggested";
 
 export class View {
-  constructor(sheet, news, kinds, { withSuggestions }) {
-    this.sheet = sheet;
+  constructor(transcript, news, kinds, { withSuggestions }) {
+    this.transcript = transcript;
     this.syllables = news.syllables;
     const dropped = new Set(news.dropped);
     this.words = [];
     this.places = new Map();
-    for (const id of sheet.order) {
-      const word = sheet.words.get(id);
+    for (const id of transcript.order) {
+      const word = transcript.words.get(id);
       if (word.isDeleted || dropped.has(id)) continue;
       this.places.set(id, this.words.length);
       this.words.push(word);
     }
-    this.events = [...sheet.marks.values()]
+    this.events = [...transcript.marks.values()]
       .filter((mark) => !(mark.isUndone && mark.verdict === "rejected"))
       .filter((mark) => withSuggestions || mark.verdict !== "suggested")
-      .filter(({ first }) => !sheet.words.get(first).isDeleted)
-      .filter(({ first }) => this.roleOf(sheet.words.get(first)) === "patient")
+      .filter(({ first }) => !transcript.words.get(first).isDeleted)
+      .filter(({ first }) => this.roleOf(transcript.words.get(first)) === "patient")
       .map((mark) => this.#event(mark, news.readings[mark.id], kinds))
       .filter(({ words }) => words.length)
       .sort((one, other) => one.place - other.place);
@@ -29,7 +29,7 @@ export class View {
   }
 
   roleOf({ isOut, voice }) {
-    return isOut ? "out" : voice === this.sheet.patient ? "patient" : "other";
+    return isOut ? "out" : voice === this.transcript.patient ? "patient" : "other";
   }
 
   word(id) {
@@ -56,7 +56,7 @@ export class View {
 
   /** Where a hidden word would stand: the nearest visible one, looking forward first. */
   nearest(id) {
-    const { order } = this.sheet;
+    const { order } = this.transcript;
     const at = order.indexOf(id);
     const isVisible = (each) => this.places.has(each);
     return order.slice(Math.max(at, 0)).find(isVisible) ?? order.findLast(isVisible);
@@ -80,12 +80,12 @@ export class View {
 }
 
 export function describe(event) {
-  const standing = {
+  const status = {
     open: event.group,
     accepted: `${event.group}, accepted`,
     rejected: "rejected",
     suggested: "suggested, not counted",
   }[event.verdict];
   const units = event.hasUnits && event.units > 1 ? `, ${event.units} units` : "";
-  return `${event.name}${units}, ${standing}`;
+  return `${event.name}${units}, ${status}`;
 }

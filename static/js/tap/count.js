@@ -5,7 +5,7 @@ import { Stopwatch } from "../stopwatch.js";
 const STUTTERED = "s";
 const NOT_STUTTERED = ".";
 
-export class Count {
+export class TapCount {
   #key;
   #blank;
 

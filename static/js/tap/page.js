@@ -1,12 +1,12 @@
 // The tap counter's keys, buttons and figures.
 
 import { csrfToken } from "../csrf.js";
-import { Count } from "./count.js";
+import { TapCount } from "./count.js";
 
 const form = document.getElementById("tap");
 const part = (name) => document.getElementById(`tap-${name}`);
 const { key, id, rule } = form.dataset;
-const count = new Count(key, { id, rule, task: form.elements.task.value });
+const count = new TapCount(key, { id, rule, task: form.elements.task.value });
 
 const TICK_MS = 250;
 const KEYS = { s: "stuttered", f: "other", z: "undo", backspace: "undo", p: "timer" };

@@ -203,6 +203,6 @@ def test_no_dead_end_leaves_a_family_without_the_emergency_line(client, team):
         shown = client.get(url, follow=True)
         assert shown.status_code == 404
         assert EMERGENCY in shown.text
-        assert "voided" not in shown.text
+        assert "excluded" not in shown.text
     without_cookies = Client(enforce_csrf_checks=True)
     assert EMERGENCY in without_cookies.post(link.url("family_question", "health")).text

@@ -111,8 +111,8 @@ def test_a_change_is_named_for_what_it_did(as_clinician, sample):
     as_clinician.get(void)
     as_clinician.post(void, {"reason": "Secretnote"})
     assert about(sample.session.patient) == [
-        "Viewed a sample, to void it",
-        "Changed a sample, by voiding it",
+        "Viewed a sample, to exclude it",
+        "Changed a sample, by excluding it",
     ]
 
 

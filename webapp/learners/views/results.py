@@ -58,7 +58,7 @@ def sitting(request: HttpRequest, sitting_id: UUID) -> HttpResponse:
     if not sitting.job.has_ended:
         if request.method == "POST":
             messages.error(request, grades.CHANGED)
-        context = {"sitting": sitting, "standing": progress.of_job(sitting.job)}
+        context = {"sitting": sitting, "progress": progress.of_job(sitting.job)}
         return render(request, "learners/waiting.html", context)
     can_confirm = grades.can_be_confirmed(sitting.grade)
     form = DecisionForm(submitted(request), attempt=sitting.job.attempt, can_confirm=can_confirm)

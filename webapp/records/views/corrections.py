@@ -49,7 +49,7 @@ def void(request: HttpRequest, sample_id: UUID) -> HttpResponse:
     form = forms.ReasonForm(submitted(request))
     if form.is_valid():
         corrections.void(sample, reason=form.cleaned_data["reason"], by=clinician(request))
-        messages.success(request, "The sample is voided.")
+        messages.success(request, "The sample is excluded.")
         return redirect(sample.session)
     return render(request, "records/void.html", {**_context_of(sample), "form": form})
 

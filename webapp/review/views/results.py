@@ -28,5 +28,5 @@ def sample(request: HttpRequest, sample_id: UUID) -> HttpResponse:
         return render(request, "analysis/failed.html", sample_context(sample))
     if sample.job.status == Status.CANCELLED:
         return render(request, "analysis/cancelled.html", sample_context(sample))
-    context = sample_context(sample) | {"standing": progress.of_job(sample.job)}
+    context = sample_context(sample) | {"progress": progress.of_job(sample.job)}
     return render(request, "analysis/waiting.html", context)

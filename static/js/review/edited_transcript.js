@@ -33,7 +33,7 @@ export function stepsOf(log, user) {
   return { done, undone };
 }
 
-export class Sheet {
+export class EditedTranscript {
   isConfirmed = false;
 
   constructor(base, log) {
