@@ -11,7 +11,7 @@ if __name__ == "__main__":
     django.setup()
     call_command("migrate", verbosity=0)
     from ml.types import Analysis, Word
-    from tests.clinic import make_draft, make_session, make_team
+    from tests.clinic import make_draft, make_session, make_team, speech
     from tests.media import babble, write_format
     from tests.review import conversation
 
@@ -27,3 +27,4 @@ if __name__ == "__main__":
     sample.drafts.update(video_type="video/webm")
     typed = Analysis(tuple(map(Word, ["we", "we", "we", "go", "home"])))
     print(make_draft(session, typed).get_absolute_url())
+    print(make_draft(session, speech(300, blocks=18), seconds=1, people=None).get_absolute_url())

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
-from tests.e2e.steps import PHONE, inspect, press, wait_for_audio
+from tests.e2e.steps import PHONE, follow, inspect, press, wait_for_audio
 from tests.server import ADMIN, CHECKOUT, PATIENCE_SECONDS, Server
 
 pytestmark = pytest.mark.e2e
@@ -231,3 +231,41 @@ def test_a_typed_transcript_is_reviewed_without_a_player(page, samples):
     page.keyboard.type("banana")
     keys(page, "Enter y 2 Enter")
     expect_totals(page, "0 of 2 syllables")
+
+
+def test_notes_outlive_a_visit_to_the_review_and_only_the_button_signs(page, samples):
+    sign_in(page, f"{samples[5]}review/")
+    expect_totals(page, "Only one voice was found")
+    inspect(page, "desk-one-voice")
+    press(page, "Only the patient’s words are counted")
+    expect_totals(page, "Above the usual threshold")
+    page.get_by_role("link", name="Sign off").click()
+    narrative, score = page.get_by_label("Narrative"), page.get_by_label("Score", exact=True).first
+    narrative.fill("Long blocks,\nwith tension.")
+    page.get_by_label("Beginning stuttering").check()
+    page.get_by_label("Measure", exact=True).first.fill("Test scale")
+    score.fill("3")
+    score.press("Enter")
+    follow(page, "Back to the review")
+    expect_totals(page, "18 of 300 syllables")
+    expect(page.get_by_text("Edits here make an amendment")).to_have_count(0)
+    keys(page, "x")
+    expect_totals(page, "17 of 300 syllables")
+    page.get_by_role("link", name="Sign off").click()
+    expect(narrative).to_have_value("Long blocks,\nwith tension.")
+    page.get_by_role("button", name="Sign as").dblclick()
+    for expected in ("Signed by Test admin", "Beginning stuttering", "Test scale", "with tension."):
+        expect(page.locator("main")).to_contain_text(expected)
+    expect(page.get_by_text("nothing was signed")).to_have_count(0)
+    page.wait_for_load_state()
+    assert page.evaluate("sessionStorage.length") == 0
+
+    follow(page, "Amend")
+    expect_totals(page, "17 of 300 syllables")
+    keys(page, "x")
+    expect_totals(page, "16 of 300 syllables")
+    follow(page, "Results")
+    follow(page, "Discard it")
+    inspect(page, "discard")
+    press(page, "Discard the amendment")
+    expect(page.get_by_text("The amendment was discarded.")).to_be_visible()

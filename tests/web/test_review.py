@@ -9,6 +9,7 @@ from ml.types import Kind
 from tests.clinic import make_draft, signed_in, speech
 from tests.media import babble, write_media
 from tests.review import conversation, edit, reject
+from tests.web.open_form import open_form
 from tests.web.pages import text_of
 from webapp.analysis import drafts
 from webapp.analysis.video import video_type
@@ -196,11 +197,30 @@ def test_discarding_an_amendment_brings_back_what_was_signed(ann, sample):
     ann.send(CONFIRM, signed)
     ann.sign()
     ann.send(edit("undo", edit=signed["id"]), reject("e1"), reject("e2"))
-    asked = ann.read("discard_amendment")
-    assert "Test clinician 3 edits" in asked
-    ann.post("discard_amendment", seen=f"{ann.draft_id}:5")
+    open_form(ann.client, ann.url("discard_amendment")).send()
     assert counts(sample) == ("signed", 2)
     assert "2 of 212 syllables" in ann.send()["totals"]
+
+
+def test_discarding_asks_first_and_drops_no_edit_that_it_did_not_name(ann, ben, sample):
+    ann.send(CONFIRM)
+    ann.sign()
+    ben.send(reject("e1"))
+    assert "Test admin 1 edit" in ann.read("discard_amendment")
+    asked = open_form(ann.client, ann.url("discard_amendment"))
+    ben.send(reject("e2"))
+    answer = text_of(asked.send(follow=True))
+    assert "it was not discarded" in answer
+    assert "Test admin 2 edits" in answer
+    assert counts(sample) == ("amending", 3)
+
+
+def test_sign_pressed_twice_signs_once_and_says_so(ann):
+    ann.send(CONFIRM)
+    form = open_form(ann.client, ann.url("sign_off"))
+    for _ in range(2):
+        assert "Signed by Test clinician" in text_of(form.send(follow=True))
+    assert SignOff.objects.count() == 1
 
 
 def analysed_again(sample, analysis):

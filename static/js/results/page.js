@@ -1,5 +1,6 @@
 // Joins the transcript, the counts, the player and the waveforms. A transcript has no player.
 
+import { forgetNotes } from "../review/unsigned_notes.js";
 import { Player } from "./player.js";
 import { spanOf } from "./time.js";
 import { Transcript } from "./transcript.js";
@@ -12,6 +13,8 @@ const byId = (id) => document.getElementById(id);
 const transcript = new Transcript(byId("transcript"));
 const player = byId("player") && new Player(byId("player"));
 let current;
+
+if (byId("signature")) forgetNotes(byId("signature"));
 
 function visit(element, span, announcement) {
   transcript.choose(element);
