@@ -127,6 +127,11 @@ def check_all_is_as_shown(server, released):
         )
         (on_page,) = figures_in(get(sample), ".percent strong")
         assert [f"{float(each):.1f}" for each in in_files] == [on_page] * 2, sample
+        amendment = get(f"{sample}sign/")
+        if f"signed at {on_page} %SS, without one-syllable word repetitions" not in amendment:
+            is_same = figures_in(amendment, ".percent strong") == [on_page]
+            assert is_same == (sample != shown["named"]["being amended"]), sample
+        assert "Edits here make an amendment" in get(f"{sample}review/")
     pages = {name: get(path) for name, path in shown["named"].items()}
     assert "A test narrative" in get(f"{shown['named']['edited']}versions/1/")
     assert "Only one voice was found" in pages["one voice, in review"]

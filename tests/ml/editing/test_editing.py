@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from ml.counting.voices import patient_only
 from ml.editing.resolve import resolve, tidied
+from ml.editing.signed import changed_events
 from ml.editing.transcript import Base, EditedTranscript
 from ml.formats.analysis_json import from_dict, to_dict
 from ml.formats.chat import read_chat
@@ -228,6 +229,15 @@ def test_any_log_gives_an_analysis_that_is_stored_whole_and_measures_the_same(re
     assert from_dict(to_dict(tidy)) == tidy
     assert measure(tidy) == measure(analysis) == measure(patient_only(analysis))
     assert measure(tidy).stuttered_syllables <= measure(tidy).syllables
+
+
+@quick
+@given(reviews(), st.integers(0, 10))
+def test_a_signature_under_todays_rules_changes_nothing_in_its_amendment(review, signed_at):
+    draft, log = review
+    signed = from_dict(to_dict(tidied(edited(draft, *log[:signed_at]))))
+    events = changed_events(EditedTranscript(Base(draft), log[:signed_at]), signed)
+    assert resolve(EditedTranscript(Base(draft), log), events).analysis == edited(draft, *log)
 
 
 @quick
