@@ -29,7 +29,7 @@ class Operation:
 
 
 @dataclass(frozen=True, slots=True)
-class Shape:
+class SchemaDescription:
     name: str
     description: str
     properties: list[Property]
@@ -43,7 +43,7 @@ def operations(document: Json) -> list[Operation]:
     ]
 
 
-def shapes(document: Json) -> list[Shape]:
+def shapes(document: Json) -> list[SchemaDescription]:
     """Those that an answer can hold."""
     schemas, found = document["components"]["schemas"], {}
     entries = [entry for methods in document["paths"].values() for entry in methods.values()]
@@ -51,7 +51,9 @@ def shapes(document: Json) -> list[Shape]:
     for name in names:
         if name not in found:
             schema = schemas[name]
-            found[name] = Shape(name, schema.get("description", ""), _properties(schema))
+            found[name] = SchemaDescription(
+                name, schema.get("description", ""), _properties(schema)
+            )
             names += _references(schema)
     return sorted(found.values(), key=lambda shape: shape.name)
 

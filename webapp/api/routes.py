@@ -16,7 +16,7 @@ from ml.types import InputError
 from webapp.accounts.access import clinician, member
 from webapp.analysis import access as analysis
 from webapp.analysis import adding
-from webapp.api import answers, schemas
+from webapp.api import responses, schemas
 from webapp.api.service import api, check
 from webapp.audit.rules import about
 from webapp.core.ranges import ranged_response
@@ -93,9 +93,9 @@ def add_session(request: HttpRequest, patient_id: UUID, details: schemas.NewSess
     url_name="api_session",
     response={200: schemas.SessionResults, **REFUSALS},
 )
-def get_session(request: HttpRequest, session_id: UUID) -> answers.Json:
+def get_session(request: HttpRequest, session_id: UUID) -> responses.Json:
     """A session's samples, and their figures pooled by task."""
-    return answers.session_results(reports.session(request, session_id), clinician(request))
+    return responses.session_results(reports.session(request, session_id), clinician(request))
 
 
 @api.post(
@@ -123,15 +123,15 @@ def submit_sample(
     check(form)
     assert added
     about(request, added)
-    return Status(202, answers.sample(added, user))
+    return Status(202, responses.sample(added, user))
 
 
 @api.get(
     "samples/{uuid:sample_id}", url_name="api_sample", response={200: schemas.Sample, **REFUSALS}
 )
-def get_sample(request: HttpRequest, sample_id: UUID) -> answers.Json:
+def get_sample(request: HttpRequest, sample_id: UUID) -> responses.Json:
     """How a sample's analysis stands and, once there is one, its draft or signed result."""
-    return answers.sample(recordings.sample(request, sample_id), clinician(request))
+    return responses.sample(recordings.sample(request, sample_id), clinician(request))
 
 
 @api.get(

@@ -30,7 +30,7 @@ PAGES = {"recordings.sample": "sample", "patients.patientsession": "session"}
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class TrailLine:
     entry: AuditEntry
     # Empty where it is about nobody in particular.
     name: str
@@ -47,10 +47,10 @@ class Line:
         return reverse(page, args=[self.entry.record_id]) if page else ""
 
 
-def lines_of(entries: Sequence[AuditEntry]) -> list[Line]:
+def lines_of(entries: Sequence[AuditEntry]) -> list[TrailLine]:
     names = _names({entry.person_id for entry in entries if entry.person_id})
     return [
-        Line(entry, "Erased" if entry.is_about_erased else names.get(entry.person_id, ""))
+        TrailLine(entry, "Erased" if entry.is_about_erased else names.get(entry.person_id, ""))
         for entry in entries
     ]
 
@@ -63,7 +63,7 @@ def as_csv(entries: QuerySet[AuditEntry]) -> Iterator[bytes]:
         yield write_csv(COLUMNS, map(_row, lines_of(batch))).removeprefix(header)
 
 
-def _row(line: Line) -> dict[str, str]:
+def _row(line: TrailLine) -> dict[str, str]:
     entry = line.entry
     return {
         "time": timezone.localtime(entry.at).isoformat(timespec="seconds"),

@@ -41,7 +41,7 @@ class TapCountForm(forms.ModelForm):
         return data
 
 
-class RatingForm(DatedForm):
+class SeverityRatingForm(DatedForm):
     rater = forms.ChoiceField(label="Whose rating", choices=Rater, widget=forms.RadioSelect)
     scale = forms.ChoiceField(
         choices=[

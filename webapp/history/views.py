@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from webapp.accounts.access import clinician
 from webapp.core.forms import submitted
-from webapp.history import access, forms, taps
+from webapp.history import access, forms, tap_counts
 from webapp.history.models import ChartNote, Rater, SeverityRating, TapCount
 from webapp.recordings.access import session_to_add_to
 from webapp.recordings.models import Task
@@ -28,7 +28,7 @@ def tap_counter(request: HttpRequest, session_id: UUID) -> HttpResponse:
         problem = " ".join(str(error) for errors in form.errors.values() for error in errors)
         return JsonResponse({"problem": problem}, status=422)
     count.pk = form.cleaned_data["count_id"]
-    if not taps.save(count):
+    if not tap_counts.save(count):
         return JsonResponse({"problem": SPENT}, status=409)
     return JsonResponse({"url": count.get_absolute_url()})
 
@@ -43,7 +43,7 @@ def add_rating(request: HttpRequest, patient_id: UUID) -> HttpResponse:
     )
     if previous := patient.severity_ratings.order_by("created_at").last():
         rating.rater, rating.scale = previous.rater, previous.scale
-    form = forms.RatingForm(submitted(request), instance=rating)
+    form = forms.SeverityRatingForm(submitted(request), instance=rating)
     if form.is_valid():
         form.save()
         messages.success(request, "The rating is saved.")

@@ -7,13 +7,13 @@ from django.utils.dateformat import format as format_date
 from ml.formats.transcript import read_text
 from ml.types import InputError
 from webapp.imports import table
-from webapp.imports.dates import Order
-from webapp.imports.preview import Question
+from webapp.imports.dates import DateOrder
+from webapp.imports.preview import AmbiguousDate
 
 LIMITS = f"{table.MAX_PATIENTS:,} patients and {table.MAX_BYTES // 2**20} MB"
 
 
-class UploadForm(forms.Form):
+class ListUploadForm(forms.Form):
     file = forms.FileField(
         label="Patient list",
         help_text=f"A CSV file of up to {LIMITS}.",
@@ -38,18 +38,18 @@ class ListForm(forms.Form):
 
     text = forms.CharField(strip=False, widget=forms.HiddenInput)
     order = forms.TypedChoiceField(
-        choices=Order.choices,
-        coerce=Order,
+        choices=DateOrder.choices,
+        coerce=DateOrder,
         empty_value=None,
         required=False,
         widget=forms.RadioSelect,
         help_text="Every date in the list is read the same way.",
     )
 
-    def ask(self, question: Question) -> None:
+    def ask(self, question: AmbiguousDate) -> None:
         order: Any = self["order"]
         order.label = f"Which date is “{question.text}”, on line {question.line}?"
         order.field.choices = [
             (each.value, f"{format_date(question.readings[each], 'j F Y')}: the {each} comes first")
-            for each in Order
+            for each in DateOrder
         ]

@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 
 from ml.types import InputError
 from webapp.imports import dates
-from webapp.imports.table import SAVE_AS_CSV, Row, Table
+from webapp.imports.table import SAVE_AS_CSV, Table, TableRow
 from webapp.patients.forms import PatientForm
 from webapp.patients.models import Patient, searchable
 
@@ -28,12 +28,12 @@ class PreviewRow:
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class AmbiguousDate:
     """A date that reads either way, for the person to say which way the list is written."""
 
     line: int
     text: str
-    readings: dict[dates.Order | None, date]
+    readings: dict[dates.DateOrder | None, date]
 
 
 @dataclass(slots=True)
@@ -42,7 +42,7 @@ class Preview:
     new: list[PreviewRow] = field(default_factory=list)
     duplicates: list[PreviewRow] = field(default_factory=list)
     problems: dict[int, str] = field(default_factory=dict)
-    question: Question | None = None
+    question: AmbiguousDate | None = None
     is_answered: bool = True
 
     @property
@@ -50,13 +50,15 @@ class Preview:
         return self.is_answered and not self.problems
 
 
-def preview(table: Table, existing: Iterable[Patient], order: dates.Order | None = None) -> Preview:
+def preview(
+    table: Table, existing: Iterable[Patient], order: dates.DateOrder | None = None
+) -> Preview:
     result, known = Preview(table), _Known(existing)
     for row in table.rows:
         try:
             found = dates.readings(row.birth_date) if row.birth_date and not row.overflows else {}
             if dates.is_ambiguous(found):
-                result.question = result.question or Question(row.line, row.birth_date, found)
+                result.question = result.question or AmbiguousDate(row.line, row.birth_date, found)
                 if order is None:
                     result.is_answered = False
                     continue
@@ -71,14 +73,14 @@ def preview(table: Table, existing: Iterable[Patient], order: dates.Order | None
 
 
 def _birth_date(
-    row: Row, found: dict[dates.Order | None, date], order: dates.Order | None
+    row: TableRow, found: dict[dates.DateOrder | None, date], order: dates.DateOrder | None
 ) -> date | None:
     if order and found and not found.keys() & {order, None}:
         raise InputError(f"“{row.birth_date}” is not a date with the {order} first.")
     return found.get(order) or next(iter(found.values()), None)
 
 
-def _patient(row: Row, born: date | None) -> Patient:
+def _patient(row: TableRow, born: date | None) -> Patient:
     if row.overflows:
         raise InputError(
             "It has more cells than there are headings. Put quotation marks around a cell that "

@@ -3,7 +3,7 @@ from collections.abc import Container
 from django.db import transaction
 
 from webapp.accounts.models import Clinic
-from webapp.imports.dates import Order
+from webapp.imports.dates import DateOrder
 from webapp.imports.preview import preview
 from webapp.imports.table import Table
 from webapp.patients.models import Patient
@@ -12,7 +12,7 @@ from webapp.patients.services import save_patient
 
 @transaction.atomic
 def import_patients(
-    clinic: Clinic, table: Table, order: Order | None, wanted_duplicates: Container[str]
+    clinic: Clinic, table: Table, order: DateOrder | None, wanted_duplicates: Container[str]
 ) -> int | None:
     """How many were added; None, with nothing added, if the list has a problem or a question."""
     # The lock makes a second click wait, and then find every row a duplicate.

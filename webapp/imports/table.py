@@ -38,7 +38,7 @@ SAVE_AS_CSV = "In your spreadsheet, save it as “CSV UTF-8”."
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class TableRow:
     line: int
     name: str
     birth_date: str
@@ -50,7 +50,7 @@ class Row:
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    rows: list[Row]
+    rows: list[TableRow]
     unused_columns: list[str]
     # Totals and notes below the header, by line.
     unused_lines: dict[int, str]
@@ -63,7 +63,7 @@ def read_table(text: str) -> Table:
     text = unicodedata.normalize("NFC", text).replace("\0", " ")
     delimiter, header_line, header = _find_header(text)
     columns = _columns(header)
-    rows: list[Row] = []
+    rows: list[TableRow] = []
     unused_lines = {}
     for line, cells in filled_rows(text, delimiter):
         if line <= header_line or cells == header:
@@ -122,13 +122,13 @@ def _columns(header: list[str]) -> dict[str, list[int]]:
     return {"name": places.get("name", parts), **columns}
 
 
-def _row(line: int, cells: list[str], columns: dict[str, list[int]], width: int) -> Row:
+def _row(line: int, cells: list[str], columns: dict[str, list[int]], width: int) -> TableRow:
     def field(key: str, between: str = " ") -> str:
         found = [cells[place] for place in columns[key] if place < len(cells) and cells[place]]
         # Na and Null are real names.
         return between.join(cell for cell in found if key == "name" or not _NOTHING.fullmatch(cell))
 
-    return Row(
+    return TableRow(
         line=line,
         name=field("name"),
         birth_date=field("birth_date"),

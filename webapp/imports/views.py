@@ -15,7 +15,7 @@ from webapp.patients import access
 def import_patients(request: HttpRequest) -> HttpResponse:
     if "text" in request.POST:
         return _preview_or_import(request, forms.ListForm(request.POST))
-    upload = forms.UploadForm(submitted(request), request.FILES or None)
+    upload = forms.ListUploadForm(submitted(request), request.FILES or None)
     if upload.is_valid():
         return _preview_or_import(request, forms.ListForm({"text": upload.cleaned_data["file"]}))
     return render(request, "imports/upload.html", {"form": upload})

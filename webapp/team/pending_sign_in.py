@@ -14,7 +14,7 @@ _KEY = "awaits_code"
 
 
 @dataclass(frozen=True, slots=True)
-class Waiting:
+class PendingSignIn:
     member: User
     destination: str
 
@@ -29,14 +29,14 @@ def remember(request: HttpRequest, member: User, destination: str) -> None:
     }
 
 
-def recall(request: HttpRequest) -> Waiting | None:
+def recall(request: HttpRequest) -> PendingSignIn | None:
     kept = request.session.get(_KEY)
     if not kept or kept["until"] < timezone.now().timestamp():
         return None
     member = User.objects.filter(pk=kept["member"], is_active=True).first()
     if member is None or member.get_session_auth_hash() != kept["password_hash"]:
         return None
-    return Waiting(member, kept["destination"])
+    return PendingSignIn(member, kept["destination"])
 
 
 def forget(request: HttpRequest) -> None:

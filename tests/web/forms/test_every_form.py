@@ -28,7 +28,8 @@ KEYLESS_TEMPLATES = {"team/parts/lock.html"}
 NOT_FORMS = {"family_upload", "start_answer", "send_answer", *CALLS}
 # What they start with is a suggestion for something new, and not a record's present value.
 NOT_EDITS = {
-    "AccountForm", "NewClinicForm", "RatingForm", "NoteForm", "SignOffForm", "DecisionForm",
+    "AccountForm", "NewClinicForm", "RatingForm", "SeverityRatingForm",
+    "NoteForm", "SignOffForm", "DecisionForm",
     "EmailingForm", "SampleRequestForm", "MessageForm", "HomeLinkForm", "SetGroupTestForm",
     "MoveForm",
 }  # fmt: skip

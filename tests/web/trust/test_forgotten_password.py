@@ -7,7 +7,7 @@ from django.test import Client
 from tests.clinic import token_of, with_token
 from tests.web.pages import text_of
 from webapp.accounts import links
-from webapp.team import recovery
+from webapp.team import reset_email
 
 NEW_PASSWORD = "orchard window compass"
 
@@ -21,7 +21,7 @@ def outbox(settings, mailoutbox):
 def ask(email):
     page = Client().post("/reset/", {"email": email}, follow=True)
     for thread in threading.enumerate():
-        if thread.name == recovery.SENDER_THREAD:
+        if thread.name == reset_email.SENDER_THREAD:
             thread.join()
     return text_of(page)
 

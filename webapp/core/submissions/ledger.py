@@ -34,7 +34,7 @@ FILE_BYTES_COMPARED = 2**16
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class StoredResponse:
     status: int
     headers: dict[str, str]
     content: str
@@ -44,7 +44,7 @@ class Answer:
     cookies: list[str]
 
 
-class Submission:
+class FormPost:
     """One form with one content. Going back and typing something else makes another."""
 
     def __init__(self, request: HttpRequest) -> None:
@@ -71,16 +71,16 @@ class Submission:
         self._row.update(state=State.FAILED)
 
     @transaction.atomic
-    def keep(self, answer: Answer) -> None:
+    def keep(self, answer: StoredResponse) -> None:
         state = State.REDIRECTED if "Location" in answer.headers else State.SHOWN
         sealed = self._cipher.encrypt(json.dumps(asdict(answer)).encode())
         self._row.update(state=state, answer=sealed.decode())
         _forget_old()
 
-    def answer_of(self, first: SentForm) -> Answer | None:
+    def answer_of(self, first: SentForm) -> StoredResponse | None:
         if not first.answer or (first.state == State.SHOWN and age_of(first) > SECRETS_KEPT_FOR):
             return None
-        return Answer(**json.loads(self._cipher.decrypt(first.answer)))
+        return StoredResponse(**json.loads(self._cipher.decrypt(first.answer)))
 
     @property
     def _row(self) -> QuerySet[SentForm]:

@@ -9,7 +9,7 @@ from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
 from webapp.core.submissions import KEY_FIELD
-from webapp.core.submissions.ledger import SECRETS_KEPT_FOR, Answer, State, Submission, age_of
+from webapp.core.submissions.ledger import SECRETS_KEPT_FOR, FormPost, State, StoredResponse, age_of
 
 UNCERTAIN = (
     "This was sent before, and was cut short or is still being dealt with. "
@@ -23,11 +23,11 @@ REPEATED_HEADERS = ("Content-Type", "Location")
 
 
 @dataclass(slots=True)
-class _Post:
-    submission: Submission
+class _Attempt:
+    submission: FormPost
     is_first: bool
     # For a repeat: what the first one was told, or else why that cannot be given.
-    answer: Answer | None = None
+    answer: StoredResponse | None = None
     notice: str = ALREADY_SENT
     has_recent_cookies: bool = False
     reached_view: bool = False
@@ -44,9 +44,9 @@ class ActOnce(MiddlewareMixin):
         is_form = request.method == "POST" and not getattr(view, "csrf_exempt", False)
         if not (is_form and request.POST.get(KEY_FIELD)):
             return None
-        submission = Submission(request)
+        submission = FormPost(request)
         first = submission.claim()
-        post = request.__dict__["form_post"] = _Post(submission, is_first=first is None)
+        post = request.__dict__["form_post"] = _Attempt(submission, is_first=first is None)
         if first is None:
             return None
         post.answer = submission.answer_of(first)
@@ -58,7 +58,7 @@ class ActOnce(MiddlewareMixin):
         return _response(post.answer)
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
-        post: _Post | None = request.__dict__.get("form_post")
+        post: _Attempt | None = request.__dict__.get("form_post")
         if post and post.is_first:
             _record(post, request, response)
         # A double click drops the first answer unread. Only that browser may have its cookies.
@@ -73,7 +73,7 @@ class RepeatPage(MiddlewareMixin):
     """Stands inside the checks of a sign-in, so that a page is repeated only to its member."""
 
     def process_view(self, request: HttpRequest, *view: Any) -> HttpResponse | None:
-        post: _Post | None = request.__dict__.get("form_post")
+        post: _Attempt | None = request.__dict__.get("form_post")
         if post is None:
             return None
         if post.is_first:
@@ -86,7 +86,7 @@ class RepeatPage(MiddlewareMixin):
         return render(request, "409.html", {"notice": post.notice}, status=409)
 
 
-def _record(post: _Post, request: HttpRequest, response: HttpResponse) -> None:
+def _record(post: _Attempt, request: HttpRequest, response: HttpResponse) -> None:
     is_redirect = response.has_header("Location")
     is_download = response.streaming or response.has_header("Content-Disposition")
     # A stranger's form that comes back with mistakes in it must not fill the database.
@@ -99,9 +99,9 @@ def _record(post: _Post, request: HttpRequest, response: HttpResponse) -> None:
         post.submission.release()
 
 
-def _answer(request: HttpRequest, response: HttpResponse) -> Answer:
+def _answer(request: HttpRequest, response: HttpResponse) -> StoredResponse:
     names = (settings.SESSION_COOKIE_NAME, settings.CSRF_COOKIE_NAME)
-    return Answer(
+    return StoredResponse(
         status=response.status_code,
         headers={name: response[name] for name in REPEATED_HEADERS if response.has_header(name)},
         content=response.text,
@@ -111,7 +111,7 @@ def _answer(request: HttpRequest, response: HttpResponse) -> Answer:
     )
 
 
-def _response(answer: Answer) -> HttpResponse:
+def _response(answer: StoredResponse) -> HttpResponse:
     if "Location" in answer.headers:
         return HttpResponseRedirect(answer.headers["Location"], status=answer.status)
     return HttpResponse(answer.content, status=answer.status, headers=answer.headers)

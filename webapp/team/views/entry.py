@@ -19,7 +19,7 @@ from webapp.audit.rules import about, described
 from webapp.audit.sign_ins import note_refusal
 from webapp.core import mail
 from webapp.core.forms import submitted
-from webapp.team import forms, pending_sign_in, recovery
+from webapp.team import forms, pending_sign_in, reset_email
 
 
 @login_not_required
@@ -110,7 +110,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 def forgot_password(request: HttpRequest) -> HttpResponse:
     form = forms.ForgotPasswordForm(submitted(request)) if mail.is_set_up() else None
     if form and form.is_valid():
-        recovery.email_link(request, form.cleaned_data["email"])
+        reset_email.email_link(request, form.cleaned_data["email"])
         messages.success(request, "If that address has an account, a link is on its way to it.")
         return redirect("sign_in")
     return render(request, "team/forgot_password.html", {"form": form})
