@@ -8,7 +8,7 @@ import pytest
 from django_otp.oath import totp
 from playwright.sync_api import expect
 
-from tests.e2e.steps import follow, inspect, press, set_up
+from tests.e2e.steps import follow, inspect, press, set_up, start_session
 from tests.server import ADMIN
 
 pytestmark = pytest.mark.e2e
@@ -46,6 +46,37 @@ def reloaded_text(page):
     return before
 
 
+def check_going_back_to_an_edit(page, patient):
+    other = page.context.new_page()
+    follow(page, "Edit details")
+    page.get_by_label("Agrees to training use").check()
+    press(page, "Save patient")
+    page.wait_for_url(patient)
+    other.goto(patient)
+    follow(other, "Withdraw consent")
+    other.get_by_label("Training use").check()
+    press(other, "Withdraw consent")
+    other.wait_for_url(patient)
+    page.go_back()
+    assert not page.get_by_label("Agrees to training use").is_checked()
+
+    page.goto(patient)
+    start_session(page)
+    edit = page.url.replace("samples/new/", "edit/")
+    for tab, notes in ((page, "Mine"), (other, "Theirs")):
+        tab.goto(edit)
+        tab.get_by_label("Notes").fill(notes)
+    with page.expect_navigation():
+        follow(page, "Patients")
+    with other.expect_navigation():
+        other.locator("main form button").click()
+    other.close()
+    page.go_back()
+    assert page.get_by_label("Notes").input_value() == "Mine"
+    page.locator("main form button").click()
+    expect(page.get_by_text("it was changed to “Theirs”")).to_be_visible()
+
+
 def test_a_double_click_or_a_reload_does_nothing_twice(server, page):
     set_up(page, server.start())
     page.goto(f"{server.url}/patients/new/")
@@ -57,8 +88,9 @@ def test_a_double_click_or_a_reload_does_nothing_twice(server, page):
     expect(page.get_by_label("Agrees to research use")).to_be_checked()
     # A browser does not put a name back, since its field is kept out of autofill.
     page.get_by_label("Full name").fill("Test Child")
-    press(page, "Save patient")
-    page.wait_for_url(patient)
+    with page.expect_navigation():
+        press(page, "Save patient")
+    assert page.url == patient
     assert server.query("SELECT name FROM patients_patient") == [("Test Child",)]
 
     follow(page, "Edit details")
@@ -80,6 +112,8 @@ def test_a_double_click_or_a_reload_does_nothing_twice(server, page):
     expect(page.get_by_role("heading", name="Test Mine")).to_be_visible()
     expect(page.get_by_text("Agrees to research use")).to_have_count(0)
     inspect(page, "consent-record")
+
+    check_going_back_to_an_edit(page, patient)
 
     page.goto(f"{server.url}/account/")
     inspect(page, "own-details")

@@ -43,11 +43,15 @@ class EditForm(forms.BaseForm):
     """
 
     def __init__(self, data: Any = None, *args: Any, **kwargs: Any) -> None:
-        if data is not None and (instance := kwargs.get("instance")):
+        instance = kwargs.get("instance")
+        if data is not None and instance:
             _lock_and_reread(instance)
         super().__init__(data, *args, **kwargs)
         for field in self.fields.values():
             field.show_hidden_initial = True
+            if not (instance and instance._state.adding):
+                # Or Back would put old ticks into a fresh page, and they would pass for changes.
+                field.widget.attrs |= {"autocomplete": "off", "data-edit": True}
 
     def full_clean(self) -> None:
         clashes = self._take_up_changes() if self.is_bound else []
