@@ -6,7 +6,7 @@ URLS = {
     "invite_family": change("the triage queue, by inviting a family"),
     "referral": page("a referral"),
     "claim_referral": change("a referral, by claiming it"),
-    "assign_referral": change("a referral's clinician or priority"),
+    "assign_referral": page("a referral's clinician or priority"),
     "comment_on_referral": page("a comment on a referral"),
     "decide_referral": page("the decision on a referral"),
     "reopen_referral": change("a referral, by reopening it"),

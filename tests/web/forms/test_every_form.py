@@ -36,7 +36,7 @@ NOT_EDITS = {
 # It stores files, which must not hold up other writers. Its service locks the sitting.
 NOT_LOCKED = {"upload_answers"}
 TYPED = {"password": PASSWORD, "email": "new@north.example", "number": "3", "date": "2024-06-01"}
-BY_NAME = {"text": "the b-ball", "new_password1": "a new pass phrase"}
+BY_NAME = {"text": "the b-ball", "uses": "recording", "new_password1": "a new pass phrase"}
 BY_NAME["new_password2"] = BY_NAME["new_password1"]
 MUST_BE_ACCEPTED = {
     "add_patient", "add_session", "add_severity_rating", "add_chart_note", "add_sample",

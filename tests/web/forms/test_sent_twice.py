@@ -6,13 +6,13 @@ from django.core import mail
 from django.test import Client
 from django.urls import reverse
 
-from tests.clinic import PASSWORD, make_patient, signed_in
+from tests.clinic import PASSWORD, signed_in
 from tests.web.open_form import open_form
 from tests.web.pages import text_of
 from webapp.accounts import links, two_factor
 from webapp.accounts.models import User
 from webapp.core.models import SentForm
-from webapp.patients import services
+from webapp.patients import views
 from webapp.patients.models import Patient
 
 
@@ -134,14 +134,11 @@ def test_old_pages_and_then_old_keys_are_forgotten(team, renewing, clock):
     assert SentForm.objects.count() == 1
 
 
-def test_a_form_that_failed_half_way_is_not_run_again_and_claims_nothing(
-    team, as_clinician, monkeypatch
-):
-    def save_and_fail(patient):
-        make_patient(team, patient.name)
+def test_a_form_that_failed_half_way_is_not_run_again_and_claims_nothing(as_clinician, monkeypatch):
+    def fail_after_saving(patient):
         raise OSError
 
-    monkeypatch.setattr(services, "save_patient", save_and_fail)
+    monkeypatch.setattr(views, "redirect", fail_after_saving)
     as_clinician.raise_request_exception = False
     form = open_form(as_clinician, reverse("add_patient"))
     assert form.send(name="Test Child").status_code == 500
