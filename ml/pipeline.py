@@ -1,6 +1,7 @@
 """From a file to its draft. Models load when first needed, and once."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +11,7 @@ from ml.audio.decode import Recording, decode
 from ml.audio.probe import probe
 from ml.formats.transcript import is_transcript, read_text
 from ml.measures import measure
+from ml.models import passes
 from ml.models.folder import ModelFolder
 from ml.options import Options
 from ml.reading.miscues import check_passage, find_miscues
@@ -76,6 +78,10 @@ class Analyser:
             miscues = find_miscues(analysis.words, analysis.events, passage)
             analysis = replace(analysis, miscues=miscues)
         return replace(analysis, models={**analysis.models, "trained set": self._version})
+
+    def keeping_passes(self, folder: Path, *, is_last: bool) -> AbstractContextManager[None]:
+        """For analysing one recording again and again as it grows."""
+        return passes.keeping(folder, f"{self.options} {self._version}", is_last=is_last)
 
     def _draft(
         self,

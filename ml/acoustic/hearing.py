@@ -2,8 +2,9 @@
 
 import math
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -19,6 +20,7 @@ from ml.asr.recogniser import HeardWord, Recogniser, Window
 from ml.asr.transcription import Transcription
 from ml.audio.speech import find_speech
 from ml.audio.windows import SAMPLES_PER_MS, cut, find_windows, level_gain, levelled
+from ml.models import passes
 from ml.models.hardware import lanes_on, side_by_side
 from ml.types import Progress, Span, Stage
 
@@ -65,21 +67,26 @@ def hear(
     progress: Progress | None = None,
 ) -> Hearing:
     """With `vosk`, the words are Vosk's and Whisper's encoder serves only the head."""
-    speech, spans = _speech_and_windows(levelled(samples))
-    listener = _Listener(samples, recogniser, passage, vosk is None, _Meter(spans, progress))
+    gain = passes.steady_gain(level_gain(samples))
+    speech, spans = _speech_and_windows(levelled(samples, gain))
+
+    def listen(new: Sequence[Span]) -> Iterator[_HeardWindow]:
+        meter = _Meter(new, progress)
+        listener = _Listener(samples, gain, recogniser, passage, vosk is None, meter)
+        lanes = lanes_on(recogniser.weights.device)
+        return chain.from_iterable(side_by_side(listener.listen, _batches(new), lanes))
+
     reader = TrackReader(heads, len(samples) // SAMPLES_PER_MS)
     phones = np.full((len(samples) // FRAME_SAMPLES, len(SYMBOLS)), SILENT, np.float32)
     phones[:, BLANK] = 0
     words: list[HeardWord] = []
     english, weights = [], []
-    lanes = lanes_on(recogniser.weights.device)
-    for batch in side_by_side(listener.listen, _batches(spans), lanes):
-        for heard in batch:
-            reader.feed(heard.span, heard.head_inputs)
-            phones[heard.span.start_ms // FRAME_MS :][: len(heard.phones)] = heard.phones
-            words += heard.words
-            english.append(heard.english)
-            weights.append(heard.weight)
+    for heard in passes.over(spans, listen, "hearing", gain, passage):
+        reader.feed(heard.span, heard.head_inputs)
+        phones[heard.span.start_ms // FRAME_MS :][: len(heard.phones)] = heard.phones
+        words += heard.words
+        english.append(heard.english)
+        weights.append(heard.weight)
     if vosk and speech:
         words = _vosk_words(vosk, levelled(samples), passage)
     share = float(np.average(english, weights=weights)) if english else 1.0
@@ -119,12 +126,13 @@ class _Listener:
     def __init__(
         self,
         samples: np.ndarray,
+        gain: np.float32,
         recogniser: Recogniser,
         passage: Sequence[str] | None,
         writes_words: bool,
         meter: _Meter,
     ) -> None:
-        self._samples, self._gain = samples, level_gain(samples)
+        self._samples, self._gain = samples, gain
         self._recogniser, self._passage = recogniser, passage
         self._writes_words, self._meter = writes_words, meter
 
