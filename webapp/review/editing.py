@@ -10,6 +10,7 @@ from ml.counting.voices import needs_confirming
 from ml.editing.edits import STEPS, Action, Edit, in_force
 from ml.editing.resolve import Resolved
 from ml.editing.transcript import EditedTranscript
+from ml.listening.keys import edits_for, is_press
 from ml.measures import Measures, measure, pack
 from ml.types import InputError
 from webapp.accounts.models import User
@@ -60,7 +61,10 @@ def revision_of(review: Review, transcript: EditedTranscript | None = None) -> R
 
 @transaction.atomic
 def save_edits(review: Review, edits: Sequence[Edit], *, by: User) -> Revision:
-    """Add each edit that the log lacks. One that is sent twice is applied once."""
+    """Add each edit that the log lacks. One that is sent twice is applied once.
+
+    A key press among them is logged as the edits that it means at that point.
+    """
     review = _locked(review)
     log = transcripts.log_of(review)
     transcript, known = (
@@ -76,12 +80,17 @@ def save_edits(review: Review, edits: Sequence[Edit], *, by: User) -> Revision:
                 raise InputError("This rating is finished, and can no longer be changed.")
             if len(log) >= MAX_EDITS:
                 raise InputError(f"This review has reached the limit of {MAX_EDITS:,} edits.")
-            transcript.admit(edit)
+            meant = [edit]
+            if is_press(edit):
+                if any(each["action"] in STEPS for each in log[review.edit_count :]):
+                    transcript = EditedTranscript(transcript.base, log)
+                meant = edits_for(edit, transcript, transcripts.resolved(review, transcript), log)
+            for each in meant:
+                transcript.admit(each)
+                log.append(each)
+                known.add(each["id"])
         except InputError as error:
             refused[edit["id"]] = str(error)
-        else:
-            log.append(edit)
-            known.add(edit["id"])
     if any(edit["action"] in STEPS for edit in log[review.edit_count :]):
         transcript = EditedTranscript(transcript.base, log)
     revision = revision_of(review, transcript)
