@@ -62,7 +62,7 @@ class PatientForm(EditForm, forms.ModelForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         agreed = consent.agreed_uses(self.instance)
-        self.initial |= {name: use in agreed for name, use in CONSENT_FIELDS.items()}
+        self.initial.update({name: use in agreed for name, use in CONSENT_FIELDS.items()})
 
     @property
     def consents(self) -> dict[Use, bool]:
