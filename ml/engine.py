@@ -17,16 +17,20 @@ from ml.counting.message import DYSRHYTHMIC, FRAGMENT_REPETITIONS
 from ml.counting.voices import with_voices
 from ml.fusion.assembly import assemble
 from ml.fusion.proposals import plain_words, propose
+from ml.fusion.selection import select
 from ml.fusion.weighing import Fusion, load_fusion
 from ml.models.downloads import pinned_name
 from ml.models.folder import ModelFolder
 from ml.models.hardware import best_device
 from ml.models.layers import load_network
 from ml.options import EngineName, Options
+from ml.sounds.echo import without_echo
+from ml.sounds.noises import without_noises
+from ml.speakers import segmentation
 from ml.speakers.separation import find_voices
 from ml.tagging import Tagger
 from ml.text.spoken import spoken_words
-from ml.types import Analysis, Event, Notice, Progress, Span, Stage
+from ml.types import Analysis, Event, Notice, Progress, Span, Stage, Word
 
 # Strong accents lower Whisper's belief in English, but seldom this far.
 LEAST_ENGLISH = 0.1
@@ -34,6 +38,11 @@ LEAST_ENGLISH = 0.1
 SOONEST_ECHO_MS = 400
 
 NO_SPEECH = Notice("no_speech", "No speech was found in this recording, so nothing was measured.")
+ECHO = Notice(
+    "call_echo",
+    "The speech comes back as an echo, as on a call. Most of it was taken out before counting, "
+    "but check repetitions by ear. A headset would help.",
+)
 OTHER_LANGUAGE = Notice(
     "other_language",
     "This does not sound like English. Hearken knows only English, so do not rely on these words "
@@ -65,24 +74,30 @@ class Engine:
         """`patient` numbers a voice, from 0 for the one that talks most; `people`, if it is known,
         is how many speak."""
         expected = spoken_words(passage) if passage else None
-        hearing = self.hear(samples, expected, progress)
+        sound = without_echo(samples)
+        hearing = without_noises(self.hear(sound, expected, progress), sound)
         if progress:
             progress(Stage.TAGGING, 0.0)
         candidates = propose(hearing, self.tagger) if hearing.speech else []
-        analysis = assemble(plain_words(hearing.words), candidates, self.fusion)
-        duration_ms = len(samples) // SAMPLES_PER_MS
-        warnings = _warnings(samples, hearing)
+        heard = plain_words(hearing.words)
+        likely, _ = select(heard, candidates, self.fusion)
+        heard = _voiced(sound, heard, [candidate.event for candidate in likely], people)
+        analysis = replace(
+            assemble(heard, candidates, self.fusion),
+            duration_ms=len(samples) // SAMPLES_PER_MS,
+            warnings=_warnings(samples, hearing) + (() if sound is samples else (ECHO,)),
+            models=self._versions(),
+        )
+        return with_voices(analysis, _voices_of(analysis.words), patient)
+
+    def _versions(self) -> dict[str, str]:
         encoder = pinned_name(REPOSITORY)
-        recogniser = self.vosk.version if self.vosk else encoder
-        models = {"encoder": encoder, "recogniser": recogniser, "tagger": self.tagger.version}
-        analysis = replace(analysis, duration_ms=duration_ms, warnings=warnings, models=models)
-        spans = [word.span for word in analysis.words if word.span]
-        together = _one_voice_ranges(analysis.events, spans)
-        # Not repeated words, which people who do not stutter say too.
-        telling = (e for e in analysis.events if e.kind in FRAGMENT_REPETITIONS | DYSRHYTHMIC)
-        stuttered = [event.word for event in telling if event.word is not None]
-        voices = find_voices(samples, spans, together, people=people, stuttered=stuttered)
-        return with_voices(analysis, voices, patient)
+        return {
+            "encoder": encoder,
+            "recogniser": self.vosk.version if self.vosk else encoder,
+            "segmentation": pinned_name(segmentation.REPOSITORY),
+            "tagger": self.tagger.version,
+        }
 
 
 def load_engine(options: Options, tagger: Tagger, progress: Progress) -> Engine:
@@ -91,10 +106,31 @@ def load_engine(options: Options, tagger: Tagger, progress: Progress) -> Engine:
     uses_vosk = options.engine is EngineName.VOSK
     vosk = VoskRecogniser(options.vosk_model or "", progress) if uses_vosk else None
     recogniser = Recogniser(Weights.fetch(progress, best_device()), models)
+    segmentation.fetch_segmentation(progress)
     progress(Stage.LOADING, 0.0)
     recogniser.load(decoder=not uses_vosk)
     heads = tuple(load_network(Head(), models.head(fold)) for fold in models.manifest()["folds"])
     return Engine(recogniser, heads, tagger, load_fusion(models.fusion()), vosk)
+
+
+def _voiced(
+    samples: np.ndarray, heard: Sequence[Word], events: Sequence[Event], people: int | None
+) -> list[Word]:
+    spans = [word.span for word in heard if word.span]
+    # Not repeated words, which people who do not stutter say too.
+    telling = (event for event in events if event.kind in FRAGMENT_REPETITIONS | DYSRHYTHMIC)
+    stuttered = [event.word for event in telling if event.word is not None]
+    together = _one_voice_ranges(events, spans)
+    voices = find_voices(samples, spans, together, people=people, stuttered=stuttered)
+    return [replace(word, voice=voice) for word, voice in zip(heard, voices, strict=True)]
+
+
+def _voices_of(words: Sequence[Word]) -> list[int]:
+    """A token that the recogniser did not write is in the voice of the word that it leads to."""
+    voices = [0]
+    for word in reversed(words):
+        voices.append(voices[-1] if word.voice is None else word.voice)
+    return voices[:0:-1]
 
 
 def _one_voice_ranges(events: Sequence[Event], spans: Sequence[Span]) -> list[tuple[int, int]]:

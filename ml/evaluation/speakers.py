@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from scipy.optimize import linear_sum_assignment
 from ml.audio.windows import SAMPLES_PER_MS
 from ml.evaluation.statistics import Figure, ratio, resampled
 from ml.speakers.encoder import voiceprints, word_states
+from ml.speakers.segmentation import local_speakers
 from ml.speakers.separation import separate
 from ml.training import conditions
 from ml.training.cache import Cache
@@ -106,9 +108,14 @@ def _sharing(outcomes: list[Outcome], above: float, most: float) -> list[Outcome
 
 
 def _outcome(person: Person, made: Speech) -> Outcome:
-    prints = voiceprints(word_states(made.samples, made.spans))
-    found = separate(prints, made.spans, made.together)
-    told = separate(prints, made.spans, made.together, people=max(made.voices) + 1)
+    voices = partial(
+        separate,
+        voiceprints(word_states(made.samples, made.spans)),
+        made.spans,
+        made.together,
+        local=local_speakers(made.samples, made.spans),
+    )
+    found, told = voices(), voices(people=max(made.voices) + 1)
     stutters = [first for first, _ in made.together]
     return Outcome(person.name, np.array(made.voices), np.array(found), np.array(told), stutters)
 

@@ -16,11 +16,13 @@ def run(args: argparse.Namespace) -> int:
     from ml.asr.whisper import Weights
     from ml.grading.language.examiner import fetch_models
     from ml.models.downloads import ModelUnavailable
+    from ml.speakers.segmentation import fetch_segmentation
 
     progress = DownloadProgress()
     try:
-        print("For recordings: Whisper, 1 GB", flush=True)
+        print("For recordings: Whisper and pyannote's segmentation, 1 GB", flush=True)
         Weights.fetch(progress)
+        fetch_segmentation(progress)
         print("For grading learners: MiniLM and RoBERTa, 0.6 GB", flush=True)
         fetch_models(progress)
         if args.vosk_model:

@@ -3,14 +3,21 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from ml.audio.windows import cut
+from ml.audio.decode import decode
+from ml.audio.windows import cut, levelled
+from ml.evaluation.whole_recordings import labelled_recordings
 from ml.speakers.separation import find_voices
 from ml.training.cache import Cache
 from ml.training.speakers.conversations import conversation, in_a_room, monologue
-from ml.training.speakers.speech import Group, learners, podcast_speakers
+from ml.training.speakers.speech import Group, learners, podcast_speakers, word_like_times
+from ml.types import Span
 from tests.shared import DATA, needs_shared
 
-pytestmark = needs_shared
+pytestmark = [needs_shared, pytest.mark.models]
+
+
+def word_like(samples):
+    return [Span(int(start), int(end)) for start, end in word_like_times(levelled(samples))]
 
 
 @pytest.fixture(scope="module")
@@ -40,6 +47,20 @@ def test_a_child_is_told_from_an_adult_in_the_same_room(child_and_adult, child_s
 def test_a_child_alone_is_one_voice(child_and_adult):
     child = child_and_adult[0]
     assert set(find_voices(child.samples, child.spans)) == {0}
+
+
+def test_a_child_alone_is_not_cut_in_two_where_two_were_expected():
+    samples = decode(DATA / "whole-recordings/audio/F_0558_09y3m_1.mp3").samples
+    assert set(find_voices(samples, word_like(samples), people=2)) == {0}
+
+
+def test_a_far_interviewer_whose_speech_is_garbled_into_stutters_is_found():
+    (recording,) = (each for each in labelled_recordings(DATA) if each.speaker == "1106")
+    samples = decode(recording.path).samples
+    spans = word_like(samples)
+    voices = np.array(find_voices(samples, spans, stuttered=range(0, len(spans), 12)))
+    patients = [any(span.overlap_ms(word.span) for word in recording.words) for span in spans]
+    assert np.mean((voices == 0) == patients) > 0.85
 
 
 def test_a_person_who_stutters_is_one_voice(cache):

@@ -54,6 +54,7 @@ def test_a_recording_with_no_words_has_no_voices():
     assert find_voices(np.zeros(SAMPLE_RATE, np.float32), []) == []
 
 
+@pytest.mark.models
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("samples", [np.zeros(2 * SAMPLE_RATE, np.float32), babble(2)])
 @pytest.mark.parametrize(
@@ -69,6 +70,7 @@ def test_odd_word_times_give_one_voice(samples, spans):
     assert find_voices(samples, spans) == [0] * len(spans)
 
 
+@pytest.mark.models
 def test_the_demo_is_one_voice():
     samples = decode(DEMO_RECORDING).samples
     spans = [Span(int(start), int(end)) for start, end in word_like_times(samples)]
