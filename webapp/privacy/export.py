@@ -27,7 +27,7 @@ README = """\
 Everything that Hearken holds on one person, with what was deleted or excluded but not yet erased.
 
 reports/          each session's report and transcript, to read. A report that no clinician has
-                  signed is marked as a draft.
+                  signed is marked as a draft. The latest has the chart of their progress.
 files/            the recordings and transcripts as they were given, and the copies made to play.
 records/          every stored record, one JSON file for each kind. Times are in UTC. A "draft" is
                   a machine's count, and a "signoff" is one that a clinician has signed.

@@ -26,6 +26,8 @@ class ReportOptions:
     with_transcript: bool = False
     # Unsigned samples beside signed ones, which makes the whole report a draft.
     with_drafts: bool = False
+    # The chart of the patient's history up to the report's date.
+    with_history: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,7 +121,11 @@ def _report(
         for sample, result in zip(samples, results, strict=True)
         if (change := result.record_change)
     )
-    history = series.of(patient, viewer=options.viewer, signed_only=is_signed, until=latest.date)
+    history = (
+        series.of(patient, viewer=options.viewer, signed_only=is_signed, until=latest.date)
+        if options.with_history
+        else series.History((), (), ())
+    )
     return Report(
         title=title,
         subject=patient.name,

@@ -1,6 +1,7 @@
 """The reports that go into a person's export."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ml.report.pdf import write_pdf
 from webapp.accounts.models import User
@@ -11,7 +12,12 @@ from webapp.reports import building
 
 def documents(person: Person, viewer: User) -> Iterator[tuple[str, bytes]]:
     asked = building.ReportOptions(viewer, with_transcript=True)
-    for session in person.sessions.all() if isinstance(person, Patient) else ():
+    sessions = (
+        person.sessions.order_by("-date", "-created_at") if isinstance(person, Patient) else ()
+    )
+    for session in sessions:
         if report := building.session_report(session, asked):
+            # Only the latest has the chart, or the work would grow with the square of the sessions.
+            asked = replace(asked, with_history=False)
             status = "signed" if report.is_signed else "draft"
             yield f"reports/{session.date}-{session.pk.hex[:6]}-{status}.pdf", write_pdf(report)
