@@ -19,6 +19,7 @@ NEEDS = {
     "length": ("psutil",),
     "review": ("playwright",),
     "scale": (),
+    "exports": (),
 }
 
 
@@ -30,8 +31,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=list(NEEDS),
         default="speed",
         help="speed (the default): the analysis beside faster-whisper; length: an hour beside six "
-        "minutes; review: the review desk; scale: a large clinic's pages on PostgreSQL",
+        "minutes; review: the review desk; scale: a large clinic's pages on PostgreSQL; "
+        "exports: its every list and export",
     )
+    add("--postgresql", action="store_true", help="for exports, in place of SQLite")
     add(
         "--speech",
         type=Path,
@@ -54,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
     # A real server's database and broker must never get the made-up clinic.
     for name in [name for name in os.environ if name.startswith(("HEARKEN_", "DATABASE_URL"))]:
         del os.environ[name]
-    measure = {"review": _review, "scale": _scale}.get(args.what, _analysis)
+    measure = {"review": _review, "scale": _scale, "exports": _exports}.get(args.what, _analysis)
     with tempfile.TemporaryDirectory(prefix="hearken-bench-") as folder:
         return 0 if measure(args, Path(folder)) else 1
 
@@ -90,6 +93,18 @@ def _review(args: argparse.Namespace, scratch: Path) -> bool:
 
 
 def _scale(args: argparse.Namespace, scratch: Path) -> bool:
-    from webapp.benchmarks.pages import bench_scale
+    from webapp.benchmarks.throwaway import throwaway_server
 
-    return bench_scale()
+    with throwaway_server(scratch, on_postgresql=True):
+        from webapp.benchmarks.pages.run import measure
+
+        return measure()
+
+
+def _exports(args: argparse.Namespace, scratch: Path) -> bool:
+    from webapp.benchmarks.throwaway import throwaway_server
+
+    with throwaway_server(scratch, on_postgresql=args.postgresql):
+        from webapp.benchmarks.exports.run import measure
+
+        return measure()

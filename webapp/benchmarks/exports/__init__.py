@@ -1,0 +1,1 @@
+"""`hearken bench exports`: every list and export of a large made-up clinic."""
