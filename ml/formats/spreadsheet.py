@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from ml.counting.breakdown import Breakdown
 from ml.measures import Measures
@@ -32,6 +32,16 @@ def write_csv(columns: Sequence[str], rows: Iterable[Mapping[str, Cell]]) -> byt
     writer.writerow(columns)
     writer.writerows([_cell(row.get(column)) for column in columns] for row in rows)
     return text.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def stream_csv(
+    columns: Sequence[str], batches: Iterable[Iterable[Mapping[str, Cell]]]
+) -> Iterator[bytes]:
+    """The same file, a batch of rows at a time."""
+    header = write_csv(columns, [])
+    yield header
+    for rows in batches:
+        yield write_csv(columns, rows).removeprefix(header)
 
 
 def _cell(value: Cell) -> str | int | float:

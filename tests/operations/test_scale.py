@@ -48,12 +48,13 @@ def test_every_list_and_export_takes_more_rows_than_sqlite_allows_terms(shallow_
     got = {address: fetch(client, address) for address in addresses_for(admin)}
 
     def rows(address):
-        return len(list(csv.DictReader(io.StringIO(got[address].content.decode()))))
+        return list(csv.DictReader(io.StringIO(got[address].content.decode("utf-8-sig"))))
 
     samples = Sample.objects.filter(session__patient__is_provisional=False).count()
-    assert rows(reverse("research_csv") + "?drafts=1") == samples
-    assert rows(reverse("audit_trail_csv")) > samples
-    assert rows(reverse("learner_results_csv")) == more
+    codes = [row["patient"] for row in rows(reverse("research_csv") + "?drafts=1")]
+    assert (len(codes), len(set(codes)), codes) == (samples, more, sorted(codes))
+    assert len(rows(reverse("audit_trail_csv"))) > samples
+    assert len(rows(reverse("learner_results_csv"))) == more
     names = ZipFile(io.BytesIO(got[reverse("training_zip")].content)).namelist()
     assert sum(name.endswith(".wav") for name in names) == RECORDINGS_WITH_SOUND
     lists = ["patients", "history", "to_do", "triage", "deleted", "candidates", "api_patients"]

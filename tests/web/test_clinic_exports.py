@@ -21,7 +21,7 @@ from webapp.recordings.models import Sample
 
 
 def rows(client, **wishes):
-    content = client.get(reverse("research_csv"), wishes).content.decode("utf-8-sig")
+    content = client.get(reverse("research_csv"), wishes).getvalue().decode("utf-8-sig")
     return list(csv.DictReader(io.StringIO(content)))
 
 

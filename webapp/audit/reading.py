@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
-from ml.formats.spreadsheet import write_csv
+from ml.formats.spreadsheet import stream_csv
 from webapp.accounts.models import User
 from webapp.audit.models import AuditEntry, Means
 from webapp.core import people
@@ -57,10 +57,8 @@ def lines_of(entries: Sequence[AuditEntry]) -> list[TrailLine]:
 
 def as_csv(entries: QuerySet[AuditEntry]) -> Iterator[bytes]:
     """In pieces, so that years of entries need little memory."""
-    header = write_csv(COLUMNS, [])
-    yield header
-    for batch in people.batches(entries.select_related("by").iterator()):
-        yield write_csv(COLUMNS, map(_row, lines_of(batch))).removeprefix(header)
+    batches = people.batches(entries.select_related("by").iterator())
+    return stream_csv(COLUMNS, (map(_row, lines_of(batch)) for batch in batches))
 
 
 def _row(line: TrailLine) -> dict[str, str]:

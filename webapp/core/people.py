@@ -73,9 +73,9 @@ def file_fields(model: type[Model]) -> list[str]:
     return [field.name for field in model._meta.fields if isinstance(field, models.FileField)]
 
 
-def batches(ids: Iterable[Any]) -> Iterator[list[Any]]:
+def batches(ids: Iterable[Any], size: int = IDS_PER_QUERY) -> Iterator[list[Any]]:
     remaining = iter(ids)
-    while batch := list(islice(remaining, IDS_PER_QUERY)):
+    while batch := list(islice(remaining, size)):
         yield batch
 
 

@@ -46,7 +46,7 @@ class _Encoder(DjangoJSONEncoder):
 
 def as_zip(person: Person, viewer: User) -> Iterator[bytes]:
     held = Holdings(person)
-    archive = ZipStream(compress_type=ZIP_DEFLATED, compress_level=1)
+    archive = ZipStream(compress_type=ZIP_DEFLATED)
     archive.add(README, f"{FOLDER}/README.txt")
     for model in held.ids:
         archive.add(_records(held, model), f"{FOLDER}/records/{model._meta.label_lower}.json")

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from django.db.models import QuerySet
 from django.utils.crypto import salted_hmac
 
-from ml.formats.spreadsheet import MEASURE_COLUMNS, Cell, measures_row, write_csv
+from ml.formats.spreadsheet import MEASURE_COLUMNS, Cell, measures_row, stream_csv
 from webapp.accounts.models import User
 from webapp.core.models import Record
+from webapp.core.people import batches
 from webapp.patients.models import Patient
 from webapp.recordings.models import Sample
 from webapp.review.result import result_of
@@ -21,6 +22,8 @@ COLUMNS = (
 OLDEST_MONTHS = 90 * 12
 # Samples read at a time. A large clinic's at once would pass SQLite's limit on parameters.
 BATCH = 2000
+# Their rows are sent together, so that a proxy does not give up on a large clinic's export.
+PATIENTS_AT_A_TIME = 50
 
 
 def pseudonym(record: Record, purpose: str) -> str:
@@ -28,10 +31,16 @@ def pseudonym(record: Record, purpose: str) -> str:
     return salted_hmac(f"hearken {purpose}", str(record.pk), algorithm="sha256").hexdigest()[:12]
 
 
-def measures_csv(patients: QuerySet[Patient], viewer: User, *, with_drafts: bool) -> bytes:
-    rows = _rows(patients, viewer, with_drafts)
+def measures_csv(
+    patients: QuerySet[Patient], viewer: User, *, with_drafts: bool
+) -> Iterator[bytes]:
+    def rows_of(some: list[Patient]) -> list[dict[str, Cell]]:
+        rows = _rows(patients.filter(pk__in=[each.pk for each in some]), viewer, with_drafts)
+        return sorted(rows, key=lambda row: str(row["patient"]))
+
     # In the clinic's own order, rows would give away the order of the names.
-    return write_csv(COLUMNS, sorted(rows, key=lambda row: str(row["patient"])))
+    by_code = sorted(patients, key=lambda patient: pseudonym(patient, "research"))
+    return stream_csv(COLUMNS, map(rows_of, batches(by_code, PATIENTS_AT_A_TIME)))
 
 
 def _rows(

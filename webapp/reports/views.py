@@ -98,11 +98,11 @@ def clinic_exports(request: HttpRequest) -> HttpResponse:
 
 
 @require_GET
-def research_csv(request: HttpRequest) -> HttpResponse:
+def research_csv(request: HttpRequest) -> StreamingHttpResponse:
     patients, asked = access.research_patients(request), _asked(request)
     about(request, *patients)
     content = research.measures_csv(patients, asked.viewer, with_drafts=asked.with_drafts)
-    return download(content, FORMATS["csv"].media_type, "hearken-measures.csv")
+    return streamed(content, FORMATS["csv"].media_type, "hearken-measures.csv")
 
 
 @require_GET
