@@ -11,7 +11,7 @@ from webapp.accounts.models import User
 from webapp.api import tokens
 from webapp.benchmarks.exports.addresses import addresses_for
 from webapp.benchmarks.exports.clinic import make_full_clinic
-from webapp.benchmarks.pages.clinic import Size
+from webapp.benchmarks.pages.clinic import LONGEST_HISTORY, SESSIONS_A_PATIENT, MadeUp, Size
 from webapp.benchmarks.pages.pages import signed_in
 from webapp.operations import schema
 from webapp.patients.models import Patient
@@ -50,9 +50,7 @@ def measure() -> bool:
             times = f"{got.seconds:>9.2f}{got.longest_silence:>9.2f}"
             print(f"{address:<52}{got.status:>7}{times}{len(got.content) // 1000:>9,}", flush=True)
 
-    # The first loads the fonts.
-    histories = (clinic.usual_history, clinic.usual_history, clinic.longest_history)
-    _, few, many = (_seconds_a_session(client, patient) for patient in histories)
+    few, many = _seconds_a_session(client, clinic)
     met &= many <= few
     print(
         f"{'Every target was met' if met else 'A target was missed'}: no error, no silence of "
@@ -80,12 +78,25 @@ def fetch(client: Client, address: str) -> Fetched:
     return Fetched(answer.status_code, b"".join(pieces), times[-1] - times[0], silence)
 
 
-def _seconds_a_session(client: Client, patient: Patient) -> float:
-    got, sessions = (
-        fetch(client, reverse("export_person", args=[patient.pk])),
-        patient.sessions.count(),
+def _seconds_a_session(client: Client, clinic: MadeUp) -> tuple[float, float]:
+    """In people's exports: of many usual records, and of one as long as all of those."""
+    longest = clinic.longest_history
+    others = longest.clinic.patients.filter(is_provisional=False).exclude(pk=longest.pk)
+    # Nobody is exported twice, since the typesetter remembers its work.
+    first, *usual = others[: 1 + LONGEST_HISTORY // SESSIONS_A_PATIENT]
+    # This one loads the fonts.
+    _export(client, first)
+    few = sum(_export(client, patient) for patient in usual) / LONGEST_HISTORY
+    many = _export(client, longest) / LONGEST_HISTORY
+    print(
+        f"A person's export, seconds a session: {few:.3f} with {SESSIONS_A_PATIENT} sessions, "
+        f"and {many:.3f} with {LONGEST_HISTORY}."
     )
+    return few, many
+
+
+def _export(client: Client, patient: Patient) -> float:
+    got = fetch(client, reverse("export_person", args=[patient.pk]))
     if got.status != 200:
         raise SystemExit(f"hearken: a person's export was answered with {got.status}.")
-    print(f"A person's export, {sessions} sessions: {got.seconds:.2f} seconds", flush=True)
-    return got.seconds / sessions
+    return got.seconds
