@@ -58,7 +58,7 @@ def read_only_database():
         transaction.set_rollback(True)
 
 
-def test_a_read_only_database_is_not_healthy(db):
+def test_a_read_only_database_is_not_healthy(team):
     assert [each.verdict for each in checkup.check_database()] == ["ok"]
     with read_only_database():
         assert Client().get("/health/").status_code == 503

@@ -34,7 +34,7 @@ def once_before(monkeypatch, owner, name, interruption):
 def test_an_upload_for_someone_being_erased_is_refused_and_leaves_nothing(
     team, session, as_clinician, storage, monkeypatch, door
 ):
-    once_before(monkeypatch, adding, "add_sample", lambda: erasure.erase(session.patient))
+    once_before(monkeypatch, adding, "storing", lambda: erasure.erase(session.patient))
     if door == "page":
         address = reverse("add_sample", args=[session.pk])
         answer = as_clinician.post(address, TYPED, headers={"Accept": "text/html"})
