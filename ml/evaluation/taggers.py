@@ -13,6 +13,7 @@ from rapidfuzz.distance import Levenshtein
 
 from ml.evaluation.revisions import revision_scores
 from ml.formats.spelling import is_filler
+from ml.options import ModelSet
 from ml.tagging import Tagger, TaggerKind, load_tagger
 from ml.tagging.crf import features
 from ml.tagging.tagger import DEFAULT_KIND, MANIFEST
@@ -94,8 +95,8 @@ def evaluate_taggers(
     systems: dict[str, Any] = {}
     for (system, training, name), tally in tallies.items():
         systems.setdefault(system, {}).setdefault(training, {})[name] = tally.scores()
-    other_folds = training_text(data, non_commercial=False, seed=seed, held_out_fold=FOLDS[0])
-    revisions = revision_scores(other_folds.interviews, first_fold)
+    # The rules were written while reading the other folds.
+    revisions = revision_scores(load_tagger(ModelSet.OPEN.folder), first_fold)
     return {"seed": seed, "systems": systems, "revisions": revisions}
 
 

@@ -47,7 +47,9 @@ def untouched(samples: np.ndarray) -> FluentAudio:
 def remove_stutters(samples: np.ndarray, draft: Analysis, text: Sequence[str] = ()) -> FluentAudio:
     """`draft` is the stuttering count of `samples`. What `text` itself says twice is kept."""
     doubled = {word for word, following in pairwise(text) if word == following}
-    extra = {index for event in draft.events for index in event.extra}
+    # A revision is the learner's English at work, and no stutter.
+    events = (event for event in draft.events if event.kind is not Kind.REVISION)
+    extra = {index for event in events for index in event.extra}
     extra |= {n for n, word in enumerate(draft.words) if word.is_fragment or word.text in FILLERS}
     extra = {n for n in extra if draft.words[n].inferred or draft.words[n].text not in doubled}
     meant = {n: word.span for n, word in enumerate(draft.words) if word.span and n not in extra}
@@ -66,7 +68,7 @@ def remove_stutters(samples: np.ndarray, draft: Analysis, text: Sequence[str] = 
 
 def _between_words(draft: Analysis, meant: dict[int, Span]) -> Iterator[Span]:
     # One who is known to stutter gets the benefit of the near misses too.
-    stuck = {event.word for event in (*draft.events, *draft.suggestions)}
+    stuck = {e.word for e in (*draft.events, *draft.suggestions) if e.kind is not Kind.REVISION}
     first = min(meant)
     if first and (opening := draft.words[0].span):
         yield Span(max(0, opening.start_ms - MARGIN_MS), meant[first].start_ms)

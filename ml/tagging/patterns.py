@@ -1,10 +1,10 @@
 """Turns a model's label probabilities into events.
 
 An event needs a pattern in the words: a filler, a fragment of the next word, a stretched
-spelling or a repeat. Where spelling settles it, the model only gives the confidence.
+spelling, a repeat or a fresh start. Where spelling settles it, the model only gives the confidence.
 """
 
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from statistics import fmean
 
@@ -12,6 +12,7 @@ from ml.counting.labels import in_order
 from ml.formats.spelling import fragment_kind, is_filler, starts_like, unstretch
 from ml.tagging import verdicts
 from ml.tagging.repeats import Repeat, find_repeats
+from ml.tagging.revisions import find_revisions
 from ml.tagging.verdicts import Certainty, Utterance
 from ml.types import UNINTELLIGIBLE, Event, Kind, Label
 
@@ -27,10 +28,15 @@ def find_patterns(
     finder = _Finder(Utterance([plain_form(token) for token in tokens], pauses), marginals)
     events = [*finder.interjections(), *finder.prolongations(tokens)]
     events += finder.fragments(events)
-    aside = {index for event in events for index in event.extra}
-    places = [index for index in range(len(tokens)) if index not in aside]
-    events += find_repeats(finder.said.tokens, places, finder.repeat)
+    events += find_repeats(finder.said.tokens, places_left(len(tokens), events), finder.repeat)
+    events += find_revisions(finder.said.tokens, places_left(len(tokens), events))
     return list(in_order(events))
+
+
+def places_left(length: int, events: Iterable[Event]) -> list[int]:
+    """The tokens that none of the events takes out of the message."""
+    aside = {index for event in events for index in event.extra}
+    return [index for index in range(length) if index not in aside]
 
 
 def plain_form(token: str) -> str:
