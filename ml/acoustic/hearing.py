@@ -4,6 +4,7 @@ import math
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ from torch import Tensor
 
 from ml.acoustic.head import Head, head_inputs
 from ml.acoustic.reader import TrackReader
+from ml.acoustic.silences import long_silences, shortened
 from ml.asr.encoder import FRAME_MS, FRAME_SAMPLES
 from ml.asr.graph import BLANK
 from ml.asr.lattice import likeliest
@@ -69,12 +71,15 @@ def hear(
     """With `vosk`, the words are Vosk's and Whisper's encoder serves only the head."""
     gain = passes.steady_gain(level_gain(samples))
     speech, spans = _speech_and_windows(levelled(samples, gain))
+    lanes = lanes_on(recogniser.weights.device)
 
     def listen(new: Sequence[Span]) -> Iterator[_HeardWindow]:
         meter = _Meter(new, progress)
         listener = _Listener(samples, gain, recogniser, passage, vosk is None, meter)
-        lanes = lanes_on(recogniser.weights.device)
         return chain.from_iterable(side_by_side(listener.listen, _batches(new), lanes))
+
+    def listen_across(new: Sequence[Span]) -> Iterator[tuple[Tensor, slice]]:
+        return side_by_side(partial(_across, samples, gain, recogniser), new, lanes)
 
     reader = TrackReader(heads, len(samples) // SAMPLES_PER_MS)
     phones = np.full((len(samples) // FRAME_SAMPLES, len(SYMBOLS)), SILENT, np.float32)
@@ -89,6 +94,11 @@ def hear(
         weights.append(heard.weight)
     if vosk and speech:
         words = _vosk_words(vosk, levelled(samples), passage)
+    silences = long_silences(words, speech)
+    for silence, heard_again in zip(
+        silences, passes.over(silences, listen_across, "silence", gain), strict=True
+    ):
+        reader.fill_silence(silence, *heard_again)
     share = float(np.average(english, weights=weights)) if english else 1.0
     return Hearing(tuple(words), reader.scores, phones, tuple(speech), share)
 
@@ -96,6 +106,15 @@ def hear(
 def _speech_and_windows(samples: np.ndarray) -> tuple[list[Span], list[Span]]:
     speech = find_speech(samples)
     return speech, find_windows(samples, speech)
+
+
+def _across(
+    samples: np.ndarray, gain: np.float32, recogniser: Recogniser, silence: Span
+) -> tuple[Tensor, slice]:
+    """The head's inputs for a long silence made short, and the frames that stand for it."""
+    sound, frames = shortened(samples, silence)
+    sound = levelled(sound, gain)
+    return head_inputs(recogniser.encode(sound), sound), frames
 
 
 def _batches(spans: Sequence[Span]) -> list[Sequence[Span]]:

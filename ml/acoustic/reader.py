@@ -23,14 +23,23 @@ class TrackReader:
         self._tail: Tensor | None = None
         self._end_ms = 0
 
-    @torch.no_grad()
     def feed(self, span: Span, inputs: Tensor) -> None:
         settled = 0
         if self._tail is not None and span.start_ms == self._end_ms:
             inputs = torch.cat([self._tail, inputs])
             # The tail's second half had no sequel when it was scored, so it is scored again.
             settled = REACH
-        scores = torch.stack([head(inputs[None])[0, settled:] for head in self.heads]).mean(0)
+        scores = self._score(inputs)[settled:]
         end = span.end_ms // TRACK_FRAME_MS
         self.scores[end - len(scores) : end] = scores.numpy()
         self._tail, self._end_ms = inputs[-2 * REACH :], span.end_ms
+
+    def fill_silence(self, silence: Span, inputs: Tensor, frames: slice) -> None:
+        """Gives all of a silence the score for a block that these frames of `inputs` have."""
+        first, last = silence.start_ms // TRACK_FRAME_MS, silence.end_ms // TRACK_FRAME_MS
+        blocks = self.scores[first:last, Track.BLOCK]
+        np.maximum(blocks, self._score(inputs)[frames, Track.BLOCK].mean().item(), out=blocks)
+
+    @torch.no_grad()
+    def _score(self, inputs: Tensor) -> Tensor:
+        return torch.stack([head(inputs[None])[0] for head in self.heads]).mean(0)

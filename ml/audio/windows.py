@@ -13,7 +13,7 @@ SAMPLES_PER_MS = SAMPLE_RATE // 1000
 LONGEST_WINDOW_MS = 15_000
 SHORTEST_CUT_MS = 5_000
 # Kept on each side of speech, since a block or a held sound is often not heard as speech.
-# A silence of more than twice this is left out, and so is never a block.
+# The middle of a longer silence is left out, and `ml.acoustic.silences` judges it by its edges.
 MARGIN_MS = 1_600
 # Windows begin and end on the acoustic head's frames.
 GRID_MS = 40

@@ -15,7 +15,9 @@ def revision_scores(tagger: Tagger, examples: Sequence[Example]) -> dict[str, fl
     for example in examples:
         found = [set(e.extra) for e in tagger.events(example.tokens) if e.kind is Kind.REVISION]
         is_right += [bool(stretch & example.abandoned) for stretch in found]
-        is_found += [any(marked & each for each in found) for marked in _stretches(example.abandoned)]
+        is_found += [
+            any(marked & each for each in found) for marked in _stretches(example.abandoned)
+        ]
     return {
         "true": len(is_found),
         "predicted": len(is_right),

@@ -37,7 +37,8 @@ def labelled_scores(drafts: Sequence[Draft]) -> dict[str, object]:
     rates: dict[str, list[tuple[int, int]]] = defaultdict(list)
     for draft in drafts:
         speaker, bags = draft.example.speaker, draft.example.bags
-        placed = [(event, bag_of(event, bags)) for event in draft.analysis.events]
+        labellable = (event for event in draft.analysis.events if event.kind in TRACK_OF_KIND)
+        placed = [(event, bag_of(event, bags)) for event in labellable]
         for number, bag in enumerate(bags):
             events = [event for event, place in placed if place == number]
             found = {TRACK_OF_KIND[event.kind] for event in events}

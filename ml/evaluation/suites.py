@@ -16,6 +16,7 @@ from ml.evaluation.scores import (
     planted_scores,
     word_error_rate,
 )
+from ml.evaluation.silences import planted_silences, silence_scores
 from ml.evaluation.speakers import evaluate_speakers
 from ml.evaluation.taggers import evaluate_taggers
 from ml.evaluation.whole_recordings import FOLDER, labelled_recordings
@@ -48,6 +49,7 @@ class Evaluation:
             "fluent": self.fluent,
             "learners": self.learners,
             "planted": self.planted,
+            "silences": self.silences,
             "passage": self.passage,
             "conditions": self.conditions,
             "parts": self.parts,
@@ -100,6 +102,11 @@ class Evaluation:
             "readers": planted_scores(self.drafter.drafts(self._planted(Corpus.FLUENT))),
             "learners": planted_scores(self.drafter.drafts(self._planted(Corpus.LEARNERS))),
         }
+
+    def silences(self) -> object:
+        """Long silent blocks, broken words and long pauses, planted in fluent reading."""
+        examples = list(planted_silences(self.data))
+        return silence_scores(self.drafter.drafts(examples))
 
     def passage(self) -> object:
         """The planted recordings again, decoded against their text."""

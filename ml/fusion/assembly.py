@@ -4,10 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ml.acoustic.silences import LONG_SILENCE_MS
 from ml.counting.labels import with_labels
 from ml.counting.message import DYSRHYTHMIC
 from ml.fusion.candidate import TRACK_OF_KIND, Candidate
+from ml.fusion.restarts import find_restarts
 from ml.fusion.selection import select
+from ml.fusion.struggles import STUCK, join_struggles
 from ml.fusion.weighing import Fusion
 from ml.types import Analysis, Event, Kind, Span, Word
 
@@ -18,19 +21,38 @@ MEASURED_KINDS = frozenset(TRACK_OF_KIND) - {Kind.BROKEN_WORD}
 
 def assemble(heard: Sequence[Word], candidates: Sequence[Candidate], fusion: Fusion) -> Analysis:
     kept, missed = select(heard, candidates, fusion)
+    kept = [each for each in kept if not _is_between_turns(each.event, heard)]
     words, places, added = _with_unwritten(_with_fragments(heard, kept), kept)
 
     def moved(event: Event, more: Sequence[int] = ()) -> Event:
         word = None if event.word is None else places[event.word]
         return replace(event, word=word, extra=(*(places[i] for i in event.extra), *more))
 
-    events = sorted((moved(c.event, added[n]) for n, c in enumerate(kept)), key=_start)
+    events = [moved(c.event, added[n]) for n, c in enumerate(kept)]
+    signs = (c.event.span for c in candidates if c.event.span and c.event.kind in STUCK)
+    words, events = join_struggles(words, events, signs)
+    events = sorted([*events, *find_restarts(words, events)], key=_start)
+    found = {(event.kind, event.word) for event in events}
+    suggestions = (
+        event
+        for event in map(moved, missed)
+        if (event.kind, event.word) not in found and not words[event.word or 0].is_fragment
+    )
     return Analysis(
         words=with_labels(_in_utterances(words, events), events),
         events=tuple(events),
-        suggestions=tuple(sorted(map(moved, missed), key=_start)),
+        suggestions=tuple(sorted(suggestions, key=_start)),
         measured_kinds=MEASURED_KINDS,
     )
+
+
+def _is_between_turns(event: Event, heard: Sequence[Word]) -> bool:
+    """Whether a block is a long silence that another voice left."""
+    if event.kind is not Kind.BLOCK or not event.word:
+        return False
+    before, word = heard[event.word - 1 : event.word + 1]
+    silence_ms = word.span.start_ms - _start(event) if word.span else 0
+    return before.voice != word.voice and silence_ms > LONG_SILENCE_MS
 
 
 def _with_fragments(heard: Sequence[Word], kept: Sequence[Candidate]) -> list[Word]:
@@ -53,8 +75,9 @@ def _with_unwritten(
     for number, candidate in enumerate(kept):
         token_confidence = candidate.event.confidence
         for token in candidate.unwritten:
+            voice = heard[candidate.event.word or 0].voice
             waiting[candidate.event.word].append(
-                (number, replace(token, confidence=token_confidence, inferred=True))
+                (number, replace(token, confidence=token_confidence, inferred=True, voice=voice))
             )
     words: list[Word] = []
     places, added = [], defaultdict(list)

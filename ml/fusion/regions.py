@@ -33,7 +33,7 @@ def frames_of(span: Span, widen: int = 0) -> slice:
 
 def find_regions(tracks: np.ndarray, track: Track) -> list[Span]:
     scores = np.pad(uniform_filter1d(tracks[:, track], 3), 1, constant_values=-np.inf)
-    peaks, _ = find_peaks(scores, height=LOWEST_PEAK, prominence=PROMINENCE, wlen=251)
+    peaks, _ = find_peaks(scores, height=LOWEST_PEAK, prominence=PROMINENCE)
     spans: list[Span] = []
     for peak in map(int, peaks):
         floor = min(REGION_FLOOR, scores[peak] - PROMINENCE / 2)

@@ -10,8 +10,8 @@ from ml.types import Event, Kind, Span, Speaker, Word
 
 __all__ = ["TEXT_KINDS", "find_events", "with_labels"]
 
-# Blocks and broken words leave no trace in words. Of revisions only the plainest are found, so their
-# count is a floor.
+# Blocks and broken words leave no trace in words. Of revisions only the plainest are found, so
+# their count is a floor.
 TEXT_KINDS = frozenset(LABEL_OF)
 
 

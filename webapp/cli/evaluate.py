@@ -16,7 +16,16 @@ if TYPE_CHECKING:
     from ml.training.dataset import Dataset
 
 USUAL_SUITES = ("clips", "joined", "fluent", "learners", "planted")
-SUITES = ("whole", *USUAL_SUITES, "passage", "conditions", "parts", "taggers", "speakers")
+SUITES = (
+    "whole",
+    *USUAL_SUITES,
+    "silences",
+    "passage",
+    "conditions",
+    "parts",
+    "taggers",
+    "speakers",
+)
 # A clinic's folder has labels of one sort, and no fluent readers.
 CLINIC_SUITES = ("clips", "conditions", "parts")
 GRADING_SUITES = (

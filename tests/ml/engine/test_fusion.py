@@ -2,36 +2,16 @@
 
 from itertools import pairwise
 
-import numpy as np
 import pytest
 
-from ml.acoustic.hearing import SILENT, Hearing
-from ml.acoustic.tracks import LABELLED_TRACKS, Track
-from ml.asr.encoder import FRAME_MS
-from ml.asr.phones import SYMBOLS
+from ml.acoustic.tracks import Track
 from ml.asr.recogniser import HeardWord
 from ml.fusion.assembly import assemble
 from ml.fusion.candidate import Candidate
-from ml.fusion.proposals import plain_words, propose
+from ml.fusion.proposals import plain_words
 from ml.measures import measure
-from ml.options import ModelSet
-from ml.tagging import load_tagger
-from ml.training.fusion import UNTRAINED
 from ml.types import Event, Kind, Span
-
-FUSION = dict.fromkeys(LABELLED_TRACKS, UNTRAINED)
-
-
-def draft(words, *rises, vowels_ms=()):
-    phones = np.full((800, len(SYMBOLS)), SILENT)
-    phones[[ms // FRAME_MS for ms in vowels_ms], SYMBOLS["AY"]] = 0
-    tracks = np.full((400, len(Track)), -6, np.float32)
-    for track, start_ms, end_ms, score in rises:
-        tracks[start_ms // 40 : end_ms // 40, track] = score
-    heard = tuple(HeardWord(text, Span(start, end), 0.9, 0.9) for text, start, end in words)
-    hearing = Hearing(heard, tracks, phones, (Span(0, 16_000),), 1.0)
-    return assemble(plain_words(heard), propose(hearing, load_tagger(ModelSet.FULL.folder)), FUSION)
-
+from tests.ml.engine.made_up import FUSION, draft
 
 THE_BALL = [("the", 0, 200), ("ball", 1000, 1400), ("fell", 1400, 1800)]
 
