@@ -12,7 +12,7 @@ from webapp.accounts.models import Role, User
 from webapp.audit.models import AuditEntry, Means
 from webapp.audit.rules import Action
 from webapp.benchmarks.pages.clinic import BATCH, MadeUp, Size, make_clinic
-from webapp.benchmarks.review.samples import made_up_draft, make_sample
+from webapp.benchmarks.review.samples import clinician_of, made_up_draft, make_sample
 from webapp.history.models import ChartNote
 from webapp.jobs.models import Status
 from webapp.learners.models import Candidate, GradingJob, Programme, Sitting
@@ -90,5 +90,6 @@ def _add_recordings(session: PatientSession) -> None:
     for _ in range(RECORDINGS_WITH_SOUND):
         made = make_sample(session, made_up_draft(minutes=1), reviewed_share=1)
         sample = Sample.objects.get(pk=made.pk)
-        state = signing.state_of(signing.review_in_hand(sample))
-        signing.sign_off(sample, by=sample.added_by, state=state)
+        review = signing.review_in_hand(sample)
+        assert review
+        signing.sign_off(sample, by=clinician_of(session), state=signing.state_of(review))
