@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, astuple, dataclass, replace
 from typing import Any
 
+from ml.counting.draft_error import error_of, widened
 from ml.counting.message import (
     DYSRHYTHMIC,
     FRAGMENT_REPETITIONS,
@@ -50,6 +51,8 @@ class Tally:
     # The patient's time, and the syllables said in it.
     speaking_ms: int = 0
     timed_syllables: int = 0
+    # The detector's error, summed over the syllables that no clinician has checked.
+    draft_error: float = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +65,8 @@ class Measures:
     stuttered_syllables: int
     percent_ss: float | None
     percent_ss_interval: tuple[float, float] | None
+    # With the detector's errors too. None once a clinician has checked, and for a transcript.
+    percent_ss_draft_interval: tuple[float, float] | None
     mean_repetition_units: float | None
     weighted_sld: float | None
     syllables_per_minute: float | None
@@ -73,6 +78,15 @@ class Measures:
     measured_kinds: frozenset[Kind]
     count_word_repetitions: bool
     tally: Tally
+
+    @property
+    def shown_interval(self) -> tuple[float, float] | None:
+        """The one that stands beside %SS, and gives the range."""
+        return self.percent_ss_draft_interval or self.percent_ss_interval
+
+    @property
+    def interval_name(self) -> str:
+        return "draft interval" if self.percent_ss_draft_interval else "95% interval"
 
     @property
     def named_counts(self) -> dict[Kind, int | None]:
@@ -101,6 +115,12 @@ def measure(analysis: Analysis, *, count_word_repetitions: bool = True) -> Measu
         analysis.measured_kinds,
         count_word_repetitions,
     )
+
+
+def as_checked(measures: Measures) -> Measures:
+    """The measures once a clinician has checked the sample, which leaves Wilson's interval."""
+    tally = replace(measures.tally, draft_error=0)
+    return replace(measures, tally=tally, percent_ss_draft_interval=None)
 
 
 def pool(samples: Sequence[Measures]) -> Measures:
@@ -170,6 +190,13 @@ def wilson_interval(count: int, total: int) -> tuple[float, float]:
     )
 
 
+def _draft_interval(tally: Tally) -> tuple[float, float] | None:
+    if not tally.draft_error:
+        return None
+    count, total = tally.stuttered_syllables, tally.syllables
+    return widened(100 * count / total, wilson_interval(count, total), tally.draft_error / total)
+
+
 def _tally(
     analysis: Analysis, events: list[Event], stuttered: Stutters, count_word_repetitions: bool
 ) -> Tally:
@@ -195,6 +222,7 @@ def _tally(
         dysrhythmic=sum(event.kind in DYSRHYTHMIC for event in stutters),
         speaking_ms=int(speaking_ms),
         timed_syllables=sum(count for index, count in syllables.items() if index in timed),
+        draft_error=error_of(analysis) * sum(syllables.values()),
     )
 
 
@@ -229,6 +257,7 @@ def _derive(
         percent_ss_interval=(
             wilson_interval(tally.stuttered_syllables, tally.syllables) if tally.syllables else None
         ),
+        percent_ss_draft_interval=_draft_interval(tally),
         mean_repetition_units=_ratio(tally.repetition_units, tally.repetitions),
         weighted_sld=_ratio(100 * weighted, tally.syllables),
         syllables_per_minute=_ratio(60_000 * tally.timed_syllables, tally.speaking_ms) or None,

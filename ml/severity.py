@@ -61,6 +61,11 @@ class Severity:
     signs: tuple[Sign, ...] = ()
 
     @property
+    def has_gauge(self) -> bool:
+        """The threshold is a preschool child's, as the signs are. From six it is a footnote."""
+        return bool(self.signs)
+
+    @property
     def signs_met(self) -> int:
         return sum(sign.met is True for sign in self.signs)
 
@@ -89,16 +94,16 @@ def assess(
         *_sample_reasons(measures, voices_confirmed, other_language, one_voice),
         *_patient_reasons(age_months, spoken),
     )
-    if withheld or age_months is None or measures.percent_ss_interval is None:
+    place = _place(measures)
+    if withheld or age_months is None or place is None:
         return Severity(None, withheld)
-    low, high = measures.percent_ss_interval
-    place = Range.NEAR
-    if low > THRESHOLD_PERCENT_SS:
-        place = Range.ABOVE
-    elif high < THRESHOLD_PERCENT_SS:
-        place = Range.BELOW
     signs = _signs(measures) if age_months < SCHOOL_AGE_MONTHS else ()
     return Severity(place, cautions=tuple(_cautions(measures)), signs=signs)
+
+
+def is_above_threshold(measures: Measures) -> bool:
+    """Whether the whole interval is. Any other count is shown with a warning that it may be low."""
+    return _place(measures) is Range.ABOVE
 
 
 def size_warning(measures: Measures) -> Notice | None:
@@ -116,6 +121,15 @@ def seems_other_language(analysis: Analysis) -> bool:
     return any(warning.code == OTHER_LANGUAGE for warning in analysis.warnings)
 
 
+def _place(measures: Measures) -> Range | None:
+    if measures.shown_interval is None:
+        return None
+    low, high = measures.shown_interval
+    if low > THRESHOLD_PERCENT_SS:
+        return Range.ABOVE
+    return Range.BELOW if high < THRESHOLD_PERCENT_SS else Range.NEAR
+
+
 def _syllables(measures: Measures) -> str:
     return f"{measures.syllables} syllable{'' if measures.syllables == 1 else 's'}"
 
@@ -123,7 +137,8 @@ def _syllables(measures: Measures) -> str:
 def _sample_reasons(
     measures: Measures, voices_confirmed: bool, other_language: bool, one_voice: bool
 ) -> Iterator[Notice]:
-    if measures.syllables < FEWEST_SYLLABLES:
+    # A child who stutters severely says few syllables.
+    if measures.syllables < FEWEST_SYLLABLES and not is_above_threshold(measures):
         yield Notice(
             "too_few_syllables",
             f"The sample has {_syllables(measures)}, and a range needs {FEWEST_SYLLABLES}.",

@@ -8,6 +8,7 @@ from itertools import groupby
 from tqdm import tqdm
 
 from ml.acoustic.tracks import LABELLED_TRACKS
+from ml.evaluation.draft_intervals import draft_interval_scores
 from ml.evaluation.drafts import Draft, Drafter
 from ml.evaluation.scores import (
     autocorrelation_scores,
@@ -74,7 +75,8 @@ class Evaluation:
         if not recordings:
             raise InputError(f"{self.data.folder / FOLDER} holds no labelled recordings.")
         drafts = ((each, self.drafter.whole(each.path)) for each in tqdm(recordings, "drafting"))
-        return whole_scores([score_whole(*each) for each in drafts])
+        scores = [score_whole(*each) for each in drafts]
+        return {**whole_scores(scores), "draft_interval": draft_interval_scores(scores)}
 
     def clips(self) -> object:
         return labelled_scores(self.labelled_drafts)

@@ -34,6 +34,8 @@ class WholeScore:
     patient_given_away: tuple[int, int]
     syllables: int
     percent_ss: float
+    # Wilson's.
+    interval: tuple[float, float]
 
     @property
     def percent_ss_error(self) -> float:
@@ -47,7 +49,7 @@ class WholeScore:
 
 def drafted_stutters(analysis: Analysis) -> dict[int, Span]:
     """By word: the span of its stutter-like events."""
-    spans = defaultdict(list)
+    spans: dict[int, list[Span | None]] = defaultdict(list)
     for (word, _), events in stuttered_syllables(analysis).items():
         spans[word] += [event.span for event in events]
     return {word: span for word, each in spans.items() if (span := Span.covering(each))}
@@ -95,6 +97,7 @@ def score_whole(recording: WholeRecording, analysis: Analysis) -> WholeScore:
         patient_given_away=(patients.count(Speaker.OTHER), len(patients)),
         syllables=measures.syllables,
         percent_ss=measures.percent_ss or 0.0,
+        interval=measures.percent_ss_interval or (0.0, 100.0),
     )
 
 

@@ -61,7 +61,7 @@ def to_dict(
 
 
 def measures_to_dict(measures: Measures) -> dict[str, Any]:
-    interval = measures.percent_ss_interval
+    interval, drafted = measures.percent_ss_interval, measures.percent_ss_draft_interval
     return {
         "words": measures.words,
         "syllables": measures.syllables,
@@ -71,6 +71,7 @@ def measures_to_dict(measures: Measures) -> dict[str, Any]:
         "stuttered_syllables": measures.stuttered_syllables,
         "percent_ss": measures.percent_ss,
         "percent_ss_interval": list(interval) if interval else None,
+        "percent_ss_draft_interval": list(drafted) if drafted else None,
         "mean_repetition_units": measures.mean_repetition_units,
         "weighted_sld": measures.weighted_sld,
         "syllables_per_minute": measures.syllables_per_minute,

@@ -22,7 +22,8 @@ _MEASURES = (
     "percent_ss_low", "percent_ss_high", "mean_repetition_units", "weighted_sld",
     "syllables_per_minute", "longest_three_ms", "count_word_repetitions",
 )  # fmt: skip
-MEASURE_COLUMNS = (*_MEASURES, *(kind.value for kind in Kind))
+_DRAFT_INTERVAL = ("percent_ss_draft_low", "percent_ss_draft_high")
+MEASURE_COLUMNS = (*_MEASURES, *(kind.value for kind in Kind), *_DRAFT_INTERVAL)
 
 
 def write_csv(columns: Sequence[str], rows: Iterable[Mapping[str, Cell]]) -> bytes:
@@ -64,7 +65,10 @@ def measures_row(measures: Measures) -> dict[str, Cell]:
         for kind in Kind
     }
     named = {name: getattr(measures, name, None) for name in _MEASURES}
-    return {**named, **counts, "percent_ss_low": low, "percent_ss_high": high}
+    drafted = dict(
+        zip(_DRAFT_INTERVAL, measures.percent_ss_draft_interval or (None, None), strict=True)
+    )
+    return {**named, **counts, **drafted, "percent_ss_low": low, "percent_ss_high": high}
 
 
 def events_csv(analysis: Analysis, breakdown: Breakdown, shared: Mapping[str, Cell]) -> bytes:

@@ -17,8 +17,8 @@ _TERMS = (
     "longer repetitions, prolongations and blocks. A repetition's units are its extra productions."
 )
 _LIMITS = (
-    "The interval (Wilson's) allows for the size of the sample, and not for errors of counting or "
-    f"for change from day to day. The threshold of {THRESHOLD_PERCENT_SS:g} %SS comes from "
+    "A 95% interval (Wilson's) allows for the size of the sample, and not for errors of counting "
+    f"or for change from day to day. The threshold of {THRESHOLD_PERCENT_SS:g} %SS comes from "
     f"preschool children's conversation. {wording.NO_DIAGNOSIS}"
 )
 

@@ -27,7 +27,7 @@
   }
   let severity = {
     if of.scale != none { scale(of.scale) }
-    par[#text(weight: "semibold", of.place) #hint(of.reason)]
+    par[#if of.place != "" [#text(weight: "semibold", of.place) ]#hint(of.reason)]
   }
   if wide { grid(columns: (1fr, 1fr), gutter: 20pt, headline, severity) } else { headline + severity }
 }

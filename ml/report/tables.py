@@ -26,7 +26,7 @@ _SIGN_STATES = {True: "met", False: "not met", None: "not known"}
 
 def laid_out(section: Section) -> dict[str, Any]:
     every = section.figures
-    ranged = (each.measures.percent_ss_interval for each in every if each.severity.range)
+    ranged = (each.measures.shown_interval for each in every if each.severity.has_gauge)
     highest = max((ends[1] for ends in ranged if ends), default=0)
     with_signs = [each for each in every if each.severity.signs]
     # One scale for the whole section, so that its cards compare at a glance.
@@ -64,10 +64,12 @@ def _card(figures: Figures, scale_end: int) -> dict[str, Any]:
     measures, (place, reason) = figures.measures, wording.range_and_reason(figures)
     scale = {
         "value": measures.percent_ss,
-        "interval": measures.percent_ss_interval,
+        "interval": measures.shown_interval,
         "threshold": round(THRESHOLD_PERCENT_SS),
         "end": scale_end,
     }
+    if figures.severity.range and not figures.severity.has_gauge:
+        place, reason = "", f"{place} It was drawn up for preschool children."
     pooled = f", {figures.sample_count} samples pooled" if figures.sample_count > 1 else ""
     return {
         "title": figures.title + pooled,
@@ -75,7 +77,7 @@ def _card(figures: Figures, scale_end: int) -> dict[str, Any]:
         "share": wording.share(measures),
         "worst": f"Blocks: {wording.kind_count(measures, Kind.BLOCK)}. "
         f"Longest stutter: {_MEASURES['Longest stutter'](measures)}.",
-        "scale": scale if figures.severity.range else None,
+        "scale": scale if figures.severity.has_gauge else None,
         "place": place,
         "reason": f"{reason} {wording.rule(measures)}",
     }

@@ -5,7 +5,14 @@ from datetime import date
 
 from ml.measures import Measures
 from ml.report.content import Figures, Report, Section, Signature
-from ml.severity import FEWEST_SYLLABLES, SHORT_SAMPLE, THRESHOLD_PERCENT_SS, Range, size_warning
+from ml.severity import (
+    FEWEST_SYLLABLES,
+    SHORT_SAMPLE,
+    THRESHOLD_PERCENT_SS,
+    Range,
+    is_above_threshold,
+    size_warning,
+)
 from ml.types import Kind, Notice
 
 NOT_MEASURED = "not measured"
@@ -13,6 +20,10 @@ NO_DIAGNOSIS = "Hearken screens and measures. It does not diagnose."
 SYNTHETIC = "The voice is synthetic, and no real person is described."
 OVERRULED = "Voluntary, or judged not stuttered"
 LOW_COUNT = "A low count does not rule out stuttering."
+DRAFT_INTERVAL = (
+    "A draft interval allows for the software's errors as well as the sample's size, and is meant "
+    "to hold a person's count nine times in ten."
+)
 
 # These warnings quote the transcript, which a report holds only on request.
 _QUOTING = {
@@ -54,7 +65,7 @@ def overruled(measures: Measures) -> int:
 
 
 def interval(measures: Measures) -> str:
-    ends = measures.percent_ss_interval
+    ends = measures.shown_interval
     return f"{ends[0]:.1f} to {ends[1]:.1f}" if ends else NOT_MEASURED
 
 
@@ -63,7 +74,7 @@ def share(measures: Measures) -> str:
         return "The sample has no syllables"
     return (
         f"{measures.stuttered_syllables:,} of {counted(measures.syllables, 'syllable')}, "
-        f"95% interval {interval(measures)}"
+        f"{measures.interval_name} {interval(measures)}"
     )
 
 
@@ -89,9 +100,9 @@ def change(section: Section) -> str:
     first, last = (figures.measures for figures in section.figures)
     if first.count_word_repetitions != last.count_word_repetitions:
         return "The two were counted under different rules, so their %SS cannot be compared."
-    if not (first.percent_ss_interval and last.percent_ss_interval):
+    if not (first.shown_interval and last.shown_interval):
         return "One of the two has no syllables, so no change can be given."
-    lows, highs = zip(first.percent_ss_interval, last.percent_ss_interval, strict=True)
+    lows, highs = zip(first.shown_interval, last.shown_interval, strict=True)
     verdict = (
         "The intervals overlap, so samples of this size may differ that much by chance."
         if max(lows) <= min(highs)
@@ -107,7 +118,11 @@ def change(section: Section) -> str:
 
 def remarks(report: Report) -> Iterator[str]:
     """Whatever bears on how far the figures can be trusted, each with what it is about."""
-    yield LOW_COUNT
+    every = [each.measures for section in report.sections for each in section.figures]
+    if not all(map(is_above_threshold, every)):
+        yield LOW_COUNT
+    if any(each.percent_ss_draft_interval for each in every):
+        yield DRAFT_INTERVAL
     if report.left_out:
         yield f"Left out of this report: {counted(report.left_out, 'sample')} not yet signed."
     yield from report.remarks

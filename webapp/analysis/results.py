@@ -8,7 +8,14 @@ from typing import Protocol
 from ml.counting.message import EventClass
 from ml.counting.voices import GUESSES, ONE_VOICE, is_patients
 from ml.measures import Measures
-from ml.severity import OTHER_LANGUAGE, SHORT_SAMPLE, THRESHOLD_PERCENT_SS, Severity, assess
+from ml.severity import (
+    OTHER_LANGUAGE,
+    SHORT_SAMPLE,
+    THRESHOLD_PERCENT_SS,
+    Severity,
+    assess,
+    is_above_threshold,
+)
 from ml.types import Event, Kind, Notice, Span
 from webapp.analysis.counted import CountedAnalysis
 from webapp.analysis.kinds import BEHAVIOURS, KINDS, LONGER_WORD_REPETITION, KindStyle
@@ -33,9 +40,13 @@ class Summary:
     threshold: float = THRESHOLD_PERCENT_SS
 
     @property
+    def is_above_threshold(self) -> bool:
+        return is_above_threshold(self.measures)
+
+    @property
     def scale_end(self) -> int:
         """Where the drawn scale ends: the first ten that leaves room for the interval."""
-        _, high = self.measures.percent_ss_interval or (0, 0)
+        _, high = self.measures.shown_interval or (0, 0)
         return min(100, (int(high) // 10 + 1) * 10)
 
 

@@ -79,7 +79,13 @@ class Measures(BaseModel):
     typical: int
     stuttered_syllables: int
     percent_ss: float | None
-    percent_ss_interval: list[float] | None = Field(description="The 95% interval's two ends.")
+    percent_ss_interval: list[float] | None = Field(
+        description="Wilson's 95% interval, which allows only for the sample's size."
+    )
+    percent_ss_draft_interval: list[float] | None = Field(
+        description="Allows for the detector's errors too, and gives the range. "
+        "Null for a transcript, and once signed."
+    )
     mean_repetition_units: float | None
     weighted_sld: float | None
     syllables_per_minute: float | None

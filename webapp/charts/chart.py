@@ -44,7 +44,8 @@ def draw_at(widths: Sequence[int], history: History, measure: str, *, on_page: b
     explained = {Fill.SOLID: "Filled marks are signed.", Fill.HOLLOW: "Hollow marks are drafts."}
     remarks = [text for fill, text in explained.items() if fill in fills and measure != RATING]
     if measure == "percent_ss":
-        remarks.append("Bars are 95% intervals.")
+        is_widened = any(point.has_draft_interval for point in history.points)
+        remarks.append(f"Bars are 95% intervals{', wider for drafts' if is_widened else ''}.")
     notes = [f"{n}. {day(note.date)}: {note.text}" for n, note in enumerate(history.notes, 1)]
     at = partial(
         plot,

@@ -73,7 +73,13 @@ class Point:
 
     @property
     def interval(self) -> tuple[float, float] | None:
+        if self.measures:
+            return self.measures.shown_interval
         return wilson_interval(self.stuttered_syllables, self.syllables) if self.syllables else None
+
+    @property
+    def has_draft_interval(self) -> bool:
+        return bool(self.measures and self.measures.percent_ss_draft_interval)
 
     @property
     def weighted_sld(self) -> float | None:

@@ -30,7 +30,7 @@ def rows_of(points: Sequence[Point]) -> SafeString:
             point.task.label,
             tags[basis],
             figure(point.percent_ss),
-            interval(point.interval),
+            interval(point.interval) + (" (draft)" if point.has_draft_interval else ""),
             figure(point.syllables, 0),
             figure(point.weighted_sld),
             figure(point.syllables_per_minute, 0),

@@ -8,7 +8,7 @@ from typing import Any
 from django.db import transaction
 
 from ml.formats import analysis_json
-from ml.measures import measure, pack, unpack
+from ml.measures import as_checked, measure, pack, unpack
 from ml.severity import Severity
 from ml.types import InputError, Kind
 from webapp.accounts.models import User
@@ -65,7 +65,7 @@ def to_be_signed(review: Review, checked: Iterable[Kind] = ()) -> tuple[CountedA
         )
     else:
         analysis = replace(transcripts.analysis_of(review), measured_kinds=kinds)
-        counted = count(analysis, measure(analysis, count_word_repetitions=rule))
+        counted = count(analysis, as_checked(measure(analysis, count_word_repetitions=rule)))
     codes = [warning.code for warning in counted.analysis.warnings]
     confirmed = review.voices_confirmed
     return counted, severity_of(counted.measures, session, codes, voices_confirmed=confirmed)

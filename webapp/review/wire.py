@@ -8,12 +8,12 @@ from django.template.loader import render_to_string
 from ml.counting.message import event_class, syllables_of
 from ml.counting.voices import needs_confirming
 from ml.editing.transcript import Base
-from ml.measures import unpack
+from ml.measures import as_checked, unpack
 from ml.types import Span
 from webapp.analysis.results import Summary, severity_of
 from webapp.analysis.transcript import shown_events
 from webapp.review.editing import Revision, unchanged_signature
-from webapp.review.models import Review
+from webapp.review.models import Review, SignOff
 
 Json = dict[str, Any]
 
@@ -85,6 +85,8 @@ def _summary(revision: Revision) -> Summary:
     review, analysis, measures = revision.review, revision.resolved.analysis, revision.measures
     if signed := unchanged_signature(review):
         measures = unpack(signed.sums, count_word_repetitions=measures.count_word_repetitions)
+    elif measures.percent_ss_draft_interval and SignOff.objects.filter(review=review.pk).exists():
+        measures = as_checked(measures)
     codes = [warning.code for warning in analysis.warnings]
     confirmed = not needs_confirming(analysis)
     return Summary(

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from ml.evaluation.draft_intervals import draft_interval_scores
 from ml.evaluation.whole_recordings import LabelledWord, WholeRecording, labelled_recordings
 from ml.evaluation.whole_scores import pair, score_whole
 from ml.types import Analysis, Event, Kind, Span, Speaker, Word
@@ -70,3 +71,15 @@ def test_the_labelled_recordings_are_read_whole():
 
     assert (len(recordings), sum(each.is_child for each in recordings)) == (8, 4)
     assert sum(word.span.duration_ms >= 4000 for r in recordings for word in r.stutters) == 24
+
+
+def test_a_speakers_interval_is_not_widened_by_their_own_error():
+    def scored(speaker, drafted):
+        words = [LabelledWord(Span(n, n + 1), "word", 1, n < 50) for n in range(1000)]
+        recording = WholeRecording(Path("test"), speaker, 10, tuple(words))
+        score = score_whole(recording, Analysis())
+        return replace(score, percent_ss=drafted, interval=(drafted - 1, drafted + 1))
+
+    found = draft_interval_scores([scored("a", 5), scored("b", 4.5), scored("c", 1)])
+    assert found["speaker_left_out"]["held"] == "2 of 3"
+    assert found["least_error"] == 3.9

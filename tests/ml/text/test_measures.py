@@ -29,8 +29,8 @@ def test_the_interval_is_wilsons():
 def test_with_no_speech_no_ratio_is_measured():
     measures = to_dict(Analysis())["measures"]
     assert [key for key, value in measures.items() if value is None] == [
-        "percent_ss", "percent_ss_interval", "mean_repetition_units", "weighted_sld",
-        "syllables_per_minute", "longest_three_ms",
+        "percent_ss", "percent_ss_interval", "percent_ss_draft_interval", "mean_repetition_units",
+        "weighted_sld", "syllables_per_minute", "longest_three_ms",
     ]  # fmt: skip
 
 

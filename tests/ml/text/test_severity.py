@@ -23,7 +23,6 @@ def test_the_range_is_near_while_the_interval_includes_three(stutters, expected)
 @pytest.mark.parametrize(
     ("syllables", "change", "reason"),
     [
-        (199, {}, "too_few_syllables"),
         (300, {"languages": ["English", "Polish"]}, "multilingual_child"),
         (300, {"languages": ["Polish"]}, "multilingual_child"),
         (300, {"languages": ["English Polish"]}, "multilingual_child"),
@@ -39,6 +38,20 @@ def test_range_and_signs_are_withheld_with_the_reason(syllables, change, reason)
     severity = assess(sample(20, syllables), **CHILD | change)
     assert (severity.range, severity.signs) == (None, ())
     assert [notice.code for notice in severity.withheld] == [reason]
+
+
+@pytest.mark.parametrize(("stutters", "syllables"), [(0, 199), (10, 199), (2, 83)])
+def test_a_short_sample_gets_no_range_while_its_interval_reaches_the_threshold(stutters, syllables):
+    severity = assess(sample(stutters, syllables), **CHILD)
+    assert (severity.range, severity.signs) == (None, ())
+    assert [notice.code for notice in severity.withheld] == ["too_few_syllables"]
+
+
+def test_a_short_sample_whose_whole_interval_is_above_the_threshold_gets_its_range():
+    severity = assess(sample(20, 83), **CHILD)
+    assert severity.range is Range.ABOVE
+    assert severity.signs_suggest_stuttering
+    assert [notice.code for notice in severity.cautions] == ["short_sample"]
 
 
 @pytest.mark.parametrize("language", ["ENGLISH", "en-GB", "English (U.S.)", "British English only"])

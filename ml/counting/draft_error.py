@@ -1,0 +1,31 @@
+"""How far a draft's %SS may lie from a person's count, as measured on whole recordings."""
+
+import math
+
+from ml.options import ModelSet
+from ml.types import Analysis
+
+# The true %SS may be higher by this many times the square root of the drafted one. Each is the
+# least that holds every labelled recording, and `hearken evaluate --suites whole` gives it.
+ERRORS = {ModelSet.FULL.value: 2.2, ModelSet.OPEN.value: 5.1}
+# A draft is more often too low than too high.
+SHARE_BELOW = 0.5
+# A draft that found next to nothing may have missed as much as one of this %SS.
+LEAST_PERCENT = 1.0
+
+
+def error_of(analysis: Analysis) -> float:
+    """0 where no model listened. A set that was not measured is taken to be as bad as any."""
+    if "encoder" not in analysis.models:
+        return 0.0
+    name = analysis.models.get("trained set", "").rpartition(" ")[0]
+    return ERRORS.get(name, max(ERRORS.values()))
+
+
+def widened(percent: float, interval: tuple[float, float], error: float) -> tuple[float, float]:
+    """The sample's size and the detector err independently, so they add as squares."""
+    reach = error * math.sqrt(max(percent, LEAST_PERCENT))
+    return (
+        max(0.0, percent - math.hypot(percent - interval[0], SHARE_BELOW * reach)),
+        min(100.0, percent + math.hypot(interval[1] - percent, reach)),
+    )
