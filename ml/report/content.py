@@ -23,6 +23,8 @@ class Signature:
     amendment_reason: str = ""
     # A later version has been begun, and is not yet signed.
     is_being_amended: bool = False
+    # How much the signer heard. Empty where that was not kept, or there is nothing to say.
+    how_checked: str = ""
 
 
 @dataclass(frozen=True, slots=True)

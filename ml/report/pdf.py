@@ -99,7 +99,13 @@ def _how_counted(report: Report) -> str:
         f"The Hearken software drafted each count from {' or '.join(sources)} of the speech. "
         f"{checked} Only the speaker taken as the patient is counted, and only the intended "
         "message: fillers and extra productions add no syllables."
-    )
+    ) + "".join(f" {sentence}" for sentence in _how_checked(report.samples))
+
+
+def _how_checked(samples: tuple[Speech, ...]) -> Iterator[str]:
+    for sample in samples:
+        if sample.signature and (checked := sample.signature.how_checked):
+            yield f"{sample.title}: {checked}" if len(samples) > 1 else checked
 
 
 def _models(samples: tuple[Speech, ...]) -> str:

@@ -47,7 +47,7 @@ class Reviewer:
         return page.context["form"].initial["state"]
 
     def sign(self, state=None, **fields):
-        rows = {"impact-TOTAL_FORMS": 4, "impact-INITIAL_FORMS": 0}
+        rows = {"impact-TOTAL_FORMS": 4, "impact-INITIAL_FORMS": 0, "counts_unchecked": "on"}
         return text_of(self.post("sign_off", state=state or self.state(), **(rows | fields)))
 
 
@@ -136,7 +136,7 @@ def test_another_samples_draft_cannot_be_edited_through_this_one(ann, session):
 def test_a_signature_freezes_the_result_with_its_counting_rule(team, ann, sample):
     ann.send(CONFIRM, edit("change_event", event="e2", tension=True, behaviours=["eyes"]))
     before = ann.read("sign_off")
-    for expected in ["Preschool signs", "Tension 1 event", "4 of the draft’s events have been"]:
+    for expected in ["Preschool signs", "Tension 1 event", "2 drafted stutters have not been"]:
         assert expected in before
     scores = {"impact-1-name": "Parent worry", "impact-1-score": "4 of 9"}
     page = ann.sign(level="borderline", narrative="Easy repetitions.", **scores)
@@ -219,7 +219,7 @@ def test_sign_pressed_twice_signs_once_and_says_so(ann):
     ann.send(CONFIRM)
     form = open_form(ann.client, ann.url("sign_off"))
     for _ in range(2):
-        assert "Signed by Test clinician" in text_of(form.send(follow=True))
+        assert "Signed by Test clinician" in text_of(form.send(counts_unchecked="on", follow=True))
     assert SignOff.objects.count() == 1
 
 

@@ -168,6 +168,7 @@ def _speech(result: SampleResult, among: Sequence[SampleResult]) -> Speech:
             impact_scores=tuple((each["name"], each["score"]) for each in sign_off.impact_scores),
             amendment_reason=sign_off.amendment_reason,
             is_being_amended=result.status == ReviewStatus.AMENDING,
+            how_checked=sign_off.how_checked,
         )
     title = f"{sample.get_task_display()}{number}, {day(sample.session.date)}"
     return Speech(title, result.analysis, result.counted.breakdown, sample.is_recording, signature)

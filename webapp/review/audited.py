@@ -1,9 +1,11 @@
-from webapp.audit.rules import change, page
+from webapp.audit.rules import UNRECORDED, change, page
 
 URLS = {
     "review": page("a sample at the review desk"),
     # The desk polls this, and shows nothing by it that opening the desk did not.
     "review_edits": change("a sample's words or events"),
+    # The playing itself is recorded when the sound is fetched.
+    "review_heard": UNRECORDED,
     "choose_patient": change("which voice is the patient's"),
     "use_draft": change("which draft is under review"),
     "sign_off": page("a sample, to sign it", "a sample, by signing it"),

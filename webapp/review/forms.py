@@ -1,11 +1,12 @@
 import json
 from collections.abc import Set
-from typing import Any
+from typing import Annotated, Any
 
 from django import forms
+from pydantic import Field, StrictInt, TypeAdapter
 
 from ml.editing.edits import Edit
-from ml.types import Kind
+from ml.types import Kind, Span
 from webapp.accounts.models import User
 from webapp.analysis.kinds import KINDS
 from webapp.recordings.models import Sample
@@ -17,6 +18,12 @@ MAX_EDITS_AT_ONCE = 400
 MAX_BATCH_CHARACTERS = 1000 * MAX_EDITS_AT_ONCE
 MAX_NARRATIVE = 20_000
 IMPACT_SCORES = 4
+# Far more separate stretches than anyone plays in a sitting.
+MAX_HEARD_SPANS = 10_000
+
+_HEARD: TypeAdapter[list[tuple[int, int]]] = TypeAdapter(
+    Annotated[list[tuple[StrictInt, StrictInt]], Field(max_length=MAX_HEARD_SPANS)]
+)
 
 
 class ExchangeForm(forms.Form):
@@ -35,6 +42,24 @@ class ExchangeForm(forms.Form):
         if not all(isinstance(edit, dict) and isinstance(edit.get("id"), str) for edit in edits):
             raise forms.ValidationError("Every edit needs an id.")
         return edits
+
+
+class HeardForm(forms.Form):
+    """The stretches that a page has played, as JSON pairs of milliseconds."""
+
+    spans = forms.CharField(max_length=MAX_BATCH_CHARACTERS)
+
+    def __init__(self, *args: Any, duration_ms: int, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._duration_ms = duration_ms
+
+    def clean_spans(self) -> list[Span]:
+        try:
+            pairs = _HEARD.validate_json(self.cleaned_data["spans"])
+        except ValueError as error:
+            raise forms.ValidationError("Send a list of starts and ends.") from error
+        spans = (Span(max(start, 0), min(end, self._duration_ms)) for start, end in pairs)
+        return [span for span in spans if span.duration_ms > 0]
 
 
 class VoiceForm(forms.Form):
@@ -69,8 +94,13 @@ class SignOffForm(forms.Form):
         max_length=500,
         error_messages={"required": "Say why the signed version is being amended."},
     )
+    counts_unchecked = forms.BooleanField(
+        error_messages={"required": "Check them in the review, or tick this to count them."}
+    )
 
-    def __init__(self, *args: Any, unmeasured: Set[Kind], amends: bool, **kwargs: Any) -> None:
+    def __init__(
+        self, *args: Any, unmeasured: Set[Kind], amends: bool, unchecked: int, **kwargs: Any
+    ) -> None:
         super().__init__(*args, **kwargs)
         checked = self.fields["checked"]
         assert isinstance(checked, forms.ChoiceField)
@@ -79,6 +109,10 @@ class SignOffForm(forms.Form):
             del self.fields["checked"]
         if not amends:
             del self.fields["amendment_reason"]
+        them = "this stutter" if unchecked == 1 else f"these {unchecked} stutters"
+        self.fields["counts_unchecked"].label = f"Yes, count {them} unchecked"
+        if not unchecked:
+            del self.fields["counts_unchecked"]
 
 
 class ImpactScoreForm(forms.Form):

@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 
 from ml.editing.agreement import Agreement
 from ml.formats import analysis_json
+from ml.listening.coverage import Coverage
 from ml.measures import Measures, unpack
 from ml.severity import Severity
 from webapp.accounts.models import User
@@ -16,9 +17,10 @@ from webapp.analysis.models import Draft
 from webapp.core.models import Record
 from webapp.recordings.models import Sample
 
-# Both are stored as JSON, so a field that is added to either needs a default.
+# These are stored as JSON, so a field that is added to one needs a default.
 _SEVERITY = TypeAdapter(Severity)
 _AGREEMENT = TypeAdapter(Agreement)
+_COVERAGE = TypeAdapter(Coverage)
 
 
 class Level(models.TextChoices):
@@ -95,6 +97,20 @@ class LoggedEdit(models.Model):
         return f"Edit {self.number} of review {self.review_id}"
 
 
+class Listening(Record):
+    """The parts of a sample's recording that one clinician has heard."""
+
+    sample = models.ForeignKey(Sample, models.CASCADE, related_name="listenings")
+    by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    # Each is [start, end] in milliseconds. They are in order, and none touches another.
+    spans = models.JSONField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["sample", "by"], name="one_listening_a_clinician")
+        ]
+
+
 class SignOff(Record):
     """A signed version of a sample's result. It is written once; an amendment is the next one.
 
@@ -121,6 +137,8 @@ class SignOff(Record):
     stored_severity = models.JSONField()
     age_months = models.PositiveIntegerField(null=True)
     languages = models.JSONField()
+    # How much the signer had heard. Null for a version signed before that was kept.
+    stored_coverage = models.JSONField(null=True)
     # Empty where the clinician gave none.
     level = models.CharField(max_length=16, choices=Level, blank=True)
     narrative = models.TextField(blank=True)
@@ -153,6 +171,14 @@ class SignOff(Record):
     @property
     def severity(self) -> Severity:
         return _SEVERITY.validate_python(self.stored_severity)
+
+    @property
+    def coverage(self) -> Coverage | None:
+        return self.stored_coverage and _COVERAGE.validate_python(self.stored_coverage)
+
+    @property
+    def how_checked(self) -> str:
+        return self.coverage.describe(self.signer_name) if self.coverage else ""
 
     @cached_property
     def counted(self) -> CountedAnalysis:

@@ -15,7 +15,7 @@ from webapp.accounts.models import User
 from webapp.analysis.counted import CountedAnalysis, count, to_details
 from webapp.analysis.results import SpeakerDetails, severity_of
 from webapp.recordings.models import Sample
-from webapp.review import editing, transcripts
+from webapp.review import editing, listening, transcripts
 from webapp.review.models import Review, SignOff
 from webapp.review.result import result_of
 from webapp.review.status import working_review
@@ -116,6 +116,7 @@ def sign_off(
         signed_by=by,
         signer_name=by.name,
         **frozen(counted, severity, sample.session),
+        stored_coverage=asdict(listening.coverage(editing.revision_of(review), by)),
         level=level,
         narrative=narrative,
         impact_scores=list(impact_scores),

@@ -9,6 +9,7 @@ urlpatterns = [
     path(f"{SAMPLE}/drafts/<uuid:draft_id>/edits/", desk.edits, name="review_edits"),
     path(f"{SAMPLE}/drafts/<uuid:draft_id>/patient/", desk.choose_patient, name="choose_patient"),
     path(f"{SAMPLE}/drafts/<uuid:draft_id>/use/", desk.use_draft, name="use_draft"),
+    path(f"{SAMPLE}/heard/", desk.heard, name="review_heard"),
     path(f"{SAMPLE}/sign/", signing.sign, name="sign_off"),
     path(f"{SAMPLE}/versions/<int:version>/", signing.version, name="signed_version"),
     path(f"{SAMPLE}/amendment/discard/", signing.discard_amendment, name="discard_amendment"),

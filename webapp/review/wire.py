@@ -8,14 +8,19 @@ from django.template.loader import render_to_string
 from ml.counting.message import event_class, syllables_of
 from ml.counting.voices import needs_confirming
 from ml.editing.transcript import Base
+from ml.listening.coverage import passed_over
 from ml.measures import as_checked, unpack
-from ml.types import Span
+from ml.text.lexicon import FILLERS
+from ml.types import Span, Word
 from webapp.analysis.results import Summary, severity_of
 from webapp.analysis.transcript import shown_events
 from webapp.review.editing import Revision, unchanged_signature
 from webapp.review.models import Review, SignOff
 
 Json = dict[str, Any]
+
+# About one word in ten of a clinic's recording: few enough that each can be looked at.
+DOUBTFUL_BELOW = 0.35
 
 
 def draft_of(base: Base) -> Json:
@@ -34,6 +39,7 @@ def draft_of(base: Base) -> Json:
             ]
             for id_, word in base.words.items()
         ],
+        "doubtful": {id_: word.text for id_, word in base.words.items() if _is_doubtful(word)},
         "lineStarts": {number: span.start_ms for number, span in spans.items()},
         "events": [
             {
@@ -73,11 +79,22 @@ def news_of(revision: Revision, after: int) -> Json:
             ]
             for id_, shown in zip(resolved.event_ids, shown_all, strict=True)
         },
+        "passedOver": stretches(passed_over(analysis)),
         "dropped": sorted(resolved.dropped),
         "syllables": {id_: syllables_of(transcript.words[id_]) for id_ in transcript.rewritten},
         "totals": render_to_string("review/parts/totals.html", {"summary": summary}),
         "isSetAside": review.rater_id is None and review.edit_count > 0 and not review.is_working,
     }
+
+
+def stretches(spans: list[Span]) -> list[Json]:
+    return [{"start": span.start_ms, "end": span.end_ms} for span in spans]
+
+
+def _is_doubtful(word: Word) -> bool:
+    if word.confidence is None or word.is_fragment or word.inferred:
+        return False
+    return word.confidence < DOUBTFUL_BELOW and word.text.lower() not in FILLERS
 
 
 def _summary(revision: Revision) -> Summary:

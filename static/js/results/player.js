@@ -1,4 +1,5 @@
-// The audio and its controls. Fires "move" whenever the position changes.
+// The audio and its controls. Fires "move" whenever the position changes, "pause", and "listen"
+// when it begins to play straight on.
 
 import { clock } from "./time.js";
 import { followWithVideo } from "./video.js";
@@ -24,6 +25,7 @@ export class Player extends EventTarget {
       "play", "seek", "speed", "position", "player-problem",
     ].map((id) => root.querySelector(`#${id}`));
 
+    audio.preservesPitch = true;
     play.addEventListener("click", () => this.toggle());
     speed.addEventListener("change", () => (audio.playbackRate = Number(speed.value)));
     seek.addEventListener("input", () => this.seek(Number(seek.value)));
@@ -38,7 +40,10 @@ export class Player extends EventTarget {
       play.textContent = "Pause";
       this.#tick();
     });
-    audio.addEventListener("pause", () => (play.textContent = "Play"));
+    audio.addEventListener("pause", () => {
+      play.textContent = "Play";
+      this.dispatchEvent(new Event("pause"));
+    });
     // A hidden tab gets no animation frames, and must still stop at an event's end.
     audio.addEventListener("timeupdate", () => this.#tick());
     audio.addEventListener("error", () => (problem.hidden = false));
@@ -61,20 +66,50 @@ export class Player extends EventTarget {
     return Math.round(this.#audio.currentTime * 1000);
   }
 
+  get speed() {
+    return this.#audio.playbackRate;
+  }
+
+  get isPlaying() {
+    return !this.#audio.paused;
+  }
+
+  /** Whether it is playing straight on, and not around one event or word. */
+  get isListening() {
+    return this.isPlaying && !this.#around;
+  }
+
+  get hasEnded() {
+    return this.#audio.ended;
+  }
+
+  /** Every stretch that has been played since the page opened. */
+  get played() {
+    const { played } = this.#audio;
+    const ms = (seconds) => Math.round(seconds * 1000);
+    return Array.from({ length: played.length }, (_, at) => ({ start: ms(played.start(at)), end: ms(played.end(at)) }));
+  }
+
   /** Whether the position was last set by `playAround`, and has not left that stretch. */
   get isOnStretch() {
     return Boolean(this.#around);
   }
 
   seek(ms) {
+    const wasAround = this.isOnStretch;
     this.#around = undefined;
     this.#stopAt = Infinity;
     this.#moveTo(ms);
+    if (wasAround && this.isPlaying) this.dispatchEvent(new Event("listen"));
   }
 
   toggle() {
     if (this.#audio.paused) this.playFrom();
-    else this.#audio.pause();
+    else this.pause();
+  }
+
+  pause() {
+    this.#audio.pause();
   }
 
   playFrom(ms) {
@@ -82,6 +117,7 @@ export class Player extends EventTarget {
     else if (this.#stopAt === Infinity) this.#around = undefined;
     // A pause or a second click rejects this promise. A real fault fires "error".
     this.#audio.play().catch(() => {});
+    if (!this.#around) this.dispatchEvent(new Event("listen"));
   }
 
   playAround({ start, end }) {

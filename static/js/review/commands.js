@@ -5,7 +5,7 @@ import { STEP_MS, withEdge } from "./scope.js";
 
 const byId = (id) => document.getElementById(id);
 
-/** `stage` has the player and the scope, neither of which a typed transcript has, and `replay`. */
+/** `stage` has `replay`, and the player, the scope and `listening`, which a typed transcript lacks. */
 export function commandsFor(desk, voices, stage) {
   const stretch = () => ({ first: desk.selection.first, last: desk.selection.last });
 
@@ -20,6 +20,11 @@ export function commandsFor(desk, voices, stage) {
     desk.edit({ action: "assign", ...stretch(), voice: { patient, other, out: null }[role] });
   }
 
+  function retrace(action) {
+    desk.retrace(action, { isListening: stage.player?.isListening });
+    stage.listening?.sayRetraced(action);
+  }
+
   function selectLine() {
     const { word, view } = desk;
     const isApart = (each) => each.utterance !== word.utterance || view.roleOf(each) !== view.roleOf(word);
@@ -30,7 +35,7 @@ export function commandsFor(desk, voices, stage) {
   }
 
   return {
-    step: (direction) => desk.visit(desk.neighbour(Number(direction))),
+    step: (direction) => desk.stepTo(desk.neighbour(Number(direction))),
     accept: () => desk.decide("accepted"),
     reject: () => desk.decide("rejected"),
     kind: (kind) => (desk.event ? desk.changeEvent({ kind }) : desk.addEvent(kind)),
@@ -41,13 +46,18 @@ export function commandsFor(desk, voices, stage) {
     line: selectLine,
     extend: () => toggle(desk, "isExtending"),
     delete: () => desk.edit({ action: "delete_words", ...stretch() }),
-    undo: () => desk.retrace("undo"),
-    redo: () => desk.retrace("redo"),
+    undo: () => retrace("undo"),
+    redo: () => retrace("redo"),
     suggestions: () => toggle(desk, "withSuggestions"),
     order() {
       toggle(desk, "leastCertainFirst");
-      desk.visit(desk.queue.find(({ verdict }) => verdict === "open"));
+      desk.stepTo(desk.queue.find(({ verdict }) => verdict === "open"));
     },
+    listen: () => stage.player.playFrom(stage.player.position),
+    back: () => stage.listening.back(),
+    rejectHeard: () => stage.listening.reject(),
+    toUnheard: () => stage.listening.toUnheard(),
+    openPlaced: () => stage.listening.openPlaced(),
     replay: stage.replay,
     loop() {
       toggle(stage.player, "loops");
@@ -57,12 +67,13 @@ export function commandsFor(desk, voices, stage) {
   };
 }
 
-export function keysFor(desk, stage) {
-  const { player } = stage;
+export function keysFor(desk, stage, kinds) {
+  const { player, listening } = stage;
+  const step = (direction) => () => desk.stepTo(desk.neighbour(direction));
 
   function moveWord(direction, extend) {
     const { words, places } = desk.view;
-    const next = words[desk.word ? places.get(desk.word.id) + direction : 0];
+    const next = desk.word ? words[places.get(desk.word.id) + direction] : desk.wordAtHand() ?? words[0];
     if (next) desk.selectWord(next.id, { extend });
   }
 
@@ -83,6 +94,22 @@ export function keysFor(desk, stage) {
     stage.replay();
   }
 
+  function hold() {
+    listening.hold();
+    return () => listening.release();
+  }
+
+  /** It plays straight on, even from the middle of an event that was being replayed. */
+  function playOrPause() {
+    if (player.isPlaying) player.pause();
+    else player.playFrom(player.hasEnded ? 0 : player.position);
+  }
+
+  function escape() {
+    if (document.activeElement === byId("transcript")) desk.deselect();
+    backToTranscript();
+  }
+
   function enter(id, side) {
     byId(id).focus();
     byId(id).select();
@@ -96,6 +123,10 @@ export function keysFor(desk, stage) {
   }
 
   return {
+    J: step(1),
+    ArrowDown: step(1),
+    K: step(-1),
+    ArrowUp: step(-1),
     ArrowLeft: () => moveWord(-1, false),
     ArrowRight: () => moveWord(1, false),
     "Shift+ArrowLeft": () => moveWord(-1, true),
@@ -114,7 +145,8 @@ export function keysFor(desk, stage) {
     B: () => open("behaviours", "input"),
     C: () => open("who", "button"),
     "?": () => open("keys", "summary"),
-    Escape: backToTranscript,
-    ...(player && { " ": () => player.toggle(), D: slower }),
+    Escape: escape,
+    ...(player && { " ": playOrPause, D: slower, M: hold }),
+    ...(player && Object.fromEntries(kinds.map((kind, at) => [at + 1, () => desk.word || listening.markAs(kind)]))),
   };
 }

@@ -2,7 +2,10 @@
 // changes, and "visit" when the clinician moves to an event.
 
 import { baseOf, EditedTranscript, stepsOf } from "./edited_transcript.js";
-import { isUndecided, View } from "./view.js";
+import { isFiller, View } from "./view.js";
+
+// The edits that one key press made have ids that begin alike.
+const pressOf = ({ id }) => id.slice(0, 20);
 
 export class Desk extends EventTarget {
   #data;
@@ -12,9 +15,13 @@ export class Desk extends EventTarget {
   withSuggestions = true;
   leastCertainFirst = false;
   isExtending = false;
+  /** Whether the clinician is going from event to event, so that a decision moves on. */
+  #isStepping = false;
 
-  constructor(data, link) {
+  /** A typed transcript has no `heard`. `wordAtHand` gives the word that the sound has reached. */
+  constructor(data, link, { heard, wordAtHand }) {
     super();
+    Object.assign(this, { heard, wordAtHand });
     this.#data = data;
     this.#base = baseOf(data.draft);
     this.link = link;
@@ -37,12 +44,22 @@ export class Desk extends EventTarget {
     return this.view.words.slice(Math.min(...ends), Math.max(...ends) + 1);
   }
 
-  /** The events in the order that they are visited. */
+  /** The events in the order that they are visited. Fillers ask for no decision. */
   get queue() {
-    if (!this.leastCertainFirst) return this.view.events;
+    const events = this.view.events.filter((event) => !isFiller(event));
+    if (!this.leastCertainFirst) return events;
     // The draft's own events, the doubtful first; then its suggestions, the likely first.
     const rank = ({ id, confidence }) => (id[0] === "s" ? 3 - (confidence ?? 0) : confidence ?? 1);
-    return this.view.events.toSorted((one, other) => rank(one) - rank(other));
+    return events.sort((one, other) => rank(one) - rank(other));
+  }
+
+  /** Whether it is a drafted stutter that has been neither decided nor heard. */
+  isUnchecked(event) {
+    return event.verdict === "open" && event.group === "stutter-like" && !this.#isHeard(event);
+  }
+
+  #isHeard({ start, end }) {
+    return start !== undefined && Boolean(this.heard?.has({ start, end }));
   }
 
   refresh(selection = this.selection) {
@@ -58,11 +75,16 @@ export class Desk extends EventTarget {
     this.dispatchEvent(new Event("change"));
   }
 
+  deselect() {
+    this.#isStepping = this.isExtending = false;
+    this.select({ first: null, last: null, event: null });
+  }
+
   /** Select a word, and the event that stands on it. Or, extending, the stretch up to it. */
   selectWord(id, { extend = false } = {}) {
     const { first } = this.selection;
     const isStretch = (extend || this.isExtending) && first;
-    this.isExtending = false;
+    this.#isStepping = this.isExtending = false;
     const on = this.view.events.filter(({ words, verdict }) => verdict !== "rejected" && words.includes(id));
     const event = on.toSorted((one, other) => one.words.length - other.words.length)[0];
     this.select(isStretch ? { first, last: id, event: null } : { first: id, last: id, event: event?.id ?? null });
@@ -70,16 +92,23 @@ export class Desk extends EventTarget {
 
   visit(event) {
     if (!event) return;
+    this.#isStepping = false;
     this.select({ first: event.word, last: event.word, event: event.id });
     this.dispatchEvent(new Event("visit"));
+  }
+
+  stepTo(event) {
+    this.visit(event);
+    this.#isStepping = true;
   }
 
   /** The next event in that direction that passes the test, going round at the ends. */
   neighbour(direction, test = () => true) {
     const queue = direction > 0 ? this.queue : this.queue.toReversed();
     let next = queue.indexOf(this.event) + 1;
-    if (!next && this.word && !this.leastCertainFirst) {
-      const here = this.view.places.get(this.word.id);
+    const word = this.word ?? this.wordAtHand();
+    if (!next && word && !this.leastCertainFirst) {
+      const here = this.view.places.get(word.id);
       next = Math.max(0, queue.findIndex(({ place }) => (place - here) * direction >= 0));
     }
     return [...queue.slice(next), ...queue.slice(0, next)].find(test);
@@ -96,9 +125,17 @@ export class Desk extends EventTarget {
   }
 
   decide(verdict) {
-    const next = this.neighbour(1, (event) => event !== this.event && isUndecided(event));
+    const waits = (event) => this.isUnchecked(event) || (event.verdict === "suggested" && !this.#isHeard(event));
+    const next = this.#isStepping && this.neighbour(1, (event) => event !== this.event && waits(event));
     this.changeEvent({ verdict });
-    this.visit(this.view.eventsById.get(next?.id));
+    if (next) this.stepTo(this.view.eventsById.get(next.id));
+  }
+
+  /** Accept the stutter on the selected word, or else add one of the commonest kind. */
+  markSelection() {
+    const { event, word, view } = this;
+    if (event && (event.group === "stutter-like" || event.verdict === "suggested")) this.changeEvent({});
+    else if (view.roleOf(word) === "patient") this.addEvent("sound_repetition");
   }
 
   addEvent(kind) {
@@ -120,11 +157,14 @@ export class Desk extends EventTarget {
     if (texts.length) this.refresh({ first: word, last: word, event: null });
   }
 
-  /** `action` is "undo" or "redo". What it touches is selected, so that the change is seen. */
-  retrace(action) {
-    const edit = (action === "undo" ? this.steps.done : this.steps.undone).at(-1);
-    if (!edit) return;
-    this.edit({ action, edit: edit.id });
+  /** `action` is "undo" or "redo". What it touches is selected, unless that would stop the sound. */
+  retrace(action, { isListening }) {
+    const steps = action === "undo" ? this.steps.done : this.steps.undone;
+    const together = steps.filter((each) => pressOf(each) === pressOf(steps.at(-1))).reverse();
+    for (const { id } of together) this.link.send({ action, edit: id });
+    this.refresh();
+    const edit = together.at(-1);
+    if (!edit || isListening) return;
     const event = this.view.eventsById.get(edit.event ?? edit.id);
     const word = edit.word ?? edit.first;
     if (event) this.visit(event);

@@ -60,7 +60,6 @@ export function connectFields(desk, player) {
     desk.edit({ action: "choose_patient", voice: Number(submit.submitter.value) });
     byId("who").open = false;
     backToTranscript();
-    desk.visit(desk.queue.find(isUndecided));
   });
 }
 
@@ -70,7 +69,7 @@ export function subjectOf({ event, words, word, view }) {
     const sure = isUndecided(event) && event.confidence !== null ? `, ${Math.round(100 * event.confidence)}% sure` : "";
     return [`“${said}”`, describe(event) + sure];
   }
-  if (!word) return ["", "Choose a word or an event."];
+  if (!word) return ["", ""];
   const role = { patient: "", other: "Other speaker, not counted", out: "Left out" }[view.roleOf(word)];
   return [words.length > 1 ? `${words.length} words` : `“${word.text}”`, role];
 }
@@ -83,11 +82,22 @@ export function show(desk, player) {
     Object.assign(document.createElement("span"), { textContent: detail, className: "hint" }),
   );
   byId("kinds-label").textContent = event ? "Kind" : "Add";
-  for (const control of all("[data-needs]")) control.disabled = !desk[control.dataset.needs];
   const role = word && view.roleOf(word);
-  for (const button of all("[data-do=kind]")) button.disabled = role !== "patient";
-  all("[data-do=undo]")[0].disabled = !steps.done.length;
-  all("[data-do=redo]")[0].disabled = !steps.undone.length;
+  const has = {
+    event,
+    word,
+    nothing: !word,
+    patientsWord: role === "patient",
+    placeForWords: word || !view.words.length,
+    repetition: event?.hasUnits,
+    longWord: event && view.syllablesOf(view.word(event.word)) > 1,
+    // Until a press is placed, the last edit is not the last thing that was done.
+    canUndo: steps.done.length && !desk.link.hasUnplacedPress,
+    canRedo: steps.undone.length && !desk.link.hasUnplacedPress,
+  };
+  const focused = document.activeElement;
+  for (const control of all("[data-needs]")) control.hidden = !has[control.dataset.needs];
+  if (focused.closest("[hidden]")) backToTranscript();
 
   const pressed = {
     kind: event?.kind,
@@ -103,7 +113,7 @@ export function show(desk, player) {
     button.ariaPressed = pressed[button.dataset.do] === (button.dataset.value ?? true);
   }
   showFields(desk);
-  showProgress(view);
+  showProgress(desk);
   showVoices(view.transcript);
 }
 
@@ -121,16 +131,15 @@ function showFields({ event, word, view }) {
     // A colleague's edit must not wipe what is being typed.
     if (byId(id) && byId(id) !== document.activeElement) byId(id).value = value ?? "";
   }
-  byId("units").disabled = !event?.hasUnits;
   byId("syllable").max = (event && view.syllablesOf(view.word(event.word))) ?? 1;
   for (const box of all("#behaviours input")) box.checked = event?.behaviours.includes(box.value);
   byId("behaviour-count").textContent = event?.behaviours.length ? `(${event.behaviours.length})` : "";
 }
 
-function showProgress({ events }) {
-  const left = events.filter(isUndecided).length;
-  const done = events.length ? `All ${events.length} reviewed` : "No events";
-  byId("progress").textContent = left ? `${left} of ${events.length} to review` : done;
+export function showProgress(desk) {
+  const left = desk.view.events.filter((event) => desk.isUnchecked(event)).length;
+  const text = left ? `${left} mark${left > 1 ? "s" : ""} to ${desk.heard ? "hear" : "check"}` : "No mark is unchecked";
+  if (byId("progress").textContent !== text) byId("progress").textContent = text;
 }
 
 function showVoices({ patient, isConfirmed }) {

@@ -1,4 +1,5 @@
-// A key presses the control that names it in `aria-keyshortcuts`, or else runs one of `others`.
+// A key presses the shown control that names it in `aria-keyshortcuts`, or else runs one of
+// `others`. One of those that returns a function has it called when the key comes up.
 
 const SETTING = "hearken:single-keys";
 // Only moving and nudging repeat. A held key must never accept events that nobody heard.
@@ -13,14 +14,15 @@ function nameOf({ key, ctrlKey, metaKey, shiftKey }) {
 /** Whether the focused control has its own use for this key. */
 function isTaken({ target, key }) {
   if (key === "Escape") return false;
-  if (target.matches("select, input:not([type=checkbox], [type=range])")) return true;
-  if (key === " ") return target.matches("button, summary, input");
+  if (target.matches("select, textarea, input:not([type=checkbox], [type=range])")) return true;
+  if (key === " ") return target.matches("button, summary, input:not([type=range])");
   return key.startsWith("Arrow") && !target.matches("#transcript");
 }
 
 export function connectKeys(others) {
-  const controls = [...document.querySelectorAll("[aria-keyshortcuts]")];
+  const controls = [...document.querySelectorAll("[aria-keyshortcuts]:not([data-held])")];
   const switchedOn = document.getElementById("single-keys");
+  const releases = new Map();
   try {
     switchedOn.checked = localStorage.getItem(SETTING) !== "off";
     switchedOn.addEventListener("change", () => localStorage.setItem(SETTING, switchedOn.checked ? "on" : "off"));
@@ -32,10 +34,17 @@ export function connectKeys(others) {
     if (!event.key || event.altKey || event.isComposing || isTaken(event)) return;
     const name = nameOf(event);
     if (!switchedOn.checked && event.key.length === 1 && !name.startsWith("Control")) return;
-    const control = controls.find((each) => each.getAttribute("aria-keyshortcuts").split(" ").includes(name));
+    const named = controls.filter((each) => each.getAttribute("aria-keyshortcuts").split(" ").includes(name));
+    const control = named.find((each) => !each.closest("[hidden]"));
     const act = control ? () => control.click() : others[name];
     if (!act) return;
     event.preventDefault();
-    if (!event.repeat || REPEATS.test(name)) act();
+    if (event.repeat && !REPEATS.test(name)) return;
+    const release = act();
+    if (typeof release === "function") releases.set(event.code, release);
+  });
+  document.addEventListener("keyup", ({ code }) => {
+    releases.get(code)?.();
+    releases.delete(code);
   });
 }

@@ -2,6 +2,7 @@
 
 import { isInView, reveal } from "../results/scrolling.js";
 import { clock, lastStartedBy } from "../results/time.js";
+import { overlapsAny } from "./spans.js";
 import { describe } from "./view.js";
 
 const ROLE_NAMES = { other: "Other speaker", out: "Left out" };
@@ -29,9 +30,17 @@ function arrange(parent, children) {
   }
 }
 
+/** The time of a line that there is to hear. */
+function spanOf({ words, role }) {
+  const timed = words.filter(({ start }) => role === "patient" && start !== undefined);
+  return timed.length ? { start: timed[0].start, end: timed.at(-1).end } : undefined;
+}
+
 export class Lines {
   #root;
   #starts;
+  #doubtful;
+  #unheard = [];
   #drawn = new Map();
   #blocks = new Map();
   #elements = new Map();
@@ -39,9 +48,10 @@ export class Lines {
   #timed = [];
   #playing;
 
-  constructor(root, starts) {
+  constructor(root, { lineStarts, doubtful }) {
     this.#root = root;
-    this.#starts = starts;
+    this.#starts = lineStarts;
+    this.#doubtful = doubtful;
   }
 
   draw(view) {
@@ -50,7 +60,7 @@ export class Lines {
     for (const line of lines) {
       const [{ id }] = line.words;
       const kept = this.#drawn.get(id);
-      drawn.set(id, kept?.key === line.key ? kept : { key: line.key, element: this.#build(line) });
+      drawn.set(id, kept?.key === line.key ? kept : { key: line.key, element: this.#build(line), span: spanOf(line) });
     }
     const blocks = Map.groupBy(lines, ({ utterance }) => Math.floor(utterance / BLOCK_UTTERANCES));
     for (const [number, members] of blocks) {
@@ -62,6 +72,25 @@ export class Lines {
     this.#root.classList.toggle("in-blocks", blocks.size > FEW_BLOCKS);
     this.#drawn = drawn;
     this.#timed = view.words.filter(({ start }) => start !== undefined);
+    this.showUnheard(this.#unheard);
+    // A line that was built again no longer shows which of its words is being said.
+    if (this.#playing && !this.#playing.isConnected) {
+      this.#playing = this.#elements.get(this.#playing.dataset.word);
+      this.#playing.classList.add("playing");
+    }
+  }
+
+  showUnheard(gaps) {
+    this.#unheard = gaps;
+    for (const line of this.#drawn.values()) {
+      const isUnheard = Boolean(line.span) && overlapsAny(gaps, line.span);
+      if (isUnheard !== line.isUnheard) line.element.classList.toggle("unheard", (line.isUnheard = isUnheard));
+    }
+  }
+
+  /** Draw the eye to an event's letter. */
+  flash(id) {
+    this.#elements.get(id).classList.add("fresh");
   }
 
   select(words, event) {
@@ -117,7 +146,7 @@ export class Lines {
   #build({ utterance, role, words, highlights, letters }) {
     const line = make("p", role === "patient" ? "line" : `line other ${role}`);
     const start = words.find((word) => word.start !== undefined)?.start ?? this.#starts[utterance];
-    if (start !== undefined) line.append(make("span", "when", clock(start)));
+    if (start !== undefined) line.append(make("span", "when", clock(start), { from: start }));
     const text = line.appendChild(make("span", "words"));
     if (ROLE_NAMES[role]) text.append(make("span", "tag", ROLE_NAMES[role]));
     let [parent, open] = [text, undefined];
@@ -129,10 +158,17 @@ export class Lines {
         parent = text.appendChild(make("mark", "highlight", "", { kind: highlight.kind, class: highlight.group }));
       }
       open = highlight;
-      parent.append(this.#remember(word, make("span", "", word.text, { word: word.id })));
+      parent.append(this.#word(word, role));
       for (const event of letters.get(word.id) ?? []) parent.append(this.#letter(event));
     }
     return line;
+  }
+
+  #word(word, role) {
+    const isDoubtful = role === "patient" && this.#doubtful[word.id] === word.text;
+    const element = make("span", isDoubtful ? "doubtful" : "", word.text, { word: word.id });
+    if (isDoubtful) element.title = "This word may be misheard";
+    return this.#remember(word, element);
   }
 
   #letter(event) {

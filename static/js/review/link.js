@@ -1,6 +1,7 @@
 // The page's copy of the log, kept in step with the server's by one request at a time.
 // Fires "news" when the log or what the server makes of it changes, and "state" for the rest.
 
+import { csrfToken } from "../csrf.js";
 import { Outbox } from "./outbox.js";
 
 // How soon a colleague's edit shows, and how soon a failed request is tried again.
@@ -13,11 +14,13 @@ function newId() {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-// Signing in again in another tab changes the cookie, and leaves the page's own token stale.
-function csrfToken() {
-  const cookie = document.cookie.match(/(?:^|; )hearken_csrf=([^;]+)/);
-  return cookie?.[1] ?? document.querySelector("[name=csrfmiddlewaretoken]").value;
+export function post(address, body, options) {
+  const headers = { "X-CSRFToken": csrfToken(document.forms[0]) };
+  return fetch(address, { method: "POST", body, headers, signal: AbortSignal.timeout(PATIENCE_MS), ...options });
 }
+
+/** A key press travels with the edits. The server puts the edits that it means in its place. */
+const isPress = (edit) => "down_ms" in edit;
 
 export class Link extends EventTarget {
   #address;
@@ -27,6 +30,8 @@ export class Link extends EventTarget {
   #isBusy = false;
   /** Nothing, "offline" or "denied". */
   trouble;
+  /** Why the server last turned an edit away, if it just did. */
+  refusal;
 
   constructor(address, user, news) {
     super();
@@ -40,7 +45,12 @@ export class Link extends EventTarget {
 
   /** The saved edits in the server's order, and then this page's own that are on their way. */
   get log() {
-    return [...this.#saved, ...this.outbox.edits.map((edit) => ({ ...edit, by: this.#user }))];
+    const own = this.outbox.edits.filter((edit) => !isPress(edit));
+    return [...this.#saved, ...own.map((edit) => ({ ...edit, by: this.#user }))];
+  }
+
+  get hasUnplacedPress() {
+    return this.outbox.edits.some(isPress);
   }
 
   get unsaved() {
@@ -84,15 +94,14 @@ export class Link extends EventTarget {
 
   #request(edits) {
     const fields = new URLSearchParams({ after: this.#saved.length });
-    const signal = AbortSignal.timeout(PATIENCE_MS);
-    if (!edits.length) return fetch(`${this.#address}?${fields}`, { signal });
+    if (!edits.length) return fetch(`${this.#address}?${fields}`, { signal: AbortSignal.timeout(PATIENCE_MS) });
     fields.set("edits", JSON.stringify(edits));
-    const headers = { "X-CSRFToken": csrfToken() };
-    return fetch(this.#address, { method: "POST", body: fields, headers, signal });
+    return post(this.#address, fields);
   }
 
   #take(news) {
     this.news = news;
+    this.refusal = this.outbox.edits.map((edit) => !isPress(edit) && news.refused[edit.id]).find(Boolean);
     this.#saved = this.#saved.concat(news.log);
     this.outbox.settle(new Set([...news.log.map(({ id }) => id), ...Object.keys(news.refused)]));
     this.dispatchEvent(new Event("news"));

@@ -27,18 +27,22 @@ export function connectSaving(desk) {
   }
 
   link.addEventListener("news", () => {
-    const [reason] = Object.values(link.news.refused);
-    refusal = reason ? `An edit was not made. ${reason}` : "";
+    refusal = link.refusal ? `An edit was not made. ${link.refusal}` : "";
     show();
   });
   link.addEventListener("state", show);
   desk.addEventListener("change", show);
 
+  let isLeaving = false;
   for (const exit of document.querySelectorAll("[data-once-saved]")) {
     exit.addEventListener("click", async (click) => {
-      if (!link.unsaved) return;
+      if (isLeaving || (!link.unsaved && (desk.heard?.isSaved ?? true))) return;
       click.preventDefault();
-      if (await link.flushed()) exit.click();
+      await desk.heard?.save();
+      if (!(await link.flushed())) return;
+      isLeaving = true;
+      exit.click();
+      isLeaving = false;
     });
   }
   for (const form of document.querySelectorAll("[data-confirm]")) {

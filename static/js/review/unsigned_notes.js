@@ -14,7 +14,8 @@ function withStorage(use) {
 
 export function keepNotes(form) {
   const key = keyOf(form.dataset);
-  const fields = [...form.querySelectorAll("input:not([type=hidden]), textarea")];
+  // The question about unchecked marks is asked afresh, since their number can have changed.
+  const fields = [...form.querySelectorAll("input:not([type=hidden], [name=counts_unchecked]), textarea")];
   withStorage((storage) => {
     const kept = JSON.parse(storage.getItem(key)) ?? {};
     for (const field of fields.filter(({ id }) => id in kept)) {

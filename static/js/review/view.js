@@ -4,6 +4,8 @@ const COUNTED = ["open", "accepted"];
 
 export const isUndecided = ({ verdict }) => verdict === "open" || verdict === "suggested";
 
+export const isFiller = ({ kind, group }) => kind === "interjection" && group !== "stutter-like";
+
 export class View {
   constructor(transcript, news, kinds, { withSuggestions }) {
     this.transcript = transcript;

@@ -10,6 +10,7 @@ ALLOWED = dict.fromkeys(
         *OF_A_SIGNED_SAMPLE,
         "review",
         "review_edits",
+        "review_heard",
         "choose_patient",
         "use_draft",
         "sign_off",
@@ -18,6 +19,7 @@ ALLOWED = dict.fromkeys(
     ],
     CLINICIANS,
 )
+STATUSES = {"review_heard": [400]}
 
 
 def values(team, sample):

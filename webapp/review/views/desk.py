@@ -9,11 +9,13 @@ from django.views.decorators.http import require_POST
 from ml.counting.message import REPETITIONS
 from ml.editing.edits import MAX_SYLLABLES
 from ml.formats.limits import MAX_REPEATS, MAX_WORD_LENGTH
+from ml.listening.coverage import UNNOTICED_MS
 from ml.types import InputError
 from webapp.accounts.access import clinician
 from webapp.analysis.kinds import BEHAVIOURS, KINDS
 from webapp.analysis.models import Draft
-from webapp.review import access, editing, forms, wire
+from webapp.recordings import access as recordings
+from webapp.review import access, editing, forms, listening, transcripts, wire
 from webapp.review.models import Review
 from webapp.review.results_page import sample_context
 from webapp.review.status import latest_sign_off
@@ -51,12 +53,26 @@ def use_draft(request: HttpRequest, sample_id: UUID, draft_id: UUID) -> HttpResp
     return redirect("review", sample_id)
 
 
+@require_POST
+def heard(request: HttpRequest, sample_id: UUID) -> HttpResponse:
+    sample = recordings.sample(request, sample_id)
+    draft_id = sample.job.draft_id
+    duration_ms = transcripts.base_of(draft_id).analysis.duration_ms if draft_id else None
+    form = forms.HeardForm(request.POST, duration_ms=duration_ms or 0)
+    if not form.is_valid():
+        return JsonResponse({"errors": form.errors}, status=400)
+    listening.record(sample, clinician(request), form.cleaned_data["spans"])
+    return HttpResponse(status=204)
+
+
 def desk_page(request: HttpRequest, review: Review, context: dict[str, object]) -> HttpResponse:
     revision = editing.revision_of(review)
     base = revision.transcript.base
     desk = {
         "user": clinician(request).pk,
         "draft": wire.draft_of(base),
+        "heard": wire.stretches(listening.heard_by(review.sample, clinician(request))),
+        "unnoticedMs": UNNOTICED_MS,
         "news": wire.news_of(revision, 0),
         "kinds": {
             kind: {"letter": style.letter, "name": style.name, "hasUnits": kind in REPETITIONS}

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from uuid import UUID
 
 from django.contrib import messages
@@ -6,14 +7,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from ml.counting.message import stuttered_syllables
-from ml.counting.voices import is_patients
-from ml.editing.edits import Verdict
-from ml.types import InputError, Kind
+from ml.types import Analysis, InputError, Kind
 from webapp.accounts.access import clinician
 from webapp.accounts.models import User
 from webapp.analysis.results import figures_of
 from webapp.core.forms import submitted
-from webapp.review import access, editing, forms, signing
+from webapp.review import access, editing, forms, listening, signing
 from webapp.review.models import SignOff
 from webapp.review.result import superseded
 from webapp.review.results_page import results_page, sample_context
@@ -30,15 +29,18 @@ def sign(request: HttpRequest, sample_id: UUID) -> HttpResponse:
     if data is not None:
         data = data.copy()
         data["state"] = state
+    coverage = listening.coverage(revision, user)
     form = forms.SignOffForm(
         data,
         initial={"state": state, **_carried_over(earlier, user)},
         unmeasured=set(Kind) - analysis.measured_kinds,
         amends=earlier is not None,
+        unchecked=coverage.unchecked_marks,
     )
     impact = forms.impact_scores(data, earlier.impact_scores if earlier else [])
     problem = signing.CHANGED if is_stale else ""
     if not is_stale and form.is_valid() and impact.is_valid():
+        form.cleaned_data.pop("counts_unchecked", None)
         try:
             signing.sign_off(sample, by=user, impact_scores=impact.scores, **form.cleaned_data)
         except InputError as error:
@@ -56,7 +58,9 @@ def sign(request: HttpRequest, sample_id: UUID) -> HttpResponse:
         "question": question_of(analysis),
         "rules_changed": earlier and earlier.rules_version != counted.rules_version,
         "result": figures_of(counted, severity),
-        **_loose_ends(revision),
+        "coverage": coverage,
+        "how_checked": replace(coverage, unchecked_marks=0).describe("You have"),
+        "untimed": _untimed_stutters(analysis),
     }
     return render(request, "review/sign.html", context)
 
@@ -100,14 +104,6 @@ def _carried_over(earlier: SignOff | None, signer: User) -> dict[str, object]:
     return {"level": earlier.level, "narrative": earlier.narrative, "checked": checked}
 
 
-def _loose_ends(revision: editing.Revision) -> dict[str, int]:
-    analysis, marks = revision.resolved.analysis, revision.transcript.marks
-    events = zip(revision.resolved.event_ids, analysis.events, strict=True)
+def _untimed_stutters(analysis: Analysis) -> int:
     stutters = stuttered_syllables(analysis).values() if analysis.duration_ms else ()
-    return {
-        "unreviewed": sum(
-            marks[id_].verdict is Verdict.OPEN and is_patients(analysis, event)
-            for id_, event in events
-        ),
-        "untimed": sum(not any(event.span for event in on_it) for on_it in stutters),
-    }
+    return sum(not any(event.span for event in on_it) for on_it in stutters)
