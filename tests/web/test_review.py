@@ -136,7 +136,7 @@ def test_another_samples_draft_cannot_be_edited_through_this_one(ann, session):
 def test_a_signature_freezes_the_result_with_its_counting_rule(team, ann, sample):
     ann.send(CONFIRM, edit("change_event", event="e2", tension=True, behaviours=["eyes"]))
     before = ann.read("sign_off")
-    for expected in ["Preschool signs", "Tension 1 event", "2 drafted stutters have not been"]:
+    for expected in ["Preschool signs", "Tension 1 event", "3 drafted stutters have not been"]:
         assert expected in before
     scores = {"impact-1-name": "Parent worry", "impact-1-score": "4 of 9"}
     page = ann.sign(level="borderline", narrative="Easy repetitions.", **scores)
