@@ -31,9 +31,12 @@ LOUD_SHARE = 0.3
 FEWEST_KNOCKS = 3
 SHORTEST_DIN_MS = 400
 MOST_SPEECH = 0.5
+# Neither detector hears speech in a held "s" or "sh", whose power lies higher than a clatter's.
+HISS_HZ = 2500
+HISS_POWER_SHARE = 0.8
 
 # A machine's tone is higher than a voice's pitch, has little below it, and does not waver.
-LOWEST_TONE_HZ = 480
+LOWEST_TONE_HZ = 420
 TONE_POWER_SHARE = 0.6
 BELOW_TONE_SHARE = 0.01
 WAVER = 0.001
@@ -72,8 +75,16 @@ def _knocks(samples: np.ndarray, unexplained: np.ndarray) -> Iterator[Span]:
     for run in _runs(_spans(unexplained)):
         lasts_ms = sum(burst.duration_ms for burst in run)
         is_notable = len(run) >= FEWEST_KNOCKS or lasts_ms >= SHORTEST_DIN_MS
-        if is_notable and speech_share(samples, run) < MOST_SPEECH:
-            yield run[0].cover(run[-1])
+        whole = run[0].cover(run[-1])
+        is_suspect = is_notable and not _is_hiss(cut(samples, whole))
+        if is_suspect and speech_share(samples, run) < MOST_SPEECH:
+            yield whole
+
+
+def _is_hiss(sound: np.ndarray) -> bool:
+    power = np.abs(np.fft.rfft(sound)) ** 2
+    is_high = np.fft.rfftfreq(len(sound), 1 / SAMPLE_RATE) > HISS_HZ
+    return power[is_high].sum() > HISS_POWER_SHARE * power.sum()
 
 
 def _tones(samples: np.ndarray, loud: np.ndarray) -> Iterator[Span]:
