@@ -14,7 +14,7 @@ from ml.asr.encoder import FRAME_MS, FRAME_SAMPLES
 from ml.asr.phones import SYMBOLS
 from ml.asr.recogniser import HeardWord
 from ml.audio.decode import SAMPLE_RATE
-from ml.audio.windows import frame_levels
+from ml.audio.windows import cut, frame_levels
 from ml.speakers.segmentation import speech_share
 from ml.text.lexicon import pronounce
 from ml.types import Span
