@@ -8,6 +8,7 @@ urlpatterns = [
     path("", include("webapp.review.urls")),
     path("", include("webapp.history.urls")),
     path("", include("webapp.records.urls")),
+    path("", include("webapp.live.urls")),
     path("", include("webapp.charts.urls")),
     path("", include("webapp.inbox.urls")),
     path("", include("webapp.caseload.urls")),

@@ -9,9 +9,11 @@ from webapp.analysis.options import options_for
 from webapp.analysis.video import video_type
 from webapp.core.files import local_path
 from webapp.jobs.lifecycle import Claim
+from webapp.live.tapping import place_taps
 from webapp.recordings.models import Sample
 from workers.analysis_request import Analyse
 from workers.messages import Run
+from workers.scratch import kept_passes
 
 REMOVED = "The original has been removed, so it cannot be analysed."
 
@@ -30,7 +32,8 @@ def attempt(claim: Claim, scratch: Path, run: Run) -> None:
             people=sample.people,
             transcript=sample.transcript or None,
             playback=playback,
+            passes=kept_passes(sample.pk),
         )
         result = run(request)
         video = video_type(path) if playback else ""
-    drafts.store(claim, sample, result.analysis, playback, result.peaks, video)
+    drafts.store(claim, sample, result.analysis, playback, result.peaks, video, place_taps)

@@ -1,5 +1,6 @@
 """A sample's analysis, as the model process sees it."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -29,6 +30,9 @@ class Analyse:
     # The text that came with a recording.
     transcript: str | None = None
     people: int | None = None
+    # Where the models' passes are kept, for a recording that is drafted as it is made.
+    passes: Path | None = None
+    is_growing: bool = False
 
     def answer(self, analyser: "Analyser", progress: Progress) -> Analysed:
         from ml.audio.playback import peaks, write_playback
@@ -40,13 +44,15 @@ class Analyse:
                 write_playback(recording, self.playback)
                 outline.extend(bytes(peaks(recording)))
 
-        analysis = analyser.analyse(
-            self.path,
-            passage=self.passage,
-            patient=self.patient,
-            people=self.people,
-            transcript=self.transcript,
-            progress=progress,
-            decoded=keep_for_playing,
-        )
+        passes, is_last = self.passes, not self.is_growing
+        with analyser.keeping_passes(passes, is_last=is_last) if passes else nullcontext():
+            analysis = analyser.analyse(
+                self.path,
+                passage=self.passage,
+                patient=self.patient,
+                people=self.people,
+                transcript=self.transcript,
+                progress=progress,
+                decoded=keep_for_playing,
+            )
         return Analysed(analysis, bytes(outline))

@@ -7,11 +7,13 @@ from webapp.analysis.models import Job
 from webapp.jobs.lifecycle import Claim
 from webapp.jobs.models import BaseJob
 from webapp.learners.models import GradingJob
-from workers import analysis, grading
+from webapp.live.models import LiveJob
+from workers import analysis, grading, live
 from workers.messages import Run
 
 # Each gets the claim, a temporary folder and the model process, and ends in `lifecycle.finish`.
 ATTEMPTS: dict[type[BaseJob], Callable[[Claim, Path, Run], None]] = {
     Job: analysis.attempt,
     GradingJob: grading.attempt,
+    LiveJob: live.attempt,
 }

@@ -95,6 +95,12 @@ def over(
         yield from work([window]) if kept is None else [kept]
 
 
+def once(work: Callable[[], Result], *key: object) -> Result:
+    """One piece of work, which `key` names in full."""
+    (result,) = over([Span(0, 0)], lambda new: [work() for _ in new], *key)
+    return result
+
+
 def _load(path: Path) -> Any:
     try:
         return pickle.loads(path.read_bytes())

@@ -10,6 +10,7 @@ import torch
 from scipy.sparse import csr_array
 
 from ml.audio.windows import SAMPLES_PER_MS, cut
+from ml.models import passes
 from ml.models.downloads import fetch_model
 from ml.types import Progress, Span
 
@@ -51,7 +52,7 @@ def local_speakers(samples: np.ndarray, spans: Sequence[Span]) -> csr_array:
         inside = (window.start_ms <= middles) & (middles < min(window.end_ms, duration_ms))
         if not inside.any():
             continue
-        activity = _activity(cut(samples, window))
+        activity = _activity_in(samples, window)
         for word in np.flatnonzero(inside).tolist():
             rows += [word] * LOCAL_SPEAKERS
             columns += range(number * LOCAL_SPEAKERS, (number + 1) * LOCAL_SPEAKERS)
@@ -63,7 +64,7 @@ def speech_share(samples: np.ndarray, moments: Sequence[Span]) -> float:
     """How likely it is that anyone speaks at these moments, which lie within one window."""
     middle_ms = (moments[0].start_ms + moments[-1].end_ms) // 2
     start_ms = max(0, middle_ms - WINDOW_MS // 2)
-    activity = _activity(cut(samples, Span(start_ms, start_ms + WINDOW_MS)))
+    activity = _activity_in(samples, Span(start_ms, start_ms + WINDOW_MS))
     heard = np.concatenate([_frames(activity, moment, start_ms) for moment in moments])
     return float(heard.sum(1).clip(max=1).mean())
 
@@ -77,6 +78,11 @@ def _frames(activity: np.ndarray, span: Span, start_ms: int) -> np.ndarray:
 def _shares(activity: np.ndarray, word: Span, start_ms: int) -> np.ndarray:
     heard = _frames(activity, word, start_ms).mean(0)
     return heard / max(heard.sum(), SURE_ACTIVITY)
+
+
+def _activity_in(samples: np.ndarray, window: Span) -> np.ndarray:
+    sound = cut(samples, window)
+    return passes.once(lambda: _activity(sound), "segmentation", window, len(sound))
 
 
 def _activity(sound: np.ndarray) -> np.ndarray:

@@ -46,10 +46,7 @@ function showProgress(share) {
 }
 
 function onAnswer({ status, response, responseURL }) {
-  if (response?.url) {
-    form.dispatchEvent(new Event("stored"));
-    return location.assign(response.url);
-  }
+  if (response?.url) return location.assign(response.url);
   setBusy(false);
   if (response?.errors) {
     if (response.earlier) {
@@ -57,7 +54,6 @@ function onAnswer({ status, response, responseURL }) {
       repeat.querySelector("a").href = response.earlier;
     }
     showErrors(response.errors);
-    form.dispatchEvent(new CustomEvent("refused", { detail: response.errors }));
     // A refusal of a transcript may be asking which speaker is the patient.
     if (/speaker/i.test(Object.values(response.errors).join())) {
       document.getElementById("speakers").open = true;
@@ -77,8 +73,7 @@ function endpoint() {
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  showProblem(form.dataset.notReady ?? "");
-  if (form.dataset.notReady) return;
+  showProblem("");
   const { files, dataset } = form.elements.file;
   if (files[0]?.size > Number(dataset.maxBytes)) return showErrors({ file: [dataset.tooLarge] });
   showErrors({});
@@ -119,8 +114,6 @@ form.elements.file.addEventListener("change", () => {
   form.elements.add_again.checked = false;
   repeat.hidden = true;
 });
-
-form.addEventListener("recorder", () => showProblem(""));
 
 // The Back button can restore the page as it was left, in mid-upload.
 window.addEventListener("pageshow", () => setBusy(false));

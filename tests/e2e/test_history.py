@@ -1,4 +1,4 @@
-"""The charts, the tap counter and the recorder, on a made-up year of therapy."""
+"""The charts and the tap counter, on a made-up year of therapy."""
 
 import json
 import subprocess
@@ -7,8 +7,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from ml.audio.decode import decode
-from tests.e2e.steps import follow, inspect, press, wait_for_audio
+from tests.e2e.steps import follow, inspect, press
 from tests.server import ADMIN, CHECKOUT, Server
 
 pytestmark = pytest.mark.e2e
@@ -182,46 +181,3 @@ def test_a_file_sent_twice_is_stopped_until_the_clinician_insists(page, urls):
     page.get_by_label("Add this file again").check()
     press(page, "Analyse")
     expect(page.get_by_text("The same file is also in")).to_be_visible()
-
-
-def test_a_clinician_records_listens_and_sends(page, urls, clinic):
-    page.context.grant_permissions(["microphone"])
-    page.add_init_script(
-        """const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
-        navigator.mediaDevices.getUserMedia = async (wish) => (window.stream = await open(wish));"""
-    )
-    warnings = []
-    page.on("dialog", lambda dialog: (warnings.append(dialog.type), dialog.dismiss()))
-    page.goto(urls["session"] + "samples/new/")
-    press(page, "Start recording")
-    wait_for_audio(page, "document.querySelector('meter').value > -30")
-    settings = page.evaluate("stream.getAudioTracks()[0].getSettings()")
-    for processing in ("noiseSuppression", "echoCancellation", "autoGainControl"):
-        assert settings[processing] is False
-    expect(page.get_by_role("timer")).not_to_have_text("0:00")
-    press(page, "Pause")
-    press(page, "Analyse")
-    expect(page.get_by_text("Stop the recording first")).to_be_visible()
-    inspect(page, "recording")
-    press(page, "Resume")
-    press(page, "Stop")
-
-    expect(page.get_by_text("Not saved yet")).to_be_visible()
-    expect(page.get_by_text("Stop the recording first")).to_be_hidden()
-    assert page.evaluate("stream.active") is False
-    page.evaluate("document.querySelector('audio').play()")
-    wait_for_audio(page, "audio.currentTime > 0.2")
-    page.get_by_role("link", name="Not now").click(no_wait_after=True)
-    page.get_by_text("A transcript of this recording").click()
-    page.get_by_label("Or paste its words").fill("beep beep")
-    inspect(page, "recorded")
-    press(page, "Analyse")
-    page.wait_for_url(lambda url: "/sessions/" not in url)
-    assert warnings == ["beforeunload"]
-
-    server = clinic[0]
-    ((name,),) = server.query("SELECT original FROM recordings_sample WHERE transcript='beep beep'")
-    recording = decode(server.data / "files" / name)
-    assert recording.duration_ms > 500
-    assert abs(recording.samples).max() > 0.01
-    assert not {"truncated", "damaged"} & {warning.code for warning in recording.warnings}

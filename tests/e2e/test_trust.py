@@ -91,8 +91,8 @@ def test_the_lock_covers_the_page_and_loses_neither_an_edit_nor_a_recording(page
     sign_in(page, site.desk, "clinician")
     recorder = page.context.new_page()
     recorder.goto(site.add_sample)
-    press(recorder, "Start recording")
-    expect(recorder.locator("#recorder-clock")).not_to_have_text("0:00")
+    press(recorder, "Record now")
+    expect(recorder.get_by_role("timer")).not_to_have_text("0:00")
     # With no key pressed, the recording alone says that someone is there.
     with recorder.expect_request(lambda sent: "activity" in sent.url and sent.method == "POST"):
         page.clock.fast_forward("00:31")
@@ -120,8 +120,11 @@ def test_the_lock_covers_the_page_and_loses_neither_an_edit_nor_a_recording(page
 
     page.clock.fast_forward("00:31")
     press(recorder, "Stop")
-    expect(recorder.get_by_text("Not saved yet")).to_be_visible()
-    assert recorder.evaluate("document.querySelector('[name=file]').files[0].size") > 1000
+    recorder.wait_for_url("**/samples/*/")
+    ((name,),) = site.server.query(
+        "SELECT original FROM recordings_sample WHERE original_name LIKE 'Recorded%'"
+    )
+    assert (site.server.data / "files" / name).stat().st_size > 1000
 
 
 def test_an_admin_makes_a_token_reads_the_trail_and_erases_a_patient(page, site):

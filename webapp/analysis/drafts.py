@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -35,13 +36,20 @@ def store(
     playback: Path | None = None,
     peaks: bytes = b"",
     video_type: str = "",
+    first_edits: Callable[[Draft], Callable[[], None]] | None = None,
 ) -> bool:
-    """Finish the job with this analysis. If the claim has been lost, leave nothing behind."""
+    """Finish the job with this analysis. If the claim has been lost, leave nothing behind.
+
+    `first_edits` is given the unsaved draft. What it returns runs in the transaction that saves it.
+    """
     draft = Draft(sample=sample, peaks=peaks, video_type=video_type, **fields_of(sample, analysis))
+    save_edits = first_edits(draft) if first_edits else None
 
     def save() -> None:
         draft.save()
         Job.objects.filter(pk=claim.job_id).update(draft=draft)
+        if save_edits:
+            save_edits()
 
     if not playback:
         return lifecycle.finish(claim, save)

@@ -5,7 +5,6 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonRespons
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from ml.audio.container import MAX_HOURS
 from ml.audio.playback import PLAYBACK_TYPE
 from webapp.accounts.access import clinician
 from webapp.analysis import access, adding
@@ -69,7 +68,7 @@ def add_sample(request: HttpRequest, session_id: UUID) -> HttpResponse:
     if wants_json:
         earlier = form.earlier and form.earlier.get_absolute_url()
         return JsonResponse({"errors": form.errors, "earlier": earlier}, status=422)
-    context = {"form": form, "session": session, "patient": session.patient, "max_hours": MAX_HOURS}
+    context = {"form": form, "session": session, "patient": session.patient}
     return render(request, "recordings/add_sample.html", context)
 
 

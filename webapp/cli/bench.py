@@ -18,6 +18,7 @@ NEEDS = {
     "speed": ("psutil", "faster_whisper", "transformers"),
     "length": ("psutil",),
     "review": ("playwright",),
+    "live": (),
     "scale": (),
     "exports": (),
 }
@@ -32,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default="speed",
         help="speed (the default): the analysis beside faster-whisper; length: an hour beside six "
         "minutes; review: the review desk; scale: a large clinic's pages on PostgreSQL; "
-        "exports: its every list and export",
+        "exports: its every list and export; live: recording in the room",
     )
     add("--postgresql", action="store_true", help="for exports, in place of SQLite")
     add(
@@ -41,6 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE|DATA",
         help="a recording, or a data folder with stuttering clips (default: the synthetic demo)",
     )
+    add("--only", choices=["wait", "counts"], help="one part of `live`")
     add("--speaker", help="whose clips (default: whoever has most)")
     add("--rounds", type=int, choices=range(1, 10), default=1, metavar="N", help="take a median")
     add(
@@ -57,7 +59,8 @@ def run(args: argparse.Namespace) -> int:
     # A real server's database and broker must never get the made-up clinic.
     for name in [name for name in os.environ if name.startswith(("HEARKEN_", "DATABASE_URL"))]:
         del os.environ[name]
-    measure = {"review": _review, "scale": _scale, "exports": _exports}.get(args.what, _analysis)
+    own = {"review": _review, "live": _live, "scale": _scale, "exports": _exports}
+    measure = own.get(args.what, _analysis)
     with tempfile.TemporaryDirectory(prefix="hearken-bench-") as folder:
         return 0 if measure(args, Path(folder)) else 1
 
@@ -90,6 +93,17 @@ def _review(args: argparse.Namespace, scratch: Path) -> bool:
 
     server_setup.settle_memory()
     return bench_review(chromium)
+
+
+def _live(args: argparse.Namespace, scratch: Path) -> bool:
+    server_setup.start_django(argparse.Namespace(data_dir=scratch))
+    from ml.models.downloads import ModelUnavailable
+    from webapp.benchmarks.live.run import bench_live
+
+    try:
+        return bench_live(args.speech, args.only, args.rounds)
+    except (InputError, ModelUnavailable) as error:
+        raise SystemExit(f"hearken: {cause(error)}") from error
 
 
 def _scale(args: argparse.Namespace, scratch: Path) -> bool:

@@ -8,7 +8,7 @@ from django.db.models import Model, QuerySet
 
 from webapp.accounts.models import User
 from webapp.core.paging import COUNTED_AHEAD
-from webapp.inbox import referrals, samples, sittings
+from webapp.inbox import recordings, referrals, samples, sittings
 from webapp.review.status import listed
 
 # More than a day's work. The rest appear as these are dealt with.
@@ -46,9 +46,11 @@ class ToDoList:
 SAMPLE = Layout("inbox/items/sample.html", listed, "history")
 REFERRAL = Layout("inbox/items/referral.html", referrals.shown, "triage")
 SITTING = Layout("inbox/items/sitting.html", sittings.shown, "learner_results")
+RECORDING = Layout("inbox/items/recording.html", recordings.shown, "patients")
 
 KINDS = (
     ItemKind("Urgent referrals", referrals.urgent, REFERRAL),
+    ItemKind("Recordings that were not stopped", recordings.interrupted, RECORDING),
     ItemKind("Could not be analysed", samples.failed, SAMPLE),
     ItemKind("Reviews begun and not signed", samples.unsigned, SAMPLE),
     ItemKind("Second ratings", samples.to_rate, SAMPLE),

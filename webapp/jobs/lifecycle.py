@@ -47,7 +47,8 @@ def start(job: BaseJob) -> None:
 def restart(job: BaseJob, ended: Iterable[Status] = (Status.FAILED, Status.CANCELLED)) -> bool:
     """Queue a job afresh, if it ended in one of these ways."""
     row = type(job).objects.filter(pk=job.pk, status__in=ended)
-    queued = row.update(status=Status.QUEUED, queued_at=timezone.now(), tries=0, failure="")
+    afresh = {"tries": 0, "failure": "", "length_ms": None}
+    queued = row.update(status=Status.QUEUED, queued_at=timezone.now(), **afresh)
     if queued:
         _send_on_commit(job)
     return bool(queued)

@@ -57,7 +57,8 @@ class BaseJob(Record):
     stage = models.CharField(max_length=16, blank=True)
     share_done = models.FloatField(default=0)
     seconds_left = models.FloatField(null=True)
-    # Of its sound. The first worker to meet the job measures it, and passes a long one on.
+    # Of the sound to be heard. The first worker to meet the job measures it, and passes a long
+    # one on.
     length_ms = models.PositiveBigIntegerField(null=True)
     failure = models.TextField(blank=True)
 

@@ -1,13 +1,15 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import date
 
 from django.core.files import File
 from django.db import transaction
 from django.db.models import QuerySet
 
-from webapp.accounts.models import Clinic
-from webapp.core import pending_files
+from webapp.accounts.models import Clinic, User
+from webapp.core import locks, pending_files
+from webapp.patients.models import Patient, PatientSession
 from webapp.recordings.models import Sample
 
 
@@ -22,6 +24,16 @@ def uploads_of(checksum: str, clinic: Clinic) -> QuerySet[Sample]:
     """The samples made from this very file. Two people may well type the same words."""
     same = Sample.objects.filter(sha256=checksum, session__patient__clinic=clinic)
     return same.exclude(original_name="").select_related("session__patient")
+
+
+@transaction.atomic
+def session_on(day: date, patient: Patient, clinician: User) -> PatientSession:
+    """That day's visit, begun now if there is none. What a family sent is no visit."""
+    locks.hold(f"sessions {patient.pk}")
+    from_home = Sample.everything.filter(session__patient=patient, added_by=None)
+    visits = patient.sessions.exclude(pk__in=from_home.values("session"))
+    found = visits.filter(date=day, clinician=clinician).first()
+    return found or patient.sessions.create(date=day, clinician=clinician)
 
 
 @contextmanager

@@ -49,6 +49,7 @@ INSTALLED_APPS = [
     "webapp.history",
     "webapp.privacy",
     "webapp.records",
+    "webapp.live",
     "webapp.charts",
     "webapp.reports",
     "webapp.imports",

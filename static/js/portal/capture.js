@@ -1,10 +1,10 @@
 // Record or choose, listen, and send. templates/portal/parts/capture.html lists the options.
 
 import { SILENCE_DB, SILENCE_MS } from "../recorder/microphone.js";
+import { Panel, SILENT, TICK_MS } from "../recorder/panel.js";
+import * as takes from "../recorder/takes.js";
 import { Stopwatch } from "../stopwatch.js";
-import { Panel, SILENT, TICK_MS } from "./panel.js";
 import { Refusal, abandon, send } from "./send.js";
-import * as takes from "./takes.js";
 
 const root = document.getElementById("capture");
 const [audio, clock, meter, bar, input] = ["audio", "[role=timer]", "meter", "progress", "input"].map(

@@ -1,7 +1,7 @@
 // The microphone check. It records nothing.
 
 import { SILENCE_MS } from "../recorder/microphone.js";
-import { Panel, SILENT, TICK_MS } from "./panel.js";
+import { Panel, SILENT, TICK_MS } from "../recorder/panel.js";
 
 // The peaks of a voice at arm's length reach this, and those of a quiet room do not.
 const VOICE_DB = -40;

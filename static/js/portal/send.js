@@ -1,5 +1,7 @@
 // Sends a file part by part, and goes on from wherever the server says it has got to.
 
+import { wait } from "../recorder/wait.js";
+
 // A request that hangs, as they do when a phone changes network, is given up after this.
 const PATIENCE_MS = 90_000;
 const FIRST_WAIT_MS = 1000;
@@ -17,16 +19,6 @@ export class Refusal extends Error {
     super(message);
     this.isFinal = isFinal;
   }
-}
-
-// Ends early when the connection or the screen comes back.
-function wait(milliseconds) {
-  const listening = new AbortController();
-  return new Promise((resolve) => {
-    setTimeout(resolve, milliseconds);
-    addEventListener("online", resolve, { signal: listening.signal });
-    document.addEventListener("visibilitychange", resolve, { signal: listening.signal });
-  }).finally(() => listening.abort());
 }
 
 // The server's answer, or nothing if there was none worth acting on.

@@ -1,6 +1,6 @@
 // Points to each recording that this browser holds and the server does not.
 
-import * as takes from "./takes.js";
+import * as takes from "../recorder/takes.js";
 
 const notice = document.getElementById("unsent");
 

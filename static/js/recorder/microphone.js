@@ -3,7 +3,8 @@
 // Processing that is meant for calls takes a prolonged "sss" for noise, and fills a block with gain.
 const RAW = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
 const BITS_PER_SECOND = 128_000;
-const CHUNK_MS = 1000;
+// With the time to send it, this is all that a crash can cost.
+const CHUNK_MS = 500;
 // Longer than the time between two readings, so that no peak is missed.
 const LEVEL_SAMPLES = 8192;
 

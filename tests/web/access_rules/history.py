@@ -12,6 +12,7 @@ ALLOWED = {
     "add_severity_rating": CLINICIANS,
     "add_chart_note": CLINICIANS,
     "tap_counter": CLINICIANS,
+    "tap_counter_today": CLINICIANS,
     "find_duplicate": CLINICIANS,
     "merge_patients": CLINICIANS,
     "find_patient": CLINICIANS,
@@ -22,7 +23,7 @@ ALLOWED = {
     "delete": CLINICIANS,
     "restore": CLINICIANS,
 }
-STATUSES = {"tap_counter": [422]}
+STATUSES = {"tap_counter": [422], "tap_counter_today": [422]}
 
 
 def values(team, sample):

@@ -1,6 +1,3 @@
-import os
-import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,8 +12,8 @@ from webapp.analysis.adding import add_sample
 from webapp.analysis.models import Job
 from webapp.benchmarks.pages.clinic import MadeUp, Size, make_clinic
 from webapp.benchmarks.pages.pages import pages_of, query_counts
-from webapp.benchmarks.pages.postgres import free_port
 from webapp.benchmarks.pages.visitors import Waits, visit
+from webapp.benchmarks.server import serving
 from webapp.jobs.models import UNFINISHED, Source, Status
 from webapp.operations import schema
 from webapp.recordings.models import Sample, Task
@@ -44,7 +41,7 @@ def measure() -> bool:
         flush=True,
     )
     few, many = query_counts(small), query_counts(large)
-    with _server() as site:
+    with serving() as site:
         urls = {name: site + path for name, path in pages_of(large).items()}
         visit(large.members[:1], urls, rounds=1, pause_seconds=0)
         alone = visit(large.members[:1], urls, ROUNDS_ALONE, pause_seconds=0)
@@ -69,24 +66,6 @@ def measure() -> bool:
 
 def _p95(waits: Waits, page: str) -> float:
     return quantiles(waits[page], n=20, method="inclusive")[-1]
-
-
-@contextmanager
-def _server() -> Iterator[str]:
-    port = free_port()
-    command = [sys.executable, "-m", "hearken", "serve", f"--port={port}"]
-    # So that the worker is idle until it is given recordings.
-    variables = os.environ | {"HEARKEN_PRELOAD_MODELS": "false"}
-    with subprocess.Popen(
-        command, env=variables, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-    ) as server:
-        try:
-            if not (server.stdout and server.stdout.readline()):
-                raise SystemExit("hearken: the benchmark's server did not start.")
-            yield f"http://127.0.0.1:{port}"
-        finally:
-            server.terminate()
-            server.wait()
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 // Keeps a recording in the browser, from its first second until the server has it.
 //
-// A take is { slot, key, at, isFile, isSending }. Its sound is kept beside it in chunks. Where the
-// browser refuses storage, each function does nothing, and the page goes on from memory.
+// A take is { slot, key, at } and what its page adds. Its sound is kept beside it in chunks.
+// Where the browser refuses storage, each function does nothing, and the page goes on from memory.
 
 // A phone may be shared, so what was never sent does not stay for ever.
 const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
@@ -57,7 +57,10 @@ export const recall = (slot) =>
       if (Date.now() - take.at > KEPT_MS) remove(takes, chunks, take.slot);
     }
     const take = await result(takes.get(slot));
-    const kept = await result(chunks.getAll(chunksOf(slot)));
+    // A chunk that could not be stored leaves a gap, and what follows it would not play.
+    const numbers = await result(chunks.getAllKeys(chunksOf(slot)));
+    const all = await result(chunks.getAll(chunksOf(slot)));
+    const kept = all.filter((_, place) => numbers[place][1] === place);
     const sound = new Blob(kept, { type: kept[0]?.type });
     return take && sound.size ? { take, sound } : undefined;
   });

@@ -1,8 +1,9 @@
 // A card whose parts show by state, with one line of status and one for a problem.
 
-import { canRecord, openMicrophone } from "../recorder/microphone.js";
+import { canRecord, openMicrophone } from "./microphone.js";
 
-const UNAVAILABLE = "This browser cannot record here. Open the link in Safari, Chrome or Firefox.";
+const UNAVAILABLE =
+  "This browser cannot record here. Use Safari, Chrome or Firefox, at an https address.";
 const REFUSALS = {
   NotAllowedError:
     "The microphone is blocked. Allow it in the settings beside the web address, then try again.",

@@ -1,0 +1,5 @@
+from webapp.live import receiving
+
+
+def hourly() -> None:
+    receiving.settle_abandoned()
