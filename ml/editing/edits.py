@@ -15,6 +15,8 @@ Rule = Callable[[Any], bool]
 # The dictionary's longest words have fewer than half as many, and a long figure fits too.
 MAX_SYLLABLES = 30
 MAX_VOICES = 32
+# About a minute of speech.
+MAX_TYPED_CHARACTERS = 1000
 
 # Longer than any id that a draft's words and events get, so that the two never meet.
 _NEW_ID = re.compile(r"[0-9a-f]{16,32}")
@@ -26,10 +28,15 @@ class Action(StrEnum):
     CHANGE_WORD = "change_word"
     INSERT_WORD = "insert_word"
     DELETE_WORDS = "delete_words"
+    RETYPE = "retype"
     ASSIGN = "assign"
     CHOOSE_PATIENT = "choose_patient"
     UNDO = "undo"
     REDO = "redo"
+    # Only the server writes these: an edit that is nothing but its steps, and two kinds of step.
+    FOLLOW = "follow"
+    PLACE_EVENT = "place_event"
+    DROP_EVENT = "drop_event"
 
 
 # These change what earlier edits did, so a log that gains one is played again from its start.
@@ -74,12 +81,16 @@ def _is_word(value: Any) -> bool:
     )
 
 
-def _is_behaviours(value: Any) -> bool:
+def _is_typed(value: Any) -> bool:
     return (
-        isinstance(value, list)
-        and len(value) <= len(Behaviour)
-        and all(map(_one_of(Behaviour), value))
+        isinstance(value, str)
+        and len(value) <= MAX_TYPED_CHARACTERS
+        and not any(unicodedata.category(letter) in ("Cc", "Cs") for letter in value)
     )
+
+
+def _list_of(rule: Rule, most: int) -> Rule:
+    return lambda value: isinstance(value, list) and len(value) <= most and all(map(rule, value))
 
 
 _TIME = _whole(0, 2**31)
@@ -97,7 +108,7 @@ _FIELDS: dict[str, tuple[dict[str, Rule], dict[str, Rule]]] = {
             "start_ms": _TIME,
             "end_ms": _TIME,
             "tension": _is_flag,
-            "behaviours": _is_behaviours,
+            "behaviours": _list_of(_one_of(Behaviour), len(Behaviour)),
         },
     ),
     Action.ADD_EVENT: ({"first": _is_text, "last": _is_text, "kind": _one_of(Kind)}, {}),
@@ -107,14 +118,20 @@ _FIELDS: dict[str, tuple[dict[str, Rule], dict[str, Rule]]] = {
     ),
     Action.INSERT_WORD: ({"word": _or_none(_is_text), "before": _is_flag, "text": _is_word}, {}),
     Action.DELETE_WORDS: ({"first": _is_text, "last": _is_text}, {}),
+    # With a side, the words go beside the stretch. With no stretch, they open the transcript.
+    Action.RETYPE: (
+        {"first": _or_none(_is_text), "last": _or_none(_is_text), "typed": _is_typed},
+        {"side": _one_of(["before", "after"])},
+    ),
     # No voice leaves the stretch out.
     Action.ASSIGN: ({"first": _is_text, "last": _is_text, "voice": _or_none(_VOICE)}, {}),
-    Action.CHOOSE_PATIENT: ({"voice": _VOICE}, {}),
+    Action.CHOOSE_PATIENT: ({"voice": _VOICE}, {"also": _list_of(_VOICE, MAX_VOICES)}),
     Action.UNDO: ({"edit": _is_text}, {}),
     Action.REDO: ({"edit": _is_text}, {}),
 }
 _ADVICE = {
     "text": f"A word needs a letter or digit, no spaces, and at most {MAX_WORD_LENGTH} characters.",
+    "typed": f"Type one line, of at most {MAX_TYPED_CHARACTERS:,} characters.",
     "units": f"Units run from 1 to {MAX_REPEATS}.",
     "syllables": f"A word has from 1 to {MAX_SYLLABLES} syllables.",
 }
@@ -124,7 +141,7 @@ def check_form(edit: Edit) -> None:
     """Raises InputError unless the edit has an id, an action, and just that action's fields."""
     if not _is_text(edit.get("id")) or not _NEW_ID.fullmatch(edit["id"]):
         raise InputError("The edit has no id.")
-    if not _one_of(Action)(edit.get("action")):
+    if not _one_of(_FIELDS)(edit.get("action")):
         raise InputError("The edit's action is not known.")
     needed, optional = _FIELDS[edit["action"]]
     if missing := needed.keys() - edit.keys():

@@ -7,7 +7,6 @@ from typing import Self
 from ml.counting.labels import in_order, with_labels
 from ml.counting.message import FRAGMENT_REPETITIONS, REPETITIONS
 from ml.counting.voices import GUESSES, in_turns, span_of
-from ml.editing.edits import Verdict
 from ml.editing.productions import ASIDES, productions
 from ml.editing.transcript import EditedTranscript, Mark
 from ml.types import Analysis, Behaviour, Event, Judgement, Kind, Span, Speaker, Word
@@ -89,7 +88,7 @@ def tidied(analysis: Analysis) -> Analysis:
 def _spoken(transcript: EditedTranscript, ids: list[str]) -> list[Word]:
     base, words = transcript.base, []
     drafted, touched = (
-        base.words_with(transcript.patient),
+        base.words_with(transcript.patient_voices),
         transcript.rewritten | transcript.assigned,
     )
     for id_ in ids:
@@ -98,7 +97,8 @@ def _spoken(transcript: EditedTranscript, ids: list[str]) -> list[Word]:
             continue
         word, voice = transcript.words[id_], transcript.voices[id_]
         is_out = id_ in transcript.left_out
-        speaker = Speaker.PATIENT if voice == transcript.patient and not is_out else Speaker.OTHER
+        is_patients = voice in transcript.patient_voices and not is_out
+        speaker = Speaker.PATIENT if is_patients else Speaker.OTHER
         known = None if word.voice is None else voice
         words.append(replace(word, speaker=speaker, voice=known, left_out=is_out))
     return words
@@ -109,8 +109,8 @@ def _events_in_force(
 ) -> dict[str, Event]:
     events, seen = {}, set()
     for id_, mark in transcript.marks.items():
-        if mark.verdict in (Verdict.OPEN, Verdict.ACCEPTED) and mark.first in places:
-            event = _event(transcript, mark, words, places)
+        if mark.is_counted and mark.first in places:
+            event = _event(mark, words, places)
             key = (event.kind, event.word, event.syllable)
             # Two people who mark the same thing have found one event.
             if mark.drafted or key not in seen:
@@ -119,20 +119,18 @@ def _events_in_force(
     return events
 
 
-def _event(
-    transcript: EditedTranscript, mark: Mark, words: list[Word], places: dict[str, int]
-) -> Event:
+def _event(mark: Mark, words: list[Word], places: dict[str, int]) -> Event:
     changes, event = mark.changes, mark.drafted
     first = places[mark.first]
     if event:
-        own = (places.get(transcript.base.ids[at]) for at in event.extra)
+        own = map(places.get, mark.extra)
         extra = tuple(at for at in own if at is not None)
         word = None if event.word is None else first
         if word != event.word or extra != event.extra:
             event = replace(event, word=word, extra=extra)
         if not changes:
             return event
-    kind = Kind(changes["kind"]) if "kind" in changes or not event else event.kind
+    kind = mark.kind
     word, shown, units = productions(words, kind, first, places.get(mark.last, first))
     if event is None:
         event = Event(kind, word, units, tuple(shown), _span(words, kind, [*shown, word]))
@@ -168,11 +166,11 @@ def _without_surplus(words: list[Word], event: Event, units: int) -> tuple[int, 
     """With fewer units than the draft gave, the model's own tokens for the rest go."""
     if event.kind is Kind.PHRASE_REPETITION or units >= event.units:
         return event.extra
-    surplus = [at for at in event.extra if _is_models(words[at])][: event.units - units]
+    surplus = [at for at in event.extra if is_models(words[at])][: event.units - units]
     return tuple(at for at in event.extra if at not in surplus)
 
 
-def _is_models(word: Word) -> bool:
+def is_models(word: Word) -> bool:
     return word.inferred or (word.is_fragment and word.confidence is not None)
 
 
@@ -188,7 +186,7 @@ def _orphans(
         for event in transcript.base.analysis.events
         for at in event.extra
     )
-    return {at for at in drafted if at is not None and at not in held and _is_models(words[at])}
+    return {at for at in drafted if at is not None and at not in held and is_models(words[at])}
 
 
 def _moved(event: Event, places: dict[int, int]) -> Event:

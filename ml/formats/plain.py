@@ -70,6 +70,13 @@ def read_plain(text: str, patient: str | None = None) -> Typed:
     return reader.typed
 
 
+def read_words(text: str) -> Typed:
+    """One line of the patient's, with no speaker's name or time before it."""
+    reader = _Reader()
+    reader.read(text, Speaker.PATIENT)
+    return reader.typed
+
+
 def _with_continuations(lines: list[Line]) -> Iterator[tuple[Line, bool]]:
     is_punctuated = any(re.search(r"\w[.?!]", line.text) for line in lines)
     before = ""

@@ -21,13 +21,13 @@ _NO_SPEECH = Notice("no_speech", "The patient says no words that can be counted.
 def analyse_transcript(text: str, tagger: Tagger, patient: str | None = None) -> Analysis:
     """`patient` names a speaker, by CHAT code or by the prefix of their lines."""
     read = parse(text, patient)
-    analysis = _tagged(read, tagger) if isinstance(read, Typed) else _checked(read, tagger)
+    analysis = tagged(read, tagger) if isinstance(read, Typed) else _checked(read, tagger)
     measures = measure(analysis)
     size = size_warning(measures) if measures.words else _NO_SPEECH
     return replace(analysis, warnings=(*analysis.warnings, *([size] if size else [])))
 
 
-def _tagged(typed: Typed, tagger: Tagger) -> Analysis:
+def tagged(typed: Typed, tagger: Tagger) -> Analysis:
     words = _whole_words_restored(typed.words)
     found = find_events(words, tagger, typed.pauses)
     marked = {(event.kind, event.word) for event in typed.events}

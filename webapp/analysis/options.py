@@ -1,8 +1,10 @@
+from functools import cache
 from pathlib import Path
 
 from django.conf import settings
 
 from ml.options import ModelSet, Options
+from ml.tagging import Tagger, load_tagger
 from webapp.accounts.models import Clinic
 
 
@@ -14,3 +16,13 @@ def options_for(clinic: Clinic) -> Options:
         engine=settings.HEARKEN_ENGINE,
         vosk_model=settings.HEARKEN_VOSK_MODEL or None,
     )
+
+
+def tagger_for(clinic: Clinic) -> Tagger:
+    """Always a packaged one, since a server's own may need torch, which only workers load."""
+    return _packaged_tagger(ModelSet(clinic.model_set))
+
+
+@cache
+def _packaged_tagger(models: ModelSet) -> Tagger:
+    return load_tagger(models.folder)

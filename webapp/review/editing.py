@@ -7,7 +7,8 @@ from uuid import UUID, uuid4
 from django.db import transaction
 
 from ml.counting.voices import needs_confirming
-from ml.editing.edits import STEPS, Action, Edit, in_force
+from ml.editing.editor import Editor
+from ml.editing.edits import Action, Edit, in_force
 from ml.editing.resolve import Resolved
 from ml.editing.transcript import EditedTranscript
 from ml.listening.keys import edits_for, is_press
@@ -15,6 +16,7 @@ from ml.measures import Measures, measure, pack
 from ml.types import InputError
 from webapp.accounts.models import User
 from webapp.analysis.models import Draft
+from webapp.analysis.options import tagger_for
 from webapp.recordings.models import Sample
 from webapp.review import transcripts
 from webapp.review.models import LoggedEdit, Review, SignOff
@@ -66,14 +68,10 @@ def save_edits(review: Review, edits: Sequence[Edit], *, by: User) -> Revision:
     A key press among them is logged as the edits that it means at that point.
     """
     review = _locked(review)
-    log = transcripts.log_of(review)
-    transcript, known = (
-        EditedTranscript(transcripts.base_of(review.draft_id), log),
-        {edit["id"] for edit in log},
-    )
-    refused = {}
+    editor = _editor_of(review)
+    log, refused = editor.log, {}
     for edit in edits:
-        if edit["id"] in known:
+        if edit["id"] in editor.known:
             continue
         try:
             if review.finished_at:
@@ -82,26 +80,21 @@ def save_edits(review: Review, edits: Sequence[Edit], *, by: User) -> Revision:
                 raise InputError(f"This review has reached the limit of {MAX_EDITS:,} edits.")
             meant = [edit]
             if is_press(edit):
-                if any(each["action"] in STEPS for each in log[review.edit_count :]):
-                    transcript = EditedTranscript(transcript.base, log)
+                transcript = editor.transcript
                 meant = edits_for(edit, transcript, transcripts.resolved(review, transcript), log)
             for each in meant:
-                transcript.admit(each)
-                log.append(each)
-                known.add(each["id"])
+                editor.add(each)
         except InputError as error:
             refused[edit["id"]] = str(error)
-    if any(edit["action"] in STEPS for edit in log[review.edit_count :]):
-        transcript = EditedTranscript(transcript.base, log)
-    revision = revision_of(review, transcript)
+    revision = revision_of(review, editor.transcript)
     revision.refused.update(refused)
     if len(log) > review.edit_count:
         _record(revision, log, by)
     return revision
 
 
-def choose_patient(review: Review, voice: int, *, by: User) -> None:
-    edit = {"id": uuid4().hex, "action": Action.CHOOSE_PATIENT, "voice": voice}
+def choose_patient(review: Review, voice: int, *also: int, by: User) -> None:
+    edit = {"id": uuid4().hex, "action": Action.CHOOSE_PATIENT, "voice": voice, "also": list(also)}
     for reason in save_edits(review, [edit], by=by).refused.values():
         raise InputError(reason)
 
@@ -142,17 +135,25 @@ def discard_amendment(sample: Sample, *, seen: str, by: User) -> None:
         review = work_on(signed.review)
         log = transcripts.log_of(review)
         now, then = in_force(log), in_force(log[: signed.edit_count])
-        steps = [
+        # Not through the editor, which would add to what was signed.
+        log += (
             {"id": uuid4().hex, "action": Action.UNDO if id_ in now else Action.REDO, "edit": id_}
             for id_ in sorted(now ^ then)
-        ]
-        save_edits(review, steps, by=by)
+        )
+        if now != then:
+            transcript = EditedTranscript(transcripts.base_of(review.draft_id), log)
+            _record(revision_of(review, transcript), log, by)
 
 
 def sum_up(revision: Revision) -> None:
     """Set what lists read of the review, without saving it."""
     revision.review.sums = pack(revision.measures)
     revision.review.voices_confirmed = not needs_confirming(revision.resolved.analysis)
+
+
+def _editor_of(review: Review) -> Editor:
+    tagger = tagger_for(review.sample.session.patient.clinic)
+    return Editor(transcripts.base_of(review.draft_id), transcripts.log_of(review), tagger)
 
 
 def _locked(review: Review) -> Review:

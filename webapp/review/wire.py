@@ -40,6 +40,7 @@ def draft_of(base: Base) -> Json:
             for id_, word in base.words.items()
         ],
         "doubtful": {id_: word.text for id_, word in base.words.items() if _is_doubtful(word)},
+        "leftOut": sorted(base.left_out),
         "lineStarts": {number: span.start_ms for number, span in spans.items()},
         "events": [
             {

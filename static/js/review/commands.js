@@ -16,7 +16,7 @@ export function commandsFor(desk, voices, stage) {
 
   function assign(role) {
     const { patient } = desk.view.transcript;
-    const other = [desk.word.voice, ...voices, patient + 1].find((voice) => voice !== patient);
+    const other = desk.view.transcript.otherVoice(desk.word, voices);
     desk.edit({ action: "assign", ...stretch(), voice: { patient, other, out: null }[role] });
   }
 

@@ -31,7 +31,7 @@ export class View {
   }
 
   roleOf({ isOut, voice }) {
-    return isOut ? "out" : voice === this.transcript.patient ? "patient" : "other";
+    return isOut ? "out" : this.transcript.patientVoices.has(voice) ? "patient" : "other";
   }
 
   word(id) {
