@@ -103,7 +103,8 @@ def add_drawn(draw, editor, edits):
     try:
         editor.add({"id": f"{len(editor.log):020x}", **draw(edits)})
     except InputError as refusal:
-        assert "one speaker" in str(refusal)
+        if "one speaker" not in str(refusal):
+            raise
 
 
 @st.composite

@@ -112,7 +112,8 @@ def _rewrite(
             following = next((old[place][0] for new, place in kept.items() if new > at), None)
             word = following or (ids[-1] if ids else beside)
             before = bool(following) or (not ids and edit.get("side") != "after")
-            id_ = change.new_id()
+            # The page shows missed words under the edit's own id until they have been read.
+            id_ = change.new_id() if old or at + 1 < len(texts) else change.edit_id
             change.take(Action.INSERT_WORD, id=id_, word=word, before=before, text=text)
         ids.append(id_)
     whole = [place for new, place in kept.items() if not texts[new].endswith("-")]

@@ -63,7 +63,12 @@ class HeardForm(forms.Form):
 
 
 class VoiceForm(forms.Form):
-    voice = forms.IntegerField()
+    """The numbers of the patient's voices, with spaces between."""
+
+    voice = forms.RegexField(r"^[0-9]{1,2}( [0-9]{1,2})*\Z")
+
+    def clean_voice(self) -> list[int]:
+        return [int(number) for number in self.cleaned_data["voice"].split()]
 
 
 class SignOffForm(forms.Form):

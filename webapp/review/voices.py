@@ -23,6 +23,10 @@ class VoiceQuestion:
     guess: str
     is_one_voice: bool = False
 
+    @property
+    def counted(self) -> list[int]:
+        return [voice.number for voice in self.voices if voice.is_patient]
+
 
 def question_of(draft: Analysis) -> VoiceQuestion | None:
     heard = moments(draft)

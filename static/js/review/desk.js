@@ -148,15 +148,6 @@ export class Desk extends EventTarget {
     this.refresh({ first, last, event: this.link.send({ action: "add_event", first, last, kind }) });
   }
 
-  /** Insert words beside the selected one, and select the last of them. */
-  insert(texts, { before = false } = {}) {
-    let word = (before ? this.words[0] : this.words.at(-1) ?? this.view.words.at(-1))?.id ?? null;
-    for (const [index, text] of texts.entries()) {
-      word = this.link.send({ action: "insert_word", word, before: before && !index, text });
-    }
-    if (texts.length) this.refresh({ first: word, last: word, event: null });
-  }
-
   /** `action` is "undo" or "redo". What it touches is selected, unless that would stop the sound. */
   retrace(action, { isListening }) {
     const steps = action === "undo" ? this.steps.done : this.steps.undone;

@@ -8,13 +8,6 @@ const byId = (id) => document.getElementById(id);
 const found = {};
 const all = (selector) => (found[selector] ??= [...document.querySelectorAll(selector)]);
 
-/** Typed words, without the punctuation around them. A fragment keeps its hyphen. */
-function wordsIn(text) {
-  const plain = text.normalize().replace(/[’‘]/g, "'").replace(/[–—]/g, "-").replace(/\p{Cf}/gu, "");
-  const bare = (word) => word.replace(/^[^\p{L}\p{N}'$£€]+|[^\p{L}\p{M}\p{N}'%-]+$/gu, "");
-  return plain.split(/\s+/).map(bare).filter((word) => /[\p{L}\p{N}]/u.test(word));
-}
-
 export const backToTranscript = () => byId("transcript").focus({ preventScroll: true });
 
 export function connectFields(desk, player) {
@@ -37,30 +30,9 @@ export function connectFields(desk, player) {
     });
   }
   commit("syllables", (value) => desk.edit({ action: "change_word", word: desk.word.id, syllables: Number(value) || null }));
-  commit("text", (value) => {
-    const [text, ...more] = wordsIn(value);
-    if (text && text !== desk.word.text) desk.edit({ action: "change_word", word: desk.word.id, text });
-    desk.insert(more);
-  });
   byId("behaviours").addEventListener("change", () =>
     desk.changeEvent({ behaviours: all("#behaviours input").filter(({ checked }) => checked).map(({ value }) => value) }),
   );
-  byId("insert").addEventListener("submit", (submit) => {
-    submit.preventDefault();
-    const missed = byId("missed");
-    // Enter submits by the first button, whichever key opened the field.
-    const side = document.activeElement === missed ? missed.dataset.side : submit.submitter.value;
-    desk.insert(wordsIn(missed.value), { before: side === "before" });
-    missed.value = "";
-    backToTranscript();
-  });
-  byId("missed").addEventListener("blur", ({ target }) => delete target.dataset.side);
-  byId("voices")?.addEventListener("submit", (submit) => {
-    submit.preventDefault();
-    desk.edit({ action: "choose_patient", voice: Number(submit.submitter.value) });
-    byId("who").open = false;
-    backToTranscript();
-  });
 }
 
 export function subjectOf({ event, words, word, view }) {
@@ -114,7 +86,6 @@ export function show(desk, player) {
   }
   showFields(desk);
   showProgress(desk);
-  showVoices(view.transcript);
 }
 
 function showFields({ event, word, view }) {
@@ -124,7 +95,6 @@ function showFields({ event, word, view }) {
     syllable: event && event.syllable + 1,
     start: seconds(event?.start),
     end: seconds(event?.end),
-    text: word?.text,
     syllables: word && view.syllablesOf(word),
   };
   for (const [id, value] of Object.entries(values)) {
@@ -140,12 +110,4 @@ export function showProgress(desk) {
   const left = desk.view.events.filter((event) => desk.isUnchecked(event)).length;
   const text = left ? `${left} mark${left > 1 ? "s" : ""} to ${desk.heard ? "hear" : "check"}` : "No mark is unchecked";
   if (byId("progress").textContent !== text) byId("progress").textContent = text;
-}
-
-function showVoices({ patient, isConfirmed }) {
-  if (!byId("who")) return;
-  const voices = all("[data-voice]");
-  const answer = voices.length ? `Voice ${patient + 1} is the patient.` : "Confirmed.";
-  byId("who-answer").textContent = isConfirmed ? answer : "Confirm the patient, to get a range and to sign.";
-  for (const voice of voices) voice.querySelector("[data-counted]").hidden = voice.dataset.voice !== `${patient}`;
 }

@@ -12,9 +12,11 @@ import { Link } from "./link.js";
 import { Listening } from "./listening.js";
 import "./menus.js";
 import "./moments.js";
+import { connectRetyping } from "./retyping.js";
 import { connectSaving } from "./saving.js";
 import { Scope } from "./scope.js";
 import { showUnheard } from "./unheard.js";
+import { connectVoices } from "./voices.js";
 
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("desk-data").textContent);
@@ -52,6 +54,8 @@ desk.addEventListener("change", draw);
 desk.addEventListener("visit", replay);
 connectSaving(desk);
 connectFields(desk, player);
+connectRetyping(desk);
+connectVoices(desk);
 desk.refresh();
 if (player) stage.listening = new Listening(desk, player, heard, lines);
 connectKeys(keysFor(desk, stage, Object.keys(data.kinds)));
@@ -74,7 +78,7 @@ byId("transcript").addEventListener("click", ({ target, shiftKey }) => {
   stage.scope?.centre();
 });
 
-if (byId("who")) byId("who").open = !desk.view.transcript.isConfirmed;
+if (byId("who")) byId("who").open = !desk.view.transcript.isConfirmed || location.hash === "#who";
 if (!player && !byId("who")?.open) desk.stepTo(desk.queue.find((event) => desk.isUnchecked(event)));
 backToTranscript();
 

@@ -36,7 +36,4 @@ export function connectVoices(desk) {
     byId("who").open = false;
     backToTranscript();
   });
-
-  // The sample's page links here, to change an answer that was given.
-  if (location.hash === "#who") requestAnimationFrame(() => (byId("who").open = true));
 }

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from ml.counting.voices import with_voices
@@ -19,7 +19,9 @@ from tests import editing
 from tests.editing import editor_of, editors, tagger, typed, typed_drafts, word_edits
 from tests.review import conversation, edit, heard, reject
 
-quick = settings(derandomize=True, max_examples=120, deadline=None)
+quick = settings(
+    derandomize=True, max_examples=120, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
 
 
 def retype(first, text, last=None, **more):

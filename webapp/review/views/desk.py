@@ -7,8 +7,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from ml.counting.message import REPETITIONS
-from ml.editing.edits import MAX_SYLLABLES
-from ml.formats.limits import MAX_REPEATS, MAX_WORD_LENGTH
+from ml.editing.edits import MAX_SYLLABLES, MAX_TYPED_CHARACTERS
+from ml.formats.limits import MAX_REPEATS
 from ml.listening.coverage import UNNOTICED_MS
 from ml.types import InputError
 from webapp.accounts.access import clinician
@@ -41,7 +41,7 @@ def choose_patient(request: HttpRequest, sample_id: UUID, draft_id: UUID) -> Htt
     form = forms.VoiceForm(request.POST)
     if form.is_valid():
         try:
-            editing.choose_patient(review, form.cleaned_data["voice"], by=clinician(request))
+            editing.choose_patient(review, *form.cleaned_data["voice"], by=clinician(request))
         except InputError as error:
             messages.error(request, str(error))
     return redirect(review.sample)
@@ -86,7 +86,7 @@ def desk_page(request: HttpRequest, review: Review, context: dict[str, object]) 
         "question": question_of(base.analysis),
         "kinds": KINDS,
         "behaviours": BEHAVIOURS,
-        "limits": {"units": MAX_REPEATS, "syllables": MAX_SYLLABLES, "text": MAX_WORD_LENGTH},
+        "limits": {"units": MAX_REPEATS, "syllables": MAX_SYLLABLES, "text": MAX_TYPED_CHARACTERS},
     }
     return render(request, "review/desk.html", context)
 
