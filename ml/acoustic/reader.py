@@ -1,5 +1,6 @@
 """Runs the head along a recording, window by window, as if it had all of it at once."""
 
+import hashlib
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,6 +9,7 @@ from torch import Tensor
 
 from ml.acoustic.head import REACH, Head
 from ml.acoustic.tracks import TRACK_FRAME_MS, Track
+from ml.models import passes
 from ml.types import Span
 
 # The log odds of every track where there is no speech to judge.
@@ -40,6 +42,10 @@ class TrackReader:
         blocks = self.scores[first:last, Track.BLOCK]
         np.maximum(blocks, self._score(inputs)[frames, Track.BLOCK].mean().item(), out=blocks)
 
-    @torch.no_grad()
     def _score(self, inputs: Tensor) -> Tensor:
+        digest = hashlib.sha256(inputs.numpy().tobytes()).digest()
+        return passes.once(lambda: self._mean_score(inputs), "tracks", digest)
+
+    @torch.no_grad()
+    def _mean_score(self, inputs: Tensor) -> Tensor:
         return torch.stack([head(inputs[None])[0] for head in self.heads]).mean(0)

@@ -32,7 +32,8 @@ CHUNK_MS = 500
 # The rest is sent at once, and drafted before this begins. Its length varies, so that Stop does not
 # always come at the same point in the worker's round.
 REAL_TIME_MS = (25_000, 40_000)
-POLL_SECONDS = 0.1
+# As static/js/waiting.js asks.
+POLL_SECONDS = 1.0
 
 
 def bench_wait(samples: np.ndarray, taps: Sequence[Press], rounds: int) -> bool:
