@@ -157,8 +157,7 @@ class _Listener:
 
     def listen(self, spans: Sequence[Span]) -> list[_HeardWindow]:
         windows = [self._encoded(span) for span in spans]
-        states = [window.states for window in windows]
-        texts = self._recogniser.transcribe(states) if self._writes_words else [None] * len(spans)
+        texts = self._transcribed(windows) if self._writes_words else [None] * len(spans)
         heard = [self._checked(window, text) for window, text in zip(windows, texts, strict=True)]
         self._meter.add((1 - ENCODING_SHARE) * sum(span.duration_ms for span in spans))
         return heard
@@ -169,6 +168,10 @@ class _Listener:
         window = Window(span, sound, self._recogniser.encode(sound))
         self._meter.add(ENCODING_SHARE * span.duration_ms)
         return window
+
+    def _transcribed(self, windows: Sequence[Window]) -> list[Transcription]:
+        states = [self._recogniser.states_to_decode(each.samples, each.states) for each in windows]
+        return self._recogniser.transcribe(states)
 
     def _checked(self, window: Window, text: Transcription | None) -> _HeardWindow:
         phones = self._recogniser.phone_scores(window.states)

@@ -48,3 +48,10 @@ class Adapter(nn.ModuleList):
             nn.ModuleDict({a.stored_as: LowRank(a.inputs, a.outputs) for a in ADAPTED.values()})
             for _ in range(LAYERS)
         )
+
+    @torch.no_grad()
+    def weaken(self, share: float) -> None:
+        """Leaves it this share of its effect."""
+        for part in self.modules():
+            if isinstance(part, LowRank):
+                part.up *= share

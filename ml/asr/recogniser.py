@@ -18,6 +18,7 @@ from ml.asr.phones import PhoneModel
 from ml.asr.timing import word_spans
 from ml.asr.transcription import Guess, Transcription, transcribe
 from ml.asr.whisper import Weights
+from ml.audio.windows import SAMPLES_PER_MS
 from ml.models.folder import ModelFolder
 from ml.models.hardware import lanes_on, side_by_side
 from ml.models.layers import load_network
@@ -27,6 +28,9 @@ from ml.types import Span
 # A stretch with no words but this many phones is speech that the decoder passed over.
 MISSED_PHONES = 10
 MISSED_MARGIN_FRAMES = 4
+# Whisper mishears a window this short, above all at its edges, unless silence is put around it.
+SHORT_WINDOW_MS = 5000
+PADDED_MS, LEAD_IN_MS = 8000, 200
 # An attempt at a word this short is the word itself, if it lasts this share of the word's time.
 MOST_PHONES_MISTAKEN = 3
 WHOLE_ATTEMPT = 1.05
@@ -70,6 +74,15 @@ class Recogniser:
 
     def encode(self, samples: np.ndarray) -> Tensor:
         return self.encoder(samples).cpu()
+
+    def states_to_decode(self, samples: np.ndarray, states: Tensor) -> Tensor:
+        """`states` are those of `samples`, and serve unless these are short."""
+        if len(samples) >= SHORT_WINDOW_MS * SAMPLES_PER_MS:
+            return states
+        before = LEAD_IN_MS * SAMPLES_PER_MS
+        return self.encode(
+            np.pad(samples, (before, PADDED_MS * SAMPLES_PER_MS - before - len(samples)))
+        )
 
     def transcribe(self, windows: Sequence[Tensor]) -> list[Transcription]:
         return transcribe(self.decoder, windows)

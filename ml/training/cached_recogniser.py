@@ -65,7 +65,8 @@ class CachedRecogniser(Recogniser):
         for samples in tqdm(sorted(recordings, key=len), desc="transcribing", mininterval=5):
             sound = levelled(samples)
             for span in find_windows(sound, find_speech(sound)):
-                if not self._knows(states := self.encode(cut(sound, span))):
+                window = cut(sound, span)
+                if not self._knows(states := self.states_to_decode(window, self.encode(window))):
                     waiting.append(states)
             if len(waiting) * max(map(len, waiting), default=0) >= BATCH_FRAMES:
                 self.transcribe(waiting)

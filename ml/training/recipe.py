@@ -33,6 +33,9 @@ from ml.types import InputError
 
 # When the clips are added, this share of the earlier examples is seen again, so as not to forget.
 REHEARSED_SHARE = 0.4
+# At full strength the adapter writes the podcasts' subject: "the stutter term" for "the start of
+# term". Weakened to this, it gives way to what Whisper hears, and still writes repeats and fillers.
+ADAPTER_SHARE = 0.7
 PHONE_EPOCHS, FURTHER_PHONE_EPOCHS = 10, 5
 # Heads learn first from the speakers of no fold, then each from all folds but its own.
 SHARED_EPOCHS, SHARED_RATE = 4, 2e-3
@@ -92,6 +95,8 @@ class Recipe:
     def _adapter(self, rng: np.random.Generator) -> None:
         adapter = load_network(Adapter(), self.start.adapter) if self.start else Adapter()
         train_adapter(adapter, self._recogniser_examples(rng), self.data.cache, rng)
+        if self.non_commercial:
+            adapter.weaken(ADAPTER_SHARE)
         save_network(adapter, self.out.adapter)
 
     def _phones(self, rng: np.random.Generator) -> None:
