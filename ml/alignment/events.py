@@ -10,13 +10,13 @@ from ml.alignment.fit import doubtful_words, unwritten
 from ml.alignment.forcing import Placing
 from ml.asr.recogniser import HeardWord
 from ml.counting.labels import in_order, with_labels
-from ml.counting.message import is_whole
+from ml.counting.message import DYSRHYTHMIC, is_whole
 from ml.engine import Engine
 from ml.fusion.proposals import propose
 from ml.fusion.selection import SUGGESTION_PROBABILITY
+from ml.fusion.struggles import is_long_silence
 from ml.types import Analysis, Event, Kind, Span, Speaker
 
-HEARD_KINDS = frozenset({Kind.BLOCK, Kind.PROLONGATION})
 # The fusion weighs a recogniser's confidence, and this much sways it neither way.
 NEUTRAL_CONFIDENCE = 0.8
 # This many unwritten words in a row are talk, whose stutters belong to no word of the transcript.
@@ -65,14 +65,14 @@ def with_heard_events(
         words=with_labels(analysis.words, events),
         events=in_order(events),
         suggestions=in_order(suggestions),
-        measured_kinds=analysis.measured_kinds | HEARD_KINDS,
+        measured_kinds=analysis.measured_kinds | DYSRHYTHMIC,
     )
 
 
 def _heard_events(
     analysis: Analysis, placings: Mapping[int, Placing], hearing: Hearing, engine: Engine
 ) -> Iterator[tuple[Event, bool]]:
-    """The patient's blocks and prolongations, each with whether it is likely enough to count."""
+    """The patient's blocks, held sounds and broken words, and whether each is likely to count."""
     said: list[tuple[int | None, HeardWord]] = [
         (at, HeardWord(word.text.lower(), word.span, NEUTRAL_CONFIDENCE, placings[at].support))
         for at, word in enumerate(analysis.words)
@@ -87,11 +87,14 @@ def _heard_events(
     for candidate in propose(replace(hearing, words=tuple(w for _, w in said)), engine.tagger):
         event = candidate.event
         index = None if event.word is None else said[event.word][0]
-        if event.kind not in HEARD_KINDS or index is None or index in doubtful:
+        if event.kind not in DYSRHYTHMIC or index is None or index in doubtful:
             continue
         scale, word = engine.fusion[candidate.track], analysis.words[index]
         probability = scale.probability(candidate)
         is_likely = probability >= scale.threshold
+        opens_utterance = not index or analysis.words[index - 1].utterance != word.utterance
+        if opens_utterance and is_long_silence(event, word):
+            continue
         is_patients = word.speaker is Speaker.PATIENT and is_whole(word)
         if is_patients and (is_likely or probability >= SUGGESTION_PROBABILITY):
             yield replace(event, word=index, confidence=round(probability, 3)), is_likely

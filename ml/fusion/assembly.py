@@ -4,19 +4,19 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ml.acoustic.silences import LONG_SILENCE_MS
 from ml.counting.labels import with_labels
 from ml.counting.message import DYSRHYTHMIC
 from ml.fusion.candidate import TRACK_OF_KIND, Candidate
 from ml.fusion.restarts import find_restarts
 from ml.fusion.selection import select
-from ml.fusion.struggles import STUCK, join_struggles
+from ml.fusion.struggles import STUCK, is_long_silence, join_struggles
 from ml.fusion.weighing import Fusion
-from ml.types import Analysis, Event, Kind, Span, Word
+from ml.types import Analysis, Event, Span, Word
 
 # A pause that begins a new line of the transcript, unless it is part of an event.
 UTTERANCE_GAP_MS = 600
-MEASURED_KINDS = frozenset(TRACK_OF_KIND) - {Kind.BROKEN_WORD}
+# Of revisions only the plainest are found, so their count is a floor.
+MEASURED_KINDS = frozenset(TRACK_OF_KIND)
 
 
 def assemble(heard: Sequence[Word], candidates: Sequence[Candidate], fusion: Fusion) -> Analysis:
@@ -47,12 +47,10 @@ def assemble(heard: Sequence[Word], candidates: Sequence[Candidate], fusion: Fus
 
 
 def _is_between_turns(event: Event, heard: Sequence[Word]) -> bool:
-    """Whether a block is a long silence that another voice left."""
-    if event.kind is not Kind.BLOCK or not event.word:
+    """Whether it is a long silence that another voice left."""
+    if not event.word or heard[event.word - 1].voice == heard[event.word].voice:
         return False
-    before, word = heard[event.word - 1 : event.word + 1]
-    silence_ms = word.span.start_ms - _start(event) if word.span else 0
-    return before.voice != word.voice and silence_ms > LONG_SILENCE_MS
+    return is_long_silence(event, heard[event.word])
 
 
 def _with_fragments(heard: Sequence[Word], kept: Sequence[Candidate]) -> list[Word]:

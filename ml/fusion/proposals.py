@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from ml.acoustic.hearing import Hearing
 from ml.acoustic.tracks import Track
 from ml.asr.recogniser import HeardWord
-from ml.fusion.candidate import TRACK_OF_KIND, Candidate
+from ml.fusion.candidate import Candidate
 from ml.fusion.evidence import Witness
 from ml.fusion.regions import attempt_starts, find_regions, frames_of, vowel_times
 from ml.tagging import Tagger
@@ -60,9 +60,11 @@ class _Finder:
         }
 
     def candidates(self) -> Iterator[Candidate]:
-        for kind in (Kind.BLOCK, Kind.PROLONGATION):
-            for index, region in self._placed(TRACK_OF_KIND[kind]):
-                yield self._candidate(Event(kind, index), region)
+        for index, region in self._placed(Track.BLOCK):
+            kind = Kind.BROKEN_WORD if self._breaks_into(index, region) else Kind.BLOCK
+            yield self._candidate(Event(kind, index), region)
+        for index, region in self._placed(Track.PROLONGATION):
+            yield self._candidate(Event(Kind.PROLONGATION, index), region)
         for index, region in self._placed(Track.SOUND_REPETITION):
             yield self._broken_off(index, region)
         for index, region in self._placed(Track.WORD_REPETITION):
@@ -96,6 +98,13 @@ class _Finder:
         if index == len(self.words):
             return None
         return index if self.words[index].span.start_ms - region.end_ms <= LONGEST_GAP_MS else None
+
+    def _breaks_into(self, index: int | None, region: Span) -> bool:
+        """Whether the word had got as far as a vowel before this silence."""
+        if index is None or self.words[index].span.start_ms > region.start_ms - SHORTEST_BREAK_MS:
+            return False
+        begun = Span(self.words[index].span.start_ms, region.start_ms + EDGE_MS)
+        return bool(vowel_times(self.phones, begun))
 
     def _covers(self, index: int, region: Span) -> bool:
         overlap = self.words[index].span.overlap_ms(region) if index < len(self.words) else 0

@@ -10,37 +10,45 @@ from itertools import pairwise
 from ml.tagging.patterns import places_left
 from ml.tagging.repeats import Repeat, find_repeats
 from ml.tagging.revisions import find_revisions
+from ml.tagging.verdicts import Certainty, Utterance, repeat_verdict
 from ml.text.lexicon import FILLERS
 from ml.types import Event, Kind, Span, Word
 
 # After a longer silence, the same words begin a new sentence.
 LONGEST_SILENCE_MS = 3000
-# A revision rests on the exact words, so each of them must be heard this surely.
+# A revision or a repeated word rests on a word or two, so each must be heard this surely.
 SURE_WORD = 0.5
 
 
 def find_restarts(words: Sequence[Word], events: Sequence[Event]) -> list[Event]:
-    """Phrases said again across a filler, and plain revisions, in what `events` leave."""
+    """What is said again across a filler, and plain revisions, among what `events` leave."""
     tokens = [word.text for word in words]
 
     def across_a_filler(repeat: Repeat) -> Event | None:
         gaps = (tokens[a[-1] + 1 : b[0]] for a, b in pairwise(repeat.copies))
-        is_phrase = repeat.event.kind is Kind.PHRASE_REPETITION
-        if not (is_phrase and any(FILLERS.intersection(gap) for gap in gaps)):
+        if not all(FILLERS.intersection(gap) for gap in gaps):
             return None
-        return _placed(repeat.event, [words[at] for copy in repeat.copies for at in copy])
+        if repeat_verdict(Utterance(tokens, frozenset()), repeat) is not Certainty.CERTAIN:
+            return None
+        said = [words[at] for copy in repeat.copies for at in copy]
+        is_phrase = repeat.event.kind is Kind.PHRASE_REPETITION
+        return _placed(repeat.event, said) if is_phrase or _are_sure(said) else None
 
     found: list[Event] = []
     for run in _runs(words, places_left(len(words), events)):
-        phrases = list(find_repeats(tokens, run, across_a_filler))
-        said_again = {at for event in phrases for at in event.extra}
+        repeats = list(find_repeats(tokens, run, across_a_filler))
+        said_again = {at for event in repeats for at in event.extra}
         left = [at for at in run if at not in said_again]
         for event in find_revisions(tokens, left):
             repair = left[left.index(event.extra[-1]) + 1]
-            if all((words[at].confidence or 0) >= SURE_WORD for at in (*event.extra, repair)):
+            if _are_sure([words[at] for at in (*event.extra, repair)]):
                 found.append(_placed(event, [words[at] for at in event.extra]))
-        found += phrases
+        found += repeats
     return found
+
+
+def _are_sure(words: Sequence[Word]) -> bool:
+    return all((word.confidence or 0) >= SURE_WORD for word in words)
 
 
 def _placed(event: Event, words: Sequence[Word]) -> Event:

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from ml.acoustic.silences import LONG_SILENCE_MS
 from ml.counting.message import DYSRHYTHMIC, FRAGMENT_REPETITIONS
 from ml.text.lexicon import FILLERS, VOWELS, onset_fragment, pronounce, syllable_count
 from ml.text.word_classes import FUNCTION_WORDS
@@ -42,6 +43,7 @@ def join_struggles(
     struggles = _Struggles(words, events, signs)
     struggles.place_wordless()
     struggles.move_off_fillers()
+    struggles.join_copies()
     for index in reversed(range(len(words))):
         if struggles.is_stuck(index):
             struggles.take_in_attempts(index)
@@ -49,8 +51,18 @@ def join_struggles(
     return struggles.words, [event for events in struggles.on.values() for event in events]
 
 
+def is_long_silence(event: Event, word: Word) -> bool:
+    """Whether it is a block so long that, between turns, it is the speaker waiting or thinking."""
+    silence_ms = _span(word).start_ms - _span(event).start_ms
+    return event.kind is Kind.BLOCK and silence_ms > LONG_SILENCE_MS
+
+
 def _span(timed: Word | Event) -> Span:
     return timed.span or Span(0, 0)
+
+
+def _surest(events: Iterable[Event]) -> float:
+    return max(event.confidence or 0 for event in events)
 
 
 class _Struggles:
@@ -64,7 +76,10 @@ class _Struggles:
         self.set_aside = {at for each in self.on.values() for event in each for at in event.extra}
 
     def is_stuck(self, index: int) -> bool:
-        return any(event.kind in STUCK for event in self.on[index])
+        return bool(self._stuck_on(index))
+
+    def _stuck_on(self, index: int) -> list[Event]:
+        return [event for event in self.on[index] if event.kind in STUCK]
 
     def place_wordless(self) -> None:
         """A stutter that no word follows soon is on the next, if the same voice goes on."""
@@ -87,6 +102,18 @@ class _Struggles:
                 if rest_ms <= LONGEST_REST_MS:
                     self._move(index, following)
 
+    def join_copies(self) -> None:
+        """A word said twice, and stuck on either time, is one word however it sounded."""
+        for index, word in enumerate(self.words):
+            at = self._word_before(index) if word.text not in FILLERS else None
+            if at is None or self.words[at].text != word.text or index in self.set_aside:
+                continue
+            is_soon = self._start_ms(index) - _span(self.words[at]).end_ms <= LONGEST_REST_MS
+            if is_soon and (stuck := [*self._stuck_on(at), *self._stuck_on(index)]):
+                span, surest = _span(self.words[at]).cover(_span(word)), _surest(stuck)
+                self.on[index].append(Event(Kind.WORD_REPETITION, index, 1, (at,), span, surest))
+                self.set_aside.add(at)
+
     def take_in_attempts(self, index: int) -> None:
         """Those that the decoder wrote as words, as in "lee lee Liam"."""
         while (at := self._word_before(index)) is not None and self._is_attempt(at, index):
@@ -96,14 +123,14 @@ class _Struggles:
             for attempt in attempts:
                 self._move(attempt, index)
             span = Span.covering(self.words[attempt].span for attempt in attempts)
-            surest = max(event.confidence or 0 for event in self.on[index] if event.kind in STUCK)
+            surest = _surest(self._stuck_on(index))
             self._add(
                 Event(Kind.SOUND_REPETITION, index, len(attempts), attempts, span, surest), index
             )
 
     def reach_back(self, index: int) -> None:
         """To the first sign of the struggle since the speaker's last word."""
-        first = min((event for event in self.on[index] if event.kind in STUCK), key=_span)
+        first = min(self._stuck_on(index), key=_span)
         start_ms, last = _span(first).start_ms, index
         while last >= 0 and _span(self.words[last]).start_ms >= start_ms:
             last -= 1
@@ -133,12 +160,11 @@ class _Struggles:
 
     def _start_ms(self, index: int) -> int:
         """Of the word, or of the struggle that leads to it."""
-        stuck = (_span(event) for event in self.on[index] if event.kind in STUCK)
-        return min([_span(self.words[index]), *stuck]).start_ms
+        return min([_span(self.words[index]), *map(_span, self._stuck_on(index))]).start_ms
 
     def _word_before(self, index: int) -> int | None:
         """Past the word's own attempts and any fillers, unless another event has claimed it."""
-        at = min(place for event in self.on[index] for place in (index, *event.extra)) - 1
+        at = min([index, *(place for event in self.on[index] for place in event.extra)]) - 1
         while at >= 0 and self.words[at].text in FILLERS:
             at -= 1
         return at if self._same_voice(at, index) and at not in self.set_aside else None

@@ -41,6 +41,16 @@ def test_a_block_falls_on_the_word_after_it_and_does_not_break_the_line():
     assert {word.utterance for word in analysis.words} == {0}
 
 
+@pytest.mark.parametrize(("vowels_ms", "kind"), [((400,), Kind.BROKEN_WORD), ((1100,), Kind.BLOCK)])
+def test_a_silence_after_a_words_first_vowel_breaks_the_word(vowels_ms, kind):
+    words = [("a", 0, 200), ("yellow", 280, 1300), ("ball", 1300, 1700)]
+
+    analysis = draft(words, (Track.BLOCK, 480, 1040, 3), vowels_ms=vowels_ms)
+
+    assert [(event.kind, event.word) for event in analysis.events] == [(kind, 1)]
+    assert (measure(analysis).stuttered_syllables, measure(analysis).syllables) == (1, 4)
+
+
 def test_a_stutter_after_which_speech_breaks_off_is_shown_but_not_counted():
     analysis = draft(THE_BALL, (Track.SOUND_REPETITION, 2000, 2800, 3))
 
@@ -116,7 +126,7 @@ def test_a_written_filler_is_offered_however_much_it_is_doubted():
     assert (analysis.events, [event.word for event in analysis.suggestions]) == ((), [0])
 
 
-def test_kinds_that_nothing_looks_for_are_not_measured():
+def test_finding_no_revision_is_no_measure_of_them():
     counts = measure(draft(THE_BALL)).counts
 
-    assert (counts[Kind.REVISION], counts[Kind.BROKEN_WORD], counts[Kind.BLOCK]) == (None, None, 0)
+    assert (counts[Kind.REVISION], counts[Kind.BROKEN_WORD], counts[Kind.BLOCK]) == (None, 0, 0)

@@ -59,6 +59,14 @@ def test_an_attempt_written_as_a_word_adds_no_syllable(attempt, word, meant):
     assert measure(analysis).stuttered_syllables == 1
 
 
+def test_a_word_said_again_after_a_block_counts_once():
+    words = [("a", 0, 200), ("new", 200, 500), ("new", 1600, 2000), ("car", 2000, 2400)]
+
+    analysis = draft(words, (Track.BLOCK, 520, 1640, 3), (Track.WORD_REPETITION, 0, 2400, -12))
+
+    assert (message(analysis), stutters(analysis)) == ("a new car", [("new", 200, 2000)])
+
+
 @pytest.mark.parametrize("seconds", [5, 14, 40])
 def test_a_block_has_no_upper_length(seconds):
     release_ms = 200 + 1000 * seconds
@@ -90,6 +98,7 @@ def test_attempts_that_were_given_up_long_before_do_not_lengthen_the_next_stutte
     ("said", "meant", "kind"),
     [
         ("we went to um we went to town", "we went to town", Kind.PHRASE_REPETITION),
+        ("small theatres um theatres", "small theatres", Kind.WORD_REPETITION),
         ("i want i need it", "i need it", Kind.REVISION),
     ],
 )
