@@ -70,7 +70,8 @@ def in_turns(analysis: Analysis) -> Analysis:
 
 def as_conversation(analysis: Analysis) -> Analysis:
     """A conversation has two people, so if only the patient was heard, one may have been missed."""
-    if needs_confirming(analysis) or {w.speaker for w in analysis.words} != {Speaker.PATIENT}:
+    speakers = {word.speaker for word in analysis.words if not word.left_out}
+    if needs_confirming(analysis) or speakers != {Speaker.PATIENT}:
         return analysis
     return replace(analysis, warnings=(*analysis.warnings, ONE_VOICE))
 

@@ -8,7 +8,7 @@ from ml.counting.labels import in_order, with_labels
 from ml.formats import limits
 from ml.formats.chat_notes import UNMEASURED_COMMENT, apply_notes
 from ml.formats.chat_tier import read_tier
-from ml.formats.speakers import chosen_speaker, listed
+from ml.formats.speakers import Line, chosen_speaker, listed
 from ml.types import Analysis, Event, InputError, Kind, Span, Speaker, Word
 
 _MAIN_TIER = re.compile(r"\*([\w-]{1,20}) ?:(?!\*)")
@@ -46,7 +46,7 @@ def is_chat(text: str) -> bool:
 
 def read_chat(text: str, patient: str | None = None) -> Analysis:
     limits.check_word_count(text.count("\n*"))
-    lines = list(_lines(_LINE_NUMBER.sub("", text) if _NUMBERED_TIER.search(text) else text))
+    lines = list(_lines(text))
     tiers = [line for line in lines if line.name.startswith("*")]
     if not tiers:
         raise InputError("The CHAT transcript has no speaker's line, such as “*CHI:”.")
@@ -84,6 +84,22 @@ def read_chat(text: str, patient: str | None = None) -> Analysis:
     )
 
 
+def turns(text: str) -> list[Line]:
+    tiers = (line for line in _lines(text) if line.name.startswith("*"))
+    return [Line(line.name[1:], line.text, opens_turn=True) for line in tiers]
+
+
+def participants(text: str) -> dict[str, tuple[str, str]]:
+    """The name and role of each code in the list of participants."""
+    lists = (line.text for line in _lines(text) if line.name == "@participants")
+    entries = [entry.split() for each in lists for entry in each.split(",")]
+    return {
+        entry[0].upper(): (" ".join(entry[1:-1]).replace("_", " "), entry[-1])
+        for entry in entries
+        if len(entry) > 1
+    }
+
+
 def _moved(event: Event, start: int) -> Event:
     word = None if event.word is None else start + event.word
     return replace(event, word=word, extra=tuple(start + index for index in event.extra))
@@ -91,6 +107,7 @@ def _moved(event: Event, start: int) -> Event:
 
 def _lines(text: str) -> Iterator[_Line]:
     """Tiers and headers, each joined to the lines that continue it."""
+    text = _LINE_NUMBER.sub("", text) if _NUMBERED_TIER.search(text) else text
     has_tiers = _SIGNS_OF_CHAT.search(text) is not None
     number, name, parts = 0, "", []
     for at, raw in enumerate(text.split("\n"), 1):

@@ -49,13 +49,7 @@ class Typed:
 
 
 def read_plain(text: str, patient: str | None = None) -> Typed:
-    # Before the slow work. Blank lines, names and subtitles' times are not words.
-    limits.check_word_count(text.count("\n") // 2)
-    limits.check_word_count(len(text.split(maxsplit=_MOST_PIECES)) // _PIECES_PER_WORD)
-    raw = [" ".join(re.split("  +", line.strip())) for line in text.split("\n")]
-    cue_numbers = {at - 1 for at, line in enumerate(raw) if "-->" in line}
-    kept = [line for at, line in enumerate(raw) if not (at in cue_numbers and line.isdigit())]
-    lines = attribute([_MARGIN.sub("", line).strip() for line in kept])
+    lines = turns(text)
     name, guessed = find_patient(lines, patient)
     reader = _Reader()
     for line, continues in _with_continuations(lines):
@@ -68,6 +62,16 @@ def read_plain(text: str, patient: str | None = None) -> Typed:
         message = f"Text in brackets, such as {reader.notes[0][:40]}, was not counted as speech."
         reader.typed.warnings.append(Notice("notes_left_out", message))
     return reader.typed
+
+
+def turns(text: str) -> list[Line]:
+    # Before the slow work. Blank lines, names and subtitles' times are not words.
+    limits.check_word_count(text.count("\n") // 2)
+    limits.check_word_count(len(text.split(maxsplit=_MOST_PIECES)) // _PIECES_PER_WORD)
+    raw = [" ".join(re.split("  +", line.strip())) for line in text.split("\n")]
+    cue_numbers = {at - 1 for at, line in enumerate(raw) if "-->" in line}
+    kept = [line for at, line in enumerate(raw) if not (at in cue_numbers and line.isdigit())]
+    return attribute([_MARGIN.sub("", line).strip() for line in kept])
 
 
 def read_words(text: str) -> Typed:

@@ -99,6 +99,11 @@ def find_patient(lines: Sequence[Line], choice: str | None) -> tuple[str | None,
     return guess, Notice("patient_guessed", message)
 
 
+def is_helper(name: str) -> bool:
+    """Whether it is the role of someone who talks with a patient, such as “Mother”."""
+    return _has_role(name, _OTHERS)
+
+
 def _has_role(name: str, roles: re.Pattern[str]) -> bool:
     words = re.findall(r"[a-z]+", name.lower())
     return (

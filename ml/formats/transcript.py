@@ -45,15 +45,19 @@ def read_text(path: Path) -> str:
 
 def parse(text: str, patient: str | None = None) -> Analysis | Typed:
     """CHAT as a finished analysis, or typed text as words for the tagger."""
-    _check_size(len(text))
-    check_plain_text(text)
-    text = "\n".join(plain_typography(text).splitlines())
+    text = normalised(text)
     if is_chat(text):
         return read_chat(text, patient)
     typed = read_plain(text, patient)
     if not typed.words:
         raise InputError("The transcript is empty: it holds no words.")
     return typed
+
+
+def normalised(text: str) -> str:
+    _check_size(len(text))
+    check_plain_text(text)
+    return "\n".join(plain_typography(text).splitlines())
 
 
 def check(text: str, patient: str | None = None) -> None:

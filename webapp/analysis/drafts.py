@@ -1,13 +1,16 @@
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from django.core.files import File
 
 from ml.counting.breakdown import RULES_VERSION
+from ml.counting.parts import only_part
 from ml.counting.voices import as_conversation, needs_confirming
 from ml.formats import analysis_json
 from ml.measures import measure, pack
+from ml.severity import SHORT_SAMPLE, size_warning
 from ml.types import Analysis
 from webapp.analysis.models import Draft, Job
 from webapp.core import pending_files
@@ -15,10 +18,28 @@ from webapp.jobs import lifecycle
 from webapp.recordings.models import Sample, Task
 
 
-def fields_of(sample: Sample, analysis: Analysis) -> dict[str, Any]:
-    """The fields of a `Draft` that hold its analysis, and what lists need of that."""
+def for_sample(sample: Sample, analysis: Analysis) -> Analysis:
+    """What the models made of the whole file, as this sample's part and task have it."""
+    if sample.is_part:
+        analysis = only_part(analysis, sample.part_start_ms, sample.part_end_ms)
+        others = (each for each in analysis.warnings if each.code != SHORT_SAMPLE)
+        short = size_warning(measure(analysis))
+        words = analysis.words
+        analysis = replace(
+            analysis,
+            warnings=(*others, *filter(None, [short])),
+            miscues=tuple(
+                m for m in analysis.miscues if m.word is None or not words[m.word].left_out
+            ),
+        )
     if sample.is_recording and sample.task == Task.CONVERSATION and sample.people != 1:
         analysis = as_conversation(analysis)
+    return analysis
+
+
+def fields_of(sample: Sample, analysis: Analysis) -> dict[str, Any]:
+    """The fields of a `Draft` that hold its analysis, and what lists need of that."""
+    analysis = for_sample(sample, analysis)
     measures = measure(analysis)
     return {
         "document": analysis_json.to_dict(analysis, measures=measures),

@@ -58,7 +58,12 @@ def video(request: HttpRequest, sample_id: UUID) -> HttpResponseBase:
 def add_sample(request: HttpRequest, session_id: UUID) -> HttpResponse:
     """The upload script asks for JSON, so that a refusal leaves the page and its file in place."""
     session = recordings.session_to_add_to(request, session_id)
-    form = SampleForm(submitted(request), request.FILES or None, clinic=session.patient.clinic)
+    form = SampleForm(
+        submitted(request),
+        request.FILES or None,
+        clinic=session.patient.clinic,
+        patient_name=session.patient.name,
+    )
     wants_json = not request.accepts("text/html")
     if form.is_bound and has_refused_recording(session.patient):
         form.add_error("file", REFUSED)

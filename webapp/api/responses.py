@@ -36,10 +36,12 @@ def session_results(session: PatientSession, viewer: User) -> Json:
 
 
 def _state(sample: Sample) -> Json:
+    part = {"start_ms": sample.part_start_ms, "end_ms": sample.part_end_ms}
     return {
         "id": sample.pk,
         "session_id": sample.session_id,
         "task": sample.task,
+        "part": part if sample.is_part else None,
         "source": sample.source,
         "state": sample.job.status,
         "failure": sample.job.failure or None,

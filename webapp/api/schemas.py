@@ -134,10 +134,19 @@ class Pooled(Figures):
     sample_ids: list[UUID]
 
 
+class Part(BaseModel):
+    start_ms: int
+    end_ms: int | None = Field(description="Null where it runs to the end.")
+
+
 class SampleState(BaseModel):
     id: UUID
     session_id: UUID
     task: Task
+    part: Part | None = Field(
+        description="Its part of a recording that was split into tasks. "
+        "Its audio and all its times are those of the whole recording."
+    )
     source: Literal["recording", "transcript"]
     state: Literal["queued", "running", "done", "failed", "cancelled"] = Field(
         description="How its analysis stands."

@@ -11,6 +11,7 @@ from django.utils.dateformat import format as format_date
 from ml.audio.container import MAX_BYTES, MAX_HOURS
 from ml.audio.probe import probe
 from ml.formats import transcript
+from ml.formats.named_speakers import speaker_called
 from ml.reading.miscues import check_passage
 from ml.reading.passages import PASSAGES
 from ml.types import InputError
@@ -18,7 +19,7 @@ from webapp.accounts.models import Clinic
 from webapp.core import locks
 from webapp.core.forms import explained
 from webapp.jobs.models import Source
-from webapp.recordings.models import Sample, Task
+from webapp.recordings.models import MAX_CODE_LENGTH, Sample, Task
 from webapp.recordings.services import checksum_of, uploads_of
 
 PASSAGES_BY_SLUG = {passage.slug: passage for passage in PASSAGES}
@@ -32,8 +33,8 @@ NOT_BOTH = (
 )
 
 
-class SampleForm(forms.Form):
-    """Takes a file or typed text, and refuses what the worker could not analyse."""
+class TaskFields(forms.Form):
+    """The task and, for a reading, its passage."""
 
     task = forms.ChoiceField(
         choices=[
@@ -43,14 +44,6 @@ class SampleForm(forms.Form):
         ],
         widget=forms.RadioSelect,
         initial=Task.CONVERSATION,
-    )
-    people = forms.TypedChoiceField(
-        label="How many people speak in the recording?",
-        required=False,
-        choices=[("", "Not sure"), (1, "Only the patient"), (2, "Two"), (3, "Three"), (4, "Four")],
-        coerce=int,
-        empty_value=None,
-        help_text="If you say, Hearken is less likely to miss someone who says little.",
     )
     passage = forms.ChoiceField(
         required=False,
@@ -65,6 +58,44 @@ class SampleForm(forms.Form):
         label="Text of the passage",
         required=False,
         widget=forms.Textarea(attrs={"rows": 5}),
+    )
+
+    def clean(self) -> dict[str, Any]:
+        if not self.errors and self._passage_slug == OWN_PASSAGE:
+            with self._refusing("passage_text"):
+                check_passage(self.cleaned_data["passage_text"])
+        return self.cleaned_data
+
+    @property
+    def chosen_passage(self) -> tuple[str, str]:
+        """Its title and text, both empty where there is none."""
+        if self._passage_slug == OWN_PASSAGE:
+            return "Pasted passage", self.cleaned_data["passage_text"]
+        passage = PASSAGES_BY_SLUG.get(self._passage_slug)
+        return (passage.title, passage.text) if passage else ("", "")
+
+    @property
+    def _passage_slug(self) -> str:
+        return self.cleaned_data["passage"] if self.cleaned_data["task"] == Task.READING else ""
+
+    @contextmanager
+    def _refusing(self, field: str) -> Iterator[None]:
+        try:
+            yield
+        except InputError as refusal:
+            self.add_error(field, str(refusal))
+
+
+class SampleForm(TaskFields):
+    """Takes a file or typed text, and refuses what the worker could not analyse."""
+
+    people = forms.TypedChoiceField(
+        label="How many people speak in the recording?",
+        required=False,
+        choices=[("", "Not sure"), (1, "Only the patient"), (2, "Two"), (3, "Three"), (4, "Four")],
+        coerce=int,
+        empty_value=None,
+        help_text="If you say, Hearken is less likely to miss someone who says little.",
     )
     file = forms.FileField(
         label="Recording or transcript file",
@@ -96,15 +127,15 @@ class SampleForm(forms.Form):
     patient_code = forms.CharField(
         label="The patient's speaker code",
         required=False,
-        max_length=32,
-        help_text="Only where a transcript does not show who the patient is, as CHI or PAR does.",
+        max_length=MAX_CODE_LENGTH,
+        help_text="Only where neither their name nor a code such as CHI shows who the patient is.",
     )
 
-    def __init__(self, *args: Any, clinic: Clinic, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, clinic: Clinic, patient_name: str = "", **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         # The sample that the clinic has already made from this file, if any.
         self.earlier: Sample | None = None
-        self._clinic = clinic
+        self._clinic, self._patient_name = clinic, patient_name
         self._checksum = self._companion = ""
 
     def clean_patient_code(self) -> str:
@@ -114,9 +145,7 @@ class SampleForm(forms.Form):
         data = self.cleaned_data
         if self.errors:
             return data
-        if self._passage_slug == OWN_PASSAGE:
-            with self._refusing("passage_text"):
-                check_passage(data["passage_text"])
+        super().clean()
         if data["file"] and data["text"]:
             self.add_error("text", NOT_BOTH)
         elif not (data["file"] or data["text"]):
@@ -144,20 +173,13 @@ class SampleForm(forms.Form):
         sample.sha256, sample.transcript = self._checksum, self._companion
         if sample.transcript or not sample.is_recording:
             sample.patient_code = data["patient_code"]
-        if self._passage_slug == OWN_PASSAGE:
-            sample.passage_title, sample.passage_text = "Pasted passage", data["passage_text"]
-        elif passage := PASSAGES_BY_SLUG.get(self._passage_slug):
-            sample.passage_title, sample.passage_text = passage.title, passage.text
+        sample.passage_title, sample.passage_text = self.chosen_passage
         return sample
 
     @property
     def content(self) -> File:
         data = self.cleaned_data
         return data["file"] or ContentFile(data["text"].encode())
-
-    @property
-    def _passage_slug(self) -> str:
-        return self.cleaned_data["passage"] if self.cleaned_data["task"] == Task.READING else ""
 
     @property
     def _source(self) -> Source:
@@ -171,20 +193,20 @@ class SampleForm(forms.Form):
         upload: TemporaryUploadedFile | None = self.cleaned_data["file"]
         return Path(upload.temporary_file_path()) if upload else None
 
-    @contextmanager
-    def _refusing(self, field: str) -> Iterator[None]:
-        try:
-            yield
-        except InputError as refusal:
-            self.add_error(field, str(refusal))
-
     def _check_content(self) -> None:
         path, data = self._uploaded, self.cleaned_data
         if path and self._source == Source.RECORDING:
             probe(path)
         else:
             text = transcript.read_text(path) if path else data["text"]
-            transcript.check(text, data["patient_code"] or None)
+            self._check_transcript(text)
+
+    def _check_transcript(self, text: str) -> None:
+        """Unless a speaker is given, one who has the patient's name is the patient."""
+        data = self.cleaned_data
+        named = data["patient_code"] or speaker_called(self._patient_name, text) or ""
+        data["patient_code"] = named if len(named) <= MAX_CODE_LENGTH else ""
+        transcript.check(text, data["patient_code"] or None)
 
     def _check_companion(self) -> None:
         """The transcript that comes with a recording."""
@@ -198,7 +220,7 @@ class SampleForm(forms.Form):
             if file and text:
                 raise InputError("Give the transcript as a file or pasted, not both.")
             text = transcript.read_text(Path(file.temporary_file_path())) if file else text
-            transcript.check(text, data["patient_code"] or None)
+            self._check_transcript(text)
             self._companion = text
 
     def _check_repeat(self) -> None:

@@ -3,8 +3,11 @@ from django.urls import reverse
 
 from webapp.accounts.models import User
 from webapp.core.deletion import Deletable
+from webapp.core.formatting import clock
 from webapp.jobs.models import Source
 from webapp.patients.models import PatientSession
+
+MAX_CODE_LENGTH = 32
 
 
 class Task(models.TextChoices):
@@ -28,11 +31,14 @@ class Sample(Deletable):
     passage_title = models.CharField(max_length=200, blank=True)
     passage_text = models.TextField(blank=True)
     # The patient's code in a CHAT transcript, where the file does not make it plain.
-    patient_code = models.CharField(max_length=32, blank=True)
+    patient_code = models.CharField(max_length=MAX_CODE_LENGTH, blank=True)
     # How many people speak in a recording, if whoever added it said so.
     people = models.PositiveSmallIntegerField(null=True, blank=True)
     # CHAT or plain text that came with a recording. It is aligned, in place of transcribing.
     transcript = models.TextField(blank=True)
+    # Its part of a recording that was split into tasks. With no end, it runs to the file's.
+    part_start_ms = models.PositiveIntegerField(default=0)
+    part_end_ms = models.PositiveIntegerField(null=True, blank=True)
     # "Excluded" on screen. Such a sample is kept for the record, and counts nowhere.
     voided_at = models.DateTimeField(null=True, blank=True)
     # Nobody, for what a family sent from home.
@@ -47,3 +53,17 @@ class Sample(Deletable):
     @property
     def is_recording(self) -> bool:
         return self.source == Source.RECORDING
+
+    @property
+    def is_part(self) -> bool:
+        return self.part_start_ms > 0 or self.part_end_ms is not None
+
+    @property
+    def part(self) -> str:
+        """In words, and empty for a sample that is the whole file."""
+        end = "the end" if self.part_end_ms is None else clock(self.part_end_ms)
+        return f"{clock(self.part_start_ms)} to {end}" if self.is_part else ""
+
+    @property
+    def title(self) -> str:
+        return ", ".join(filter(None, [self.original_name or "Typed transcript", self.part]))

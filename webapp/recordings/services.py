@@ -5,7 +5,7 @@ from datetime import date
 
 from django.core.files import File
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from webapp.accounts.models import Clinic, User
 from webapp.core import locks, pending_files
@@ -34,6 +34,15 @@ def session_on(day: date, patient: Patient, clinician: User) -> PatientSession:
     visits = patient.sessions.exclude(pk__in=from_home.values("session"))
     found = visits.filter(date=day, clinician=clinician).first()
     return found or patient.sessions.create(date=day, clinician=clinician)
+
+
+def copies_of(sample: Sample) -> QuerySet[Sample]:
+    """The clinic's other samples that count some of the same speech."""
+    same = uploads_of(sample.sha256, sample.session.patient.clinic).exclude(pk=sample.pk)
+    same = same.filter(Q(part_end_ms=None) | Q(part_end_ms__gt=sample.part_start_ms))
+    if sample.part_end_ms is not None:
+        same = same.filter(part_start_ms__lt=sample.part_end_ms)
+    return same if sample.original_name else same.none()
 
 
 @contextmanager

@@ -12,10 +12,18 @@ from webapp.history.models import TapCount
 from webapp.recordings import access as recordings
 from webapp.recordings.models import Sample
 from webapp.records.deletable_types import KINDS, Kind
+from webapp.review.access import unblinded_sample
 
 
 def sample_to_void(request: HttpRequest, sample_id: UUID) -> Sample:
     sample = recordings.sample(request, sample_id)
+    if sample.session.patient.is_demo:
+        raise Http404
+    return sample
+
+
+def sample_to_correct(request: HttpRequest, sample_id: UUID) -> Sample:
+    sample = unblinded_sample(request, sample_id)
     if sample.session.patient.is_demo:
         raise Http404
     return sample

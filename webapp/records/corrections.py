@@ -4,6 +4,7 @@ from django.db import transaction
 from django.db.models import Exists, ManyToOneRel, OuterRef, QuerySet
 from django.utils import timezone
 
+from ml.types import InputError
 from webapp.accounts.models import User
 from webapp.audit import trail
 from webapp.core.formatting import day
@@ -13,6 +14,7 @@ from webapp.patients.models import ConsentSource, Patient, PatientSession, Use
 from webapp.patients.services import save_patient
 from webapp.privacy import erased_list
 from webapp.recordings.models import Sample
+from webapp.records import copies
 from webapp.records.deletable_types import name_of
 from webapp.records.models import Action, Change
 
@@ -55,6 +57,8 @@ def void(sample: Sample, *, reason: str, by: User) -> None:
 
 @transaction.atomic
 def reinstate(sample: Sample, *, reason: str, by: User) -> None:
+    if copies.has_counted_copy_from_home(sample):
+        raise InputError("Another copy of this file is counted. Exclude or delete that one first.")
     if Sample.everything.filter(pk=sample.pk, voided_at__isnull=False).update(voided_at=None):
         _record(sample, Action.REINSTATED, reason, by)
 

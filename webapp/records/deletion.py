@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from webapp.accounts.models import Clinic, User
 from webapp.core.deletion import KEPT_FOR, Deletable
 from webapp.patients.models import Patient
 from webapp.privacy.erasure import erase
+from webapp.recordings.models import Sample
+from webapp.records import copies, corrections
 from webapp.records.deletable_types import KINDS, holders, name_of, patient_of
 from webapp.records.models import Action, Change
 
@@ -30,10 +33,18 @@ def delete(thing: Deletable, *, by: User) -> None:
 
 
 @transaction.atomic
-def restore(thing: Deletable, *, by: User) -> None:
+def restore(thing: Deletable, *, by: User) -> list[Sample]:
+    """Returns the samples that come back excluded, since a copy of each is counted by now."""
     rows = type(thing).everything.filter(pk=thing.pk, deleted_at__gt=timezone.now() - KEPT_FOR)
-    if rows.update(deleted_at=None, deleted_by=None):
-        _record(thing, Action.RESTORED, by)
+    if not rows.update(deleted_at=None, deleted_by=None):
+        return []
+    _record(thing, Action.RESTORED, by)
+    back = Sample.objects.filter(Q(pk=thing.pk) | Q(session=thing.pk))
+    ids = [sample.pk for sample in back]
+    doubled = [each for each in back if copies.counted_copies(each).exclude(pk__in=ids).exists()]
+    for sample in doubled:
+        corrections.void(sample, reason=copies.REASON, by=by)
+    return doubled
 
 
 def is_enclosed(thing: Deletable) -> bool:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from webapp.records.views import corrections, deleting
+from webapp.records.views import corrections, deleting, samples
 
 patient, sample = "patients/<uuid:patient_id>", "samples/<uuid:sample_id>"
 thing = "<slug:kind>/<uuid:thing_id>"
@@ -13,6 +13,9 @@ urlpatterns = [
     path(f"{sample}/void/", corrections.void, name="void_sample"),
     path(f"{sample}/voided/", corrections.voided, name="voided_sample"),
     path(f"{sample}/analyse-again/", corrections.analyse_again, name="analyse_again"),
+    path(f"{sample}/task/", samples.correct_task, name="correct_task"),
+    path(f"{sample}/split/", samples.split, name="split_sample"),
+    path(f"{sample}/speaker/", samples.choose_speaker, name="choose_speaker"),
     path(f"delete/{thing}/", deleting.delete, name="delete"),
     path("deleted/", deleting.deleted, name="deleted"),
     path(f"deleted/{thing}/restore/", deleting.restore, name="restore"),

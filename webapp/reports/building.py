@@ -171,6 +171,7 @@ def _speech(result: SampleResult, among: Sequence[SampleResult]) -> Speech:
             how_checked=sign_off.how_checked,
         )
     title = f"{sample.get_task_display()}{number}, {day(sample.session.date)}"
+    title += f" ({sample.part} of its recording)" if sample.is_part else ""
     return Speech(title, result.analysis, result.counted.breakdown, sample.is_recording, signature)
 
 

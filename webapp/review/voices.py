@@ -19,7 +19,7 @@ class Voice:
 @dataclass(frozen=True, slots=True)
 class VoiceQuestion:
     voices: list[Voice]
-    # A transcript's other speakers were not searched for events, so its guess cannot be swapped.
+    # A transcript's other speakers were not searched for events, so a swap analyses it again.
     guess: str
     is_one_voice: bool = False
 

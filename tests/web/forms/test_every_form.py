@@ -33,6 +33,8 @@ NOT_EDITS = {
     "EmailingForm", "SampleRequestForm", "MessageForm", "HomeLinkForm", "SetGroupTestForm",
     "MoveForm",
 }  # fmt: skip
+# They carry the whole state that they rest on, and are refused if it has changed.
+NOT_EDITS |= {"TaskForm", "CorrectionForm", "SplitForm"}
 # It stores files, which must not hold up other writers. Its service locks the sitting.
 NOT_LOCKED = {"upload_answers"}
 TYPED = {"password": PASSWORD, "email": "new@north.example", "number": "3", "date": "2024-06-01"}

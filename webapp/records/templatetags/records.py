@@ -1,8 +1,9 @@
 from django import template
 from django.db.models import QuerySet
 
+from ml.types import Analysis, Speaker
 from webapp.recordings.models import Sample
-from webapp.recordings.services import uploads_of
+from webapp.recordings.services import copies_of
 from webapp.records.models import Action, Change
 from webapp.review.result import result_of
 
@@ -12,8 +13,20 @@ register.simple_tag(result_of)
 
 @register.simple_tag
 def other_uploads(sample: Sample) -> QuerySet[Sample]:
-    same = uploads_of(sample.sha256, sample.session.patient.clinic).exclude(pk=sample.pk)
-    return same if sample.original_name else same.none()
+    return copies_of(sample)
+
+
+@register.filter
+def names_speakers(sample: Sample, analysis: Analysis) -> bool:
+    """Whether its words came in a transcript that has someone else's too."""
+    is_written = bool(sample.transcript or not sample.is_recording)
+    others = (word for word in analysis.words if word.speaker is Speaker.OTHER)
+    return is_written and bool(sample.original) and any(not word.left_out for word in others)
+
+
+@register.filter
+def has_voices(analysis: Analysis) -> bool:
+    return any(word.voice for word in analysis.words)
 
 
 @register.simple_tag

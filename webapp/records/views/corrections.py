@@ -6,6 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from ml.types import InputError
 from webapp.accounts.access import clinician
 from webapp.audit.rules import about
 from webapp.core.forms import submitted
@@ -58,8 +59,12 @@ def voided(request: HttpRequest, sample_id: UUID) -> HttpResponse:
     sample = recordings.voided_sample(request, sample_id)
     form = forms.ReasonForm(submitted(request))
     if form.is_valid():
-        corrections.reinstate(sample, reason=form.cleaned_data["reason"], by=clinician(request))
-        return redirect(sample)
+        try:
+            corrections.reinstate(sample, reason=form.cleaned_data["reason"], by=clinician(request))
+        except InputError as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            return redirect(sample)
     change = sample.changes.filter(action=Action.VOIDED).first()
     return render(
         request, "records/voided.html", {**_context_of(sample), "form": form, "change": change}

@@ -12,7 +12,7 @@ from webapp.core.deletion import KEPT_FOR, Deletable
 from webapp.core.paging import ROWS_PER_PAGE
 from webapp.patients.models import Patient, PatientSession
 from webapp.recordings.models import Sample
-from webapp.records import access, deletion
+from webapp.records import access, copies, deletion
 from webapp.records.deletable_types import holders, name_of, patient_of
 
 
@@ -56,8 +56,11 @@ def restore(request: HttpRequest, kind: str, thing_id: UUID) -> HttpResponse:
     if patient_of(thing).is_demo and user.clinic.patients.filter(is_demo=True).exists():
         messages.error(request, "The clinic has another demo patient now.")
         return redirect("deleted")
-    deletion.restore(thing, by=user)
-    messages.success(request, "Brought back.")
+    notes = (
+        f" {name_of(sample)} is excluded. {copies.REASON}"
+        for sample in deletion.restore(thing, by=user)
+    )
+    messages.success(request, f"Brought back.{''.join(notes)}")
     return redirect(_page_of(thing))
 
 
