@@ -132,7 +132,7 @@ def test_reports_exports_and_the_api_give_each_part_at_the_files_own_times(
     team, as_clinician, sample
 ):
     reading, api = split(as_clinician, sample), with_token(token_of(team.clinician))
-    results = api.get(reverse("api_session_results", args=[sample.session_id])).json()
+    results = api.get(reverse("api_session", args=[sample.session_id])).json()
     assert [(each["task"], each["measures"]["syllables"]) for each in results["pooled"]] == [
         ("conversation", 5),
         ("reading", 10),
@@ -141,13 +141,11 @@ def test_reports_exports_and_the_api_give_each_part_at_the_files_own_times(
         {"start_ms": 0, "end_ms": 2400},
         {"start_ms": 2400, "end_ms": None},
     ]
-    export = as_clinician.get(reverse("export_sample", args=[reading.pk, "json"])).json()
+    export = as_clinician.get(reverse("sample_data", args=[reading.pk, "json"])).json()
     assert [event["start_ms"] for event in export["events"]] == [2800, 4400]
     assert "park" not in json.dumps(export)
-    report = as_clinician.get(reverse("sample_report", args=[reading.pk]))
-    assert "0:02 to the end of its recording" in " ".join(
-        " ".join(pages_of(report.content)).split()
-    )
+    report = as_clinician.get(reverse("sample_exports", args=[reading.pk]), {"pdf": ""})
+    assert "0:02 to the end of its recording" in " ".join(pages_of(report.content))
     page = text_of(as_clinician.get(reading.get_absolute_url()))
     assert "visit.wav, 0:02 to the end" in page
     assert "The same file is also" not in page
