@@ -6,7 +6,7 @@ import numpy as np
 from scipy import signal
 
 from ml.audio.decode import SAMPLE_RATE
-from ml.training.sound_edits import sped_up, stretched
+from ml.training.sound_edits import coloured, sped_up, stretched
 
 Condition = Callable[[np.ndarray, np.random.Generator], np.ndarray]
 
@@ -53,6 +53,16 @@ def at_random(samples: np.ndarray, rng: np.random.Generator, is_child: bool = Fa
     if rng.random() < 0.25:
         samples = telephone(samples, rng)
     return samples.astype(np.float32)
+
+
+def some_room(samples: np.ndarray, rng: np.random.Generator, is_child: bool = False) -> np.ndarray:
+    """Milder than `at_random`, so that a quiet sound is still heard, but never a studio."""
+    if not is_child and rng.random() < 0.3:
+        samples = childlike(samples, rng)
+    if rng.random() < 0.75:
+        wet = rng.uniform(0.1, 0.8)
+        samples = (1 - wet) * samples + wet * echo(samples, rng, rng.uniform(0.15, 0.6))
+    return coloured(noise(samples, rng, rng.uniform(16, 42)), rng, 8)
 
 
 SCORED_CONDITIONS: dict[str, Condition] = {"noise": noise, "echo": echo, "telephone": telephone}

@@ -19,6 +19,7 @@ class Style(StrEnum):
     PLAIN = "plain"
     JOINED = "joined"
     PLANTED = "planted"
+    LIFELIKE = "lifelike"
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,13 +9,15 @@ import numpy as np
 
 from ml.acoustic.tracks import Track
 from ml.audio.windows import SAMPLES_PER_MS
+from ml.text.lexicon import FILLERS
 from ml.text.spoken import spoken_words
 from ml.training import conditions, corpora, voices
 from ml.training.cache import Cache
 from ml.training.corpora import ALWAYS_TRAINED, Corpus, Row
 from ml.training.example import Bag, Example, Mark, Style
 from ml.training.forced_alignment import AlignedWord, align
-from ml.training.synthesiser import choose_stutters, plant
+from ml.training.lifelike import plant_lifelike
+from ml.training.synthesiser import Planted, choose_stutters, plant
 from ml.types import Span, Word
 
 CLIPS_JOINED = (3, 4, 5, 5)
@@ -23,6 +25,9 @@ CLIPS_JOINED = (3, 4, 5, 5)
 MOST_JOINED_CLIPS = 520
 DEGRADED_SHARE = 0.75
 PLANTED_PER_SYLLABLE = (0.03, 0.15)
+SENTENCES_JOINED = 3
+MOST_PLANTED_CLIPS = 90
+FEWEST_PLANTED_WORDS = 5
 
 
 def seeded(seed: int, *names: object) -> np.random.Generator:
@@ -92,6 +97,40 @@ def voice_examples(data: Path, cache: Cache, seed: int) -> Iterator[Example]:
             yield _degraded(example, rng) if rng.random() < DEGRADED_SHARE else example
 
 
+def lifelike_examples(data: Path, cache: Cache, seed: int, take: int) -> Iterator[Example]:
+    """The readers and learners in some room, with lifelike stutters that differ in each `take`."""
+    groups = [[row] for row in corpora.fluent_readings(data)]
+    for rows in corpora.by_speaker(corpora.fluent_learners(data)):
+        groups.append(rows[::2][:SENTENCES_JOINED])
+    return (_lifelike(rows, cache, seed, take) for rows in groups)
+
+
+def lifelike_clips(data: Path, cache: Cache, seed: int, take: int) -> Iterator[Example]:
+    """Likewise in the clips that hold no stutter, which are the only free talk to plant in."""
+    for rows in corpora.by_speaker(corpora.stuttering_clips(data)):
+        fluent = [row for row in rows if _is_plantable(row)][:MOST_PLANTED_CLIPS]
+        for first in range(0, len(fluent), SENTENCES_JOINED):
+            yield _lifelike(fluent[first : first + SENTENCES_JOINED], cache, seed, take)
+
+
+def _is_plantable(row: Row) -> bool:
+    """Its words must show all that it holds: "you know" may or may not be its interjection."""
+    shown = {"interjection"} if FILLERS & set(row.words) else set()
+    return row.labels == shown and len(row.words) >= FEWEST_PLANTED_WORDS
+
+
+def _lifelike(rows: Sequence[Row], cache: Cache, seed: int, take: int) -> Example:
+    rng, parts = seeded(seed, Style.LIFELIKE.value, rows[0].path.name, take), []
+    is_read = rows[0].corpus is not Corpus.STUTTERING
+    for row in rows:
+        plain = Example(row.corpus, Style.PLAIN, row.speaker, row.fold, row.samples, ())
+        words = align(plain.samples, row.words, cache)
+        parts.append(_with(plain, plant_lifelike(plain.samples, words, rng, is_read)))
+    joined = join(parts)
+    samples = conditions.some_room(joined.samples, rng, rows[0].is_child)
+    return replace(joined, style=Style.LIFELIKE, samples=samples, degraded=True)
+
+
 def join(examples: Sequence[Example]) -> Example:
     """One after another, with their labels moved to match."""
     samples: list[np.ndarray] = []
@@ -129,7 +168,10 @@ def _words(row: Row) -> tuple[Word, ...]:
 
 def _planted(plain: Example, words: list[AlignedWord], rng: np.random.Generator) -> Example:
     plan = choose_stutters(words, rng.uniform(*PLANTED_PER_SYLLABLE), rng)
-    made = plant(plain.samples, words, plan, rng)
+    return _with(plain, plant(plain.samples, words, plan, rng))
+
+
+def _with(plain: Example, made: Planted) -> Example:
     return replace(
         plain,
         style=Style.PLANTED,

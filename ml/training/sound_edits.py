@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import signal
 
+from ml.audio.decode import SAMPLE_RATE
 from ml.audio.windows import SAMPLES_PER_MS
 
 
@@ -41,3 +42,36 @@ def noise_like(samples: np.ndarray, length: int, rng: np.random.Generator) -> np
     shape = np.sqrt(np.interp(np.fft.rfftfreq(length), frequencies, power))
     noise = np.fft.irfft(np.fft.rfft(rng.standard_normal(length)) * shape, length)
     return (noise * samples.std() / (noise.std() + 1e-12)).astype(np.float32)
+
+
+def coloured(samples: np.ndarray, rng: np.random.Generator, decibels: float) -> np.ndarray:
+    """With each octave louder or softer by up to `decibels`, at the same level in all."""
+    octaves = np.log2(np.maximum(np.fft.rfftfreq(len(samples), 1 / SAMPLE_RATE), 125) / 125)
+    gains = 10 ** (np.interp(octaves, range(7), rng.uniform(-decibels, decibels, 7)) / 20)
+    changed = np.fft.irfft(np.fft.rfft(samples) * gains, len(samples))
+    return (changed * samples.std() / (changed.std() + 1e-12)).astype(np.float32)
+
+
+def wavering(samples: np.ndarray, rng: np.random.Generator, fall: float = 0.0) -> np.ndarray:
+    """With pitch and loudness that wander as a real voice's do. The pitch drops by `fall`."""
+    knots = 3 + len(samples) // (120 * SAMPLES_PER_MS)
+    place = np.linspace(0, knots - 1, len(samples))
+    speed = np.interp(place, range(knots), rng.normal(1, 0.02, knots) - np.linspace(0, fall, knots))
+    read = np.cumsum(speed) * len(samples) / speed.sum()
+    swell = np.interp(place, range(knots), rng.uniform(0.65, 1.2, knots))
+    return (np.interp(read, np.arange(len(samples)), samples) * swell).astype(np.float32)
+
+
+def creaky(samples: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Broken into slow, uneven pulses, as by a tight larynx."""
+    periods = (rng.uniform(12, 35, 1 + len(samples) // 100) * SAMPLES_PER_MS).astype(int)
+    since_pulse = np.concatenate([np.arange(period) for period in periods])[: len(samples)]
+    return (1.5 * samples * np.exp(-since_pulse / (6 * SAMPLES_PER_MS))).astype(np.float32)
+
+
+def swelling(samples: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Louder and softer from phrase to phrase, as talk is and an audiobook is not."""
+    knots = 2 + len(samples) // (600 * SAMPLES_PER_MS)
+    decibels = rng.triangular(-12, 0, 2, knots) * rng.random()
+    gains = 10 ** (np.interp(np.linspace(0, knots - 1, len(samples)), range(knots), decibels) / 20)
+    return (samples * gains).astype(np.float32)

@@ -98,7 +98,7 @@ def plant(
     plan: Mapping[int, Kind],
     rng: np.random.Generator,
 ) -> Planted:
-    tape = _Tape(samples, rng)
+    tape = Tape(samples, rng)
     for index, word in enumerate(words):
         tape.copy_gap(word.span.start_ms, is_inside=index > 0)
         match plan.get(index):
@@ -118,7 +118,7 @@ def plant(
     return tape.finish()
 
 
-class _Tape:
+class Tape:
     """The new recording, written from start to end."""
 
     def __init__(self, source: np.ndarray, rng: np.random.Generator) -> None:
@@ -159,7 +159,7 @@ class _Tape:
 
     def repeat_part(self, word: AlignedWord, kind: Kind) -> None:
         is_syllable = kind is Kind.PART_WORD_REPETITION
-        length = _first_syllable_ms(word) if is_syllable else self._onset_ms(word)
+        length = first_syllable_ms(word) if is_syllable else self._onset_ms(word)
         text = syllable_fragment(word.text) if is_syllable else onset_fragment(word.text)
         start, first, units = self.now_ms, len(self.words), self._units()
         pace = self.rng.uniform(40, 220)
@@ -255,13 +255,17 @@ class _Tape:
 
     def _onset_ms(self, word: AlignedWord) -> int:
         """The first consonants and perhaps a little of the vowel."""
-        vowel = re.search("[aeiou]|(?<=.)y|$", letters_of(word.text))
-        vowel_ms = word.letters_ms[min(vowel.start() if vowel else 0, len(word.letters_ms) - 1)]
-        length = vowel_ms - word.span.start_ms + self.rng.uniform(-10, 50)
-        return int(np.clip(length, 65, max(70, min(190, 0.7 * _first_syllable_ms(word)))))
+        length = vowel_ms(word) - word.span.start_ms + self.rng.uniform(-10, 50)
+        return int(np.clip(length, 65, max(70, min(190, 0.7 * first_syllable_ms(word)))))
 
 
-def _first_syllable_ms(word: AlignedWord) -> int:
+def vowel_ms(word: AlignedWord) -> int:
+    """When the word's first vowel is heard."""
+    vowel = re.search("[aeiou]|(?<=.)y|$", letters_of(word.text))
+    return word.letters_ms[min(vowel.start() if vowel else 0, len(word.letters_ms) - 1)]
+
+
+def first_syllable_ms(word: AlignedWord) -> int:
     whole = word.span.duration_ms
     if syllable_count(word.text) == 1:
         return whole
