@@ -15,6 +15,8 @@ from ml.training.example import Example
 from ml.training.labelled_folder import LabelledRecording, read_labelled_folder
 from ml.training.text import train_tagger
 
+LIFELIKE_TAKES = 2
+
 
 @dataclass(frozen=True)
 class Dataset:
@@ -44,8 +46,15 @@ class Dataset:
     def clips(self) -> list[Example]:
         return list(examples.clip_examples(self.folder, self.seed))
 
+    @cached_property
+    def lifelike(self) -> list[Example]:
+        takes = range(LIFELIKE_TAKES if self.is_public else 0)
+        made = (examples.lifelike_examples(self.folder, self.cache, self.seed, n) for n in takes)
+        return [example for take in made for example in take]
+
     def examples(self, non_commercial: bool) -> list[Example]:
-        return self.open_examples + (self.clips if non_commercial else [])
+        """Lifelike stutters stand in for real ones. Beside them, they only add false alarms."""
+        return self.open_examples + (self.clips if non_commercial else self.lifelike)
 
     def tagger_without(self, fold: str, models: ModelFolder, non_commercial: bool) -> Tagger:
         """The set's tagger, or where that has read this fold's transcripts, one that has not."""

@@ -9,7 +9,6 @@ import numpy as np
 
 from ml.acoustic.tracks import Track
 from ml.audio.windows import SAMPLES_PER_MS
-from ml.text.lexicon import FILLERS
 from ml.text.spoken import spoken_words
 from ml.training import conditions, corpora, voices
 from ml.training.cache import Cache
@@ -26,8 +25,6 @@ MOST_JOINED_CLIPS = 520
 DEGRADED_SHARE = 0.75
 PLANTED_PER_SYLLABLE = (0.03, 0.15)
 SENTENCES_JOINED = 3
-MOST_PLANTED_CLIPS = 90
-FEWEST_PLANTED_WORDS = 5
 
 
 def seeded(seed: int, *names: object) -> np.random.Generator:
@@ -105,27 +102,12 @@ def lifelike_examples(data: Path, cache: Cache, seed: int, take: int) -> Iterato
     return (_lifelike(rows, cache, seed, take) for rows in groups)
 
 
-def lifelike_clips(data: Path, cache: Cache, seed: int, take: int) -> Iterator[Example]:
-    """Likewise in the clips that hold no stutter, which are the only free talk to plant in."""
-    for rows in corpora.by_speaker(corpora.stuttering_clips(data)):
-        fluent = [row for row in rows if _is_plantable(row)][:MOST_PLANTED_CLIPS]
-        for first in range(0, len(fluent), SENTENCES_JOINED):
-            yield _lifelike(fluent[first : first + SENTENCES_JOINED], cache, seed, take)
-
-
-def _is_plantable(row: Row) -> bool:
-    """Its words must show all that it holds: "you know" may or may not be its interjection."""
-    shown = {"interjection"} if FILLERS & set(row.words) else set()
-    return row.labels == shown and len(row.words) >= FEWEST_PLANTED_WORDS
-
-
 def _lifelike(rows: Sequence[Row], cache: Cache, seed: int, take: int) -> Example:
     rng, parts = seeded(seed, Style.LIFELIKE.value, rows[0].path.name, take), []
-    is_read = rows[0].corpus is not Corpus.STUTTERING
     for row in rows:
         plain = Example(row.corpus, Style.PLAIN, row.speaker, row.fold, row.samples, ())
         words = align(plain.samples, row.words, cache)
-        parts.append(_with(plain, plant_lifelike(plain.samples, words, rng, is_read)))
+        parts.append(_with(plain, plant_lifelike(plain.samples, words, rng)))
     joined = join(parts)
     samples = conditions.some_room(joined.samples, rng, rows[0].is_child)
     return replace(joined, style=Style.LIFELIKE, samples=samples, degraded=True)

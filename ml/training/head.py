@@ -15,8 +15,7 @@ from ml.counting.message import FRAGMENT_REPETITIONS
 from ml.fusion.regions import TOP_FRAMES, frames_of
 from ml.text.lexicon import syllable_count
 from ml.training.cache import Cache
-from ml.training.corpora import Corpus
-from ml.training.example import Example
+from ml.training.example import Example, Style
 from ml.training.fitting import batches, draw, fit, padded, speaker_weights
 from ml.types import Span
 
@@ -30,8 +29,11 @@ DETAIL_WEIGHT = 4.0
 PLANTED_BAG_WEIGHT = 0.5
 # An exactly labelled example is cut into bags of a clip's length, to punish its worst frames.
 BAG_FRAMES = 75
-# How often an example is drawn in an epoch, besides its speaker's weight.
-CORPUS_SHARES = {Corpus.FLUENT: 0.6, Corpus.LEARNERS: 0.6, Corpus.VOICES: 0.4}
+# How often an example is drawn in an epoch: beside real stutters, and where there are none.
+# Planted ones teach the attempts and their times, but too many blunt a head for real ones.
+SHARES_BESIDE_REAL = {Style.PLAIN: 0.3, Style.PLANTED: 0.2}
+SHARES_WITHOUT_REAL = {Style.PLAIN: 0.5, Style.PLANTED: 0.5, Style.LIFELIKE: 1.0}
+MOST_SPEAKER_WEIGHT = 2.5
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -80,9 +82,13 @@ def new_head(lessons: Sequence[Lesson]) -> Head:
 def train_head(
     head: Head, lessons: Sequence[Lesson], rng: np.random.Generator, epochs: float, rate: float
 ) -> None:
+    # Nearly twice as quick where the processor has it, and far slower where it has not.
+    has_bfloat16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
     def loss(batch: list[Lesson]) -> Tensor:
         inputs, mask = padded([lesson.inputs for lesson in batch])
-        scores = head(inputs, mask)
+        with torch.autocast("cpu", enabled=has_bfloat16):
+            scores = head(inputs, mask).float()
         wanted, _ = padded([lesson.wanted for lesson in batch])
         known, _ = padded([lesson.known for lesson in batch])
         by_frame = F.binary_cross_entropy_with_logits(scores, wanted, known, reduction="sum")
@@ -99,12 +105,13 @@ def train_head(
 
 
 def _times_drawn(lessons: Sequence[Lesson]) -> np.ndarray:
-    times = np.zeros(len(lessons))
-    for corpus in Corpus:
-        places = [n for n, lesson in enumerate(lessons) if lesson.example.corpus is corpus]
-        if places:
-            weights = speaker_weights([lessons[n].example.speaker for n in places])
-            times[places] = CORPUS_SHARES.get(corpus, 1.0) * np.minimum(weights, 2.5)
+    examples = [lesson.example for lesson in lessons]
+    real = [place for place, example in enumerate(examples) if example.bags]
+    shares = SHARES_BESIDE_REAL if real else SHARES_WITHOUT_REAL
+    times = np.array([shares.get(example.style, 0.0) for example in examples])
+    if real:
+        weights = speaker_weights([examples[place].speaker for place in real])
+        times[real] = np.minimum(weights, MOST_SPEAKER_WEIGHT)
     return times
 
 

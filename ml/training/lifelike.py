@@ -55,12 +55,11 @@ MARGIN_MS = 250
 
 
 def plant_lifelike(
-    samples: np.ndarray, words: Sequence[AlignedWord], rng: np.random.Generator, is_read: bool
+    samples: np.ndarray, words: Sequence[AlignedWord], rng: np.random.Generator
 ) -> Planted:
-    if is_read:
-        pace = rng.uniform(*READING_PACE)
-        samples = swelling(stretched(samples, int(pace * len(samples)), grain_ms=24), rng)
-        words = [_at_pace(word, pace) for word in words]
+    pace = rng.uniform(*READING_PACE)
+    samples = swelling(stretched(samples, int(pace * len(samples)), grain_ms=24), rng)
+    words = [_at_pace(word, pace) for word in words]
     tape, rate = _LifelikeTape(samples, words, rng), rng.uniform(*STUTTERS_PER_WORD)
     tape.read_ms = max(0, words[0].span.start_ms - MARGIN_MS) if words else 0
     for index, word in enumerate(words):

@@ -1,6 +1,5 @@
 """Makes a set of models from a data folder, part by part."""
 
-import copy
 import shutil
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -22,7 +21,7 @@ from ml.training.adapter import train_adapter
 from ml.training.cached_recogniser import CachedRecogniser
 from ml.training.corpora import ALWAYS_TRAINED, FOLDS, Corpus
 from ml.training.dataset import Dataset
-from ml.training.example import Example
+from ml.training.example import Example, Style
 from ml.training.examples import seeded
 from ml.training.fitting import draw
 from ml.training.fusion import fit_fusion, trials_of
@@ -37,9 +36,8 @@ REHEARSED_SHARE = 0.4
 # term". Weakened to this, it gives way to what Whisper hears, and still writes repeats and fillers.
 ADAPTER_SHARE = 0.7
 PHONE_EPOCHS, FURTHER_PHONE_EPOCHS = 10, 5
-# Heads learn first from the speakers of no fold, then each from all folds but its own.
-SHARED_EPOCHS, SHARED_RATE = 4, 2e-3
-FOLD_EPOCHS, FOLD_RATE = 3, 1.2e-3
+# Each head starts afresh, since heads that share a start make the same mistakes.
+HEAD_EPOCHS, PLANTED_HEAD_EPOCHS, HEAD_RATE = 6, 4, 2e-3
 CLINIC_EPOCHS, CLINIC_RATE = 4, 2e-4
 
 
@@ -86,7 +84,8 @@ class Recipe:
 
     def _recogniser_examples(self, rng: np.random.Generator) -> list[Example]:
         """The recogniser is too slow to train by fold, so it meets no speaker of any fold."""
-        chosen = [example for example in self.examples if example.fold == ALWAYS_TRAINED]
+        spelled = (example for example in self.examples if example.style is not Style.LIFELIKE)
+        chosen = [example for example in spelled if example.fold == ALWAYS_TRAINED]
         if self.start is None:
             return chosen
         times = [1 if each.corpus is Corpus.STUTTERING else REHEARSED_SHARE for each in chosen]
@@ -111,17 +110,15 @@ class Recipe:
 
     def _heads(self, rng: np.random.Generator) -> None:
         lessons = [make_lesson(each, self.data.cache) for each in tqdm(self.examples, "encoding")]
-        if self.data.is_public or self.start is None:
-            unscored = [lesson for lesson in lessons if lesson.example.fold == ALWAYS_TRAINED]
-            shared = new_head(unscored)
-            train_head(shared, unscored, rng, SHARED_EPOCHS, SHARED_RATE)
-            heads, epochs, rate = [copy.deepcopy(shared) for _ in FOLDS], FOLD_EPOCHS, FOLD_RATE
-        else:
-            heads = [load_network(Head(), self.start.head(fold)) for fold in FOLDS]
-            epochs, rate = CLINIC_EPOCHS, CLINIC_RATE
-        for fold, head in zip(FOLDS, heads, strict=True):
+        for fold in FOLDS:
             others = [lesson for lesson in lessons if lesson.example.fold != fold]
-            train_head(head, others, rng, epochs, rate)
+            if self.start and not self.data.is_public:
+                head = load_network(Head(), self.start.head(fold))
+                train_head(head, others, rng, CLINIC_EPOCHS, CLINIC_RATE)
+            else:
+                head = new_head(others)
+                epochs = HEAD_EPOCHS if self.non_commercial else PLANTED_HEAD_EPOCHS
+                train_head(head, others, rng, epochs, HEAD_RATE)
             save_network(head, self.out.head(fold))
 
     def _fusion(self, rng: np.random.Generator) -> None:
