@@ -21,3 +21,4 @@ class Track(IntEnum):
 
 
 LABELLED_TRACKS = tuple(track for track in Track if track <= Track.INTERJECTION)
+STUTTER_TRACKS = frozenset(LABELLED_TRACKS) - {Track.INTERJECTION}

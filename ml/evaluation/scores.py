@@ -8,7 +8,7 @@ import numpy as np
 from scipy.stats import pearsonr
 
 from ml.acoustic.autocorrelation import find_prolongations
-from ml.acoustic.tracks import LABELLED_TRACKS, Track
+from ml.acoustic.tracks import LABELLED_TRACKS, STUTTER_TRACKS, Track
 from ml.counting.message import REPETITIONS
 from ml.evaluation.drafts import Draft
 from ml.evaluation.statistics import (
@@ -28,7 +28,6 @@ from ml.training.matching import bag_of, is_labelled, match_events
 from ml.types import Analysis, Event, Kind, Word
 
 FEWEST_BAGS_FOR_A_RATE = 5
-STUTTER_TRACKS = frozenset(LABELLED_TRACKS) - {Track.INTERJECTION}
 
 
 def labelled_scores(drafts: Sequence[Draft]) -> dict[str, object]:

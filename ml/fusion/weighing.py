@@ -17,9 +17,12 @@ class Scale:
     # The probability from which a candidate is counted.
     threshold: float
 
-    def probability(self, candidate: Candidate) -> float:
+    def log_odds(self, candidate: Candidate) -> float:
         evidence = candidate.evidence.items()
-        return float(expit(sum(self.weights.get(name, 0.0) * value for name, value in evidence)))
+        return sum(self.weights.get(name, 0.0) * value for name, value in evidence)
+
+    def probability(self, candidate: Candidate) -> float:
+        return float(expit(self.log_odds(candidate)))
 
 
 Fusion = Mapping[Track, Scale]

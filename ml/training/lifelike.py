@@ -254,7 +254,9 @@ class _LifelikeTape(Tape):
     def _hold(self, word: AlignedWord, length_ms: float) -> None:
         first_sound_ms = (word.letters_ms[1:] or (word.span.end_ms,))[0] - word.span.start_ms
         end_ms = int(np.clip(first_sound_ms * self.rng.uniform(0.6, 0.95), 45, 130))
-        sound = cut(self.source, Span(word.span.start_ms + end_ms // 5, word.span.start_ms + end_ms))
+        sound = cut(
+            self.source, Span(word.span.start_ms + end_ms // 5, word.span.start_ms + end_ms)
+        )
         length = int(length_ms) * SAMPLES_PER_MS
         if pronounce(word.text)[0] in HISSES:
             held = noise_like(sound, length, self.rng)
@@ -285,7 +287,9 @@ class _LifelikeTape(Tape):
         text = str(self.rng.choice(["uh", "um"]))
         if text == "um":
             hum = signal.sosfilt(signal.butter(3, 380, fs=SAMPLE_RATE, output="sos"), sound)
-            closed = np.clip(12 * (np.linspace(0, 1, len(sound)) - self.rng.uniform(0.4, 0.7)), 0, 1)
+            closed = np.clip(
+                12 * (np.linspace(0, 1, len(sound)) - self.rng.uniform(0.4, 0.7)), 0, 1
+            )
             sound = (1 - closed) * sound + closed * hum
         sound = creaky(sound, self.rng) if self.rng.random() < 0.25 else sound
         span = self._voice(faded(sound, 25, 70), self.rng.uniform(-14, -1))

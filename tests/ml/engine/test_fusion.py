@@ -1,5 +1,6 @@
 """From words and made-up head scores to events."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
@@ -9,8 +10,9 @@ from ml.asr.recogniser import HeardWord
 from ml.fusion.assembly import assemble
 from ml.fusion.candidate import Candidate
 from ml.fusion.proposals import plain_words
+from ml.fusion.selection import select
 from ml.measures import measure
-from ml.types import Event, Kind, Span
+from ml.types import Event, Kind, Span, Word
 from tests.ml.engine.made_up import FUSION, draft
 
 THE_BALL = [("the", 0, 200), ("ball", 1000, 1400), ("fell", 1400, 1800)]
@@ -130,3 +132,46 @@ def test_finding_no_revision_is_no_measure_of_them():
     counts = measure(draft(THE_BALL)).counts
 
     assert (counts[Kind.REVISION], counts[Kind.BROKEN_WORD], counts[Kind.BLOCK]) == (None, 0, 0)
+
+
+def talk(count):
+    return [Word("ball", span=Span(1000 * n, 1000 * n + 300)) for n in range(count)]
+
+
+def weighed_at(log_odds, kind, word):
+    return Candidate(Event(kind, word), {"head": log_odds / FUSION[Track.BLOCK].weights["head"]})
+
+
+def test_a_word_is_stuttered_if_only_its_kind_is_in_doubt():
+    block, held = weighed_at(-0.3, Kind.BLOCK, 0), weighed_at(-0.5, Kind.PROLONGATION, 0)
+
+    kept, missed = select(talk(1), [block, held], FUSION)
+
+    assert [each.event.kind for each in kept] == [Kind.BLOCK]
+    assert [event.kind for event in missed] == [Kind.PROLONGATION]
+    assert select(talk(1), [block], FUSION)[0] == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "voice", "is_counted"),
+    [(Kind.BLOCK, 0, True), (Kind.PROLONGATION, 0, False), (Kind.BLOCK, 1, False)],
+)
+def test_a_doubtful_block_counts_only_in_one_who_blocks_elsewhere(kind, voice, is_counted):
+    words = [replace(word, voice=voice if n < 20 else 0) for n, word in enumerate(talk(60))]
+    plain = [weighed_at(4, kind, word) for word in range(8)]
+
+    kept, _ = select(words, [*plain, weighed_at(0, Kind.BLOCK, 50)], FUSION)
+
+    assert [each.event.word for each in kept] == [*range(8), *[50] * is_counted]
+
+
+@pytest.mark.parametrize(("stutters", "offered"), [(0, []), (2, [11, 12]), (5, [10, 11, 12])])
+def test_faint_stutters_are_offered_likeliest_first_and_no_more_than_were_counted(
+    stutters, offered
+):
+    plain = [weighed_at(4, Kind.BLOCK, word) for word in range(stutters)]
+    faint = [weighed_at(-4 + n / 10, Kind.PROLONGATION, 10 + n) for n in range(3)]
+
+    _, missed = select(talk(20), plain + faint, FUSION)
+
+    assert [event.word for event in missed] == offered
