@@ -5,6 +5,7 @@ placed, and not how well people count.
 """
 
 import random
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -13,12 +14,19 @@ from statistics import mean
 
 import numpy as np
 
+from ml.counting.voices import with_voices
 from ml.editing.edits import Edit
 from ml.editing.resolve import resolve
 from ml.editing.transcript import Base, EditedTranscript
 from ml.evaluation.statistics import f1
 from ml.evaluation.whole_recordings import WholeRecording
-from ml.evaluation.whole_scores import drafted_stutters, pair, score_whole
+from ml.evaluation.whole_scores import (
+    INTERVIEWER_GAP_MS,
+    distances_from_labels,
+    drafted_stutters,
+    pair,
+    score_whole,
+)
 from ml.listening.keys import Key, edits_for
 from ml.listening.presses import Press
 from ml.measures import measure
@@ -44,6 +52,7 @@ class Keystroke:
     press: Press
     # The stutter or the mark that it answers.
     cause: Span
+    sees_marks: bool = False
 
 
 def in_the_room(recording: WholeRecording, seed: int, habit: Habit = Habit.END) -> list[Keystroke]:
@@ -58,13 +67,13 @@ def at_the_desk(
     seed: int,
     habit: Habit = Habit.END,
     *,
-    marks_every_stutter: bool = False,
+    every_stutter: bool = False,
 ) -> list[Keystroke]:
     """Leaves the right marks, presses for the stutters that have none, and rejects the rest."""
     chance = random.Random(f"{seed} {recording.path.name}")
     shown, stutters = list(drafted_stutters(draft).values()), [w.span for w in recording.stutters]
     pairs = pair(shown, stutters)
-    missed = [span for at, span in enumerate(stutters) if marks_every_stutter or at not in pairs]
+    missed = [span for at, span in enumerate(stutters) if every_stutter or at not in pairs]
     doubtful = [word.span for word in recording.words if word.stuttered is None]
     held = [span for span in missed if span.duration_ms >= HELD_FROM_MS]
     wrong = [
@@ -74,7 +83,8 @@ def at_the_desk(
         if not any(2 * span.overlap_ms(each) > span.duration_ms for each in held)
     ]
     strokes = _strokes(Key.MARK, missed, chance, habit) + _strokes(Key.REJECT, wrong, chance, habit)
-    return sorted(strokes, key=lambda stroke: stroke.press.up_ms or 0)
+    in_order = sorted(strokes, key=lambda stroke: stroke.press.up_ms or 0)
+    return [replace(stroke, sees_marks=True) for stroke in in_order]
 
 
 def _strokes(key: Key, causes: list[Span], chance: random.Random, habit: Habit) -> list[Keystroke]:
@@ -89,6 +99,27 @@ def _strokes(key: Key, causes: list[Span], chance: random.Random, habit: Habit) 
     return strokes
 
 
+def with_patient_chosen(recording: WholeRecording, draft: Analysis) -> Analysis:
+    """The draft with the voice that says most of the labelled words as the patient's."""
+    distances = distances_from_labels(recording, draft)
+    said = Counter(draft.words[at].voice or 0 for at, away in distances.items() if away <= 0)
+    voices = [word.voice or 0 for word in draft.words]
+    return with_voices(draft, voices, max(said, key=said.__getitem__, default=0))
+
+
+def patients_turns_ms(recording: WholeRecording, draft: Analysis) -> int:
+    """Each labelled word with the silence before it, back to the last word that anyone said."""
+    distances = distances_from_labels(recording, draft)
+    theirs = (draft.words[at] for at, away in distances.items() if away > INTERVIEWER_GAP_MS)
+    ends = [word.span.end_ms for word in theirs if word.span]
+    total = reached = 0
+    for word in recording.words:
+        start = max((end for end in ends if reached < end <= word.span.start_ms), default=reached)
+        reached = max(reached, word.span.end_ms)
+        total += reached - start
+    return total
+
+
 def after_strokes(draft: Analysis, strokes: Sequence[Keystroke]) -> Analysis:
     """What the strokes make of a draft whose patient is confirmed, with no page or server."""
     base = Base(draft)
@@ -97,6 +128,7 @@ def after_strokes(draft: Analysis, strokes: Sequence[Keystroke]) -> Analysis:
     for number, stroke in enumerate(strokes, 1):
         press = stroke.press
         sent = {"action": stroke.key, "down_ms": press.down_ms, "up_ms": press.up_ms}
+        sent["sees_marks"] = stroke.sees_marks
         with suppress(InputError):
             meant = edits_for(
                 {"id": f"{number:020x}", **sent}, transcript, resolve(transcript), log

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ml.training.corpora import read_rows
-from ml.types import Span
+from ml.types import InputError, Span
 
 FOLDER = "whole-recordings"
 ADULT_YEARS = 18
@@ -62,6 +62,15 @@ def labelled_recordings(data: Path) -> list[WholeRecording]:
         for row in read_rows(folder / "recordings.csv")
         if row["words"]
     ]
+
+
+def labelled_recordings_in(folder: Path) -> list[WholeRecording]:
+    """`folder` is theirs, or the data folder above it. Raises InputError if it has none."""
+    data = folder.resolve().parent if folder.resolve().name == FOLDER else folder
+    found = labelled_recordings(data) if (data / FOLDER / "recordings.csv").is_file() else []
+    if not found:
+        raise InputError(f"{folder} holds no labelled recordings.")
+    return found
 
 
 def _labelled_word(row: dict[str, str]) -> LabelledWord:

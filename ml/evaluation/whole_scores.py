@@ -150,17 +150,22 @@ def _speakers_given(
     recording: WholeRecording, analysis: Analysis
 ) -> tuple[list[Speaker], list[Speaker]]:
     """Whom the draft gives each of the patient's words to, and each of the interviewer's."""
+    words, distances = analysis.words, distances_from_labels(recording, analysis).items()
+    return (
+        [words[at].speaker for at, away in distances if away <= 0],
+        [words[at].speaker for at, away in distances if away > INTERVIEWER_GAP_MS],
+    )
+
+
+def distances_from_labels(recording: WholeRecording, analysis: Analysis) -> dict[int, float]:
+    """By word, fragments aside: how many milliseconds its middle is outside the nearest label."""
     starts, ends = np.array([(w.span.start_ms, w.span.end_ms) for w in recording.words]).T
-    patients, interviewers = [], []
-    for word in analysis.words:
-        if word.span and not word.is_fragment:
-            middle = (word.span.start_ms + word.span.end_ms) / 2
-            distance = np.maximum(starts - middle, middle - ends).min()
-            if distance <= 0:
-                patients.append(word.speaker)
-            elif distance > INTERVIEWER_GAP_MS:
-                interviewers.append(word.speaker)
-    return patients, interviewers
+    middles = {
+        at: (word.span.start_ms + word.span.end_ms) / 2
+        for at, word in enumerate(analysis.words)
+        if word.span and not word.is_fragment
+    }
+    return {at: np.maximum(starts - ms, ms - ends).min() for at, ms in middles.items()}
 
 
 def _gap_ms(one: Span, other: Span) -> int:

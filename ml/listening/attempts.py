@@ -10,7 +10,7 @@ from ml.editing.resolve import Resolved
 from ml.editing.transcript import EditedTranscript
 from ml.types import Span, Word
 
-# The search ends at a word this far ahead, since no later one's marks reach back so far.
+# No mark reaches this far from its word, so words further off are not looked at.
 _LONGEST_STUTTER_MS = 60_000
 
 
@@ -50,9 +50,9 @@ def attempts_in(stretch: Span, transcript: EditedTranscript, resolved: Resolved)
     suggested = _suggestions(transcript)
     found = []
     for at, word in enumerate(words):
-        if at in later or not is_whole(word):
+        if word.span and word.span.end_ms < stretch.start_ms - _LONGEST_STUTTER_MS:
             continue
-        if word.span and word.span.end_ms < stretch.start_ms and at not in times:
+        if at in later or not is_whole(word):
             continue
         own = sorted([*tokens.get(at, ()), at])
         offered = suggested.get(ids[at], {})

@@ -87,13 +87,13 @@ def coverage_of(
 
 def joined(spans: Iterable[Span], across_ms: int = 0) -> list[Span]:
     """In order, with those that overlap, or are no further apart than this, made one."""
-    result: list[Span] = []
-    for span in sorted(spans, key=attrgetter("start_ms")):
-        if result and span.start_ms - result[-1].end_ms <= across_ms:
-            result[-1] = result[-1].cover(span)
+    edges: list[list[int]] = []
+    for start, end in sorted((span.start_ms, span.end_ms) for span in spans):
+        if edges and start - edges[-1][1] <= across_ms:
+            edges[-1][1] = max(edges[-1][1], end)
         else:
-            result.append(span)
-    return result
+            edges.append([start, end])
+    return [Span(start, end) for start, end in edges]
 
 
 def without(spans: Sequence[Span], holes: Sequence[Span]) -> list[Span]:

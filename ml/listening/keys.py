@@ -26,6 +26,8 @@ class _SentPress(BaseModel, extra="forbid"):
     speed: float = Field(default=1, ge=0.25, le=4)
     # Where the listener named it.
     kind: Kind | None = None
+    # At the desk the draft's marks are on screen. In the room they are not.
+    sees_marks: bool = False
 
 
 def is_press(sent: Edit) -> bool:
@@ -45,4 +47,4 @@ def edits_for(
     marker, press = Marker(transcript, resolved, log), Press(key.down_ms, key.up_ms, key.speed)
     if key.action is Key.REJECT:
         return marker.reject(key.id, press)
-    return marker.mark(key.id, press, key.kind)
+    return marker.mark(key.id, press, key.kind, sees_marks=key.sees_marks)

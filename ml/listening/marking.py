@@ -9,7 +9,8 @@ from ml.editing.edits import Action, Edit, Verdict
 from ml.editing.resolve import Resolved
 from ml.editing.transcript import EditedTranscript
 from ml.listening.attempts import Attempt, attempts_in
-from ml.listening.presses import Press, likeliest
+from ml.listening.habit import presses_at_marks
+from ml.listening.presses import SLOWEST_REACTION_MS, Press, likeliest
 from ml.text.lexicon import FILLERS
 from ml.types import InputError, Kind, Span, Speaker
 
@@ -19,6 +20,8 @@ MISSED_WORD_MS = 300
 
 # The odds that a word was stuttered, as against a plain word of the patient's.
 MARKED = 12.0
+# The same, for a listener who sees the marks and leaves the right ones alone.
+MARKED_AND_LEFT = 0.03
 SUGGESTED = 2.0
 AFTER_A_PAUSE = 1.5
 FILLER = 0.3
@@ -47,10 +50,15 @@ class Marker:
         self._is_confirmed = not needs_confirming(resolved.analysis)
         self._recent = {edit.get("event", edit["id"]) for edit in log[-RECENT_EDITS:]}
 
-    def mark(self, id_: str, press: Press, kind: Kind | None = None) -> list[Edit]:
+    def mark(
+        self, id_: str, press: Press, kind: Kind | None = None, *, sees_marks: bool = False
+    ) -> list[Edit]:
         """Accept the mark that the press agrees with, or else add one."""
         near = self._near(press)
-        choices = ((each, each.span, self._odds(each)) for each in near)
+        passed_ms = press.down_ms - 2 * SLOWEST_REACTION_MS
+        habit = presses_at_marks(passed_ms, self._transcript, self._resolved) if sees_marks else 1
+        marked = MARKED**habit * MARKED_AND_LEFT ** (1 - habit)
+        choices = ((each, each.span, self._odds(each, marked)) for each in near)
         chosen = likeliest(press, choices, least=NOT_TRANSCRIBED)
         steps = list(
             self._mark(id_, chosen, press, kind) if chosen else self._missed(id_, press, kind)
@@ -74,12 +82,12 @@ class Marker:
         stretch = Span(press.heard.start_ms - REACH_MS, press.up_ms or press.down_ms)
         return attempts_in(stretch, self._transcript, self._resolved)
 
-    def _odds(self, attempt: Attempt) -> float:
+    def _odds(self, attempt: Attempt, marked: float) -> float:
         if self._recent.intersection(attempt.stutters):
             return JUST_MARKED
         odds = OTHER_VOICE if self._is_confirmed and not self._is_patients(attempt) else 1.0
         if attempt.stutters:
-            return odds * MARKED
+            return odds * marked
         odds *= SUGGESTED if attempt.suggestions or len(attempt.token_ids) > 1 else 1
         odds *= AFTER_A_PAUSE if attempt.pause_ms > PAUSE_MS else 1
         return odds * (FILLER if attempt.word.text.lower() in FILLERS else 1)

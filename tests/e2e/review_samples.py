@@ -1,6 +1,7 @@
 """Run as a program, fills a data folder with samples to review, and prints their addresses."""
 
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import django
@@ -28,3 +29,8 @@ if __name__ == "__main__":
     typed = Analysis(tuple(map(Word, ["we", "we", "we", "go", "home"])))
     print(make_draft(session, typed).get_absolute_url())
     print(make_draft(session, speech(300, blocks=18), seconds=1, people=None).get_absolute_url())
+    draft = conversation(1)
+    doubted = (*draft.words[:-1], replace(draft.words[-1], confidence=0.2))
+    print(
+        make_draft(session, replace(draft, words=doubted), seconds=13, text="7").get_absolute_url()
+    )

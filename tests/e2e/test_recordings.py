@@ -1,5 +1,6 @@
 """Recordings, through the real server, worker and speech models."""
 
+import json
 import re
 from collections import Counter
 from datetime import date
@@ -10,10 +11,12 @@ import pytest
 from playwright.sync_api import expect
 
 from ml.audio.decode import SAMPLE_RATE
+from ml.demo import DEMO_RECORDING
 from ml.text.lexicon import FILLERS
 from tests.e2e.steps import (
     add_patient,
     count_of,
+    follow,
     inspect,
     position_ms,
     press,
@@ -83,3 +86,36 @@ def test_a_newcomer_loads_the_demo_with_one_click(server, page):
     expect(page.get_by_text("The voice is synthetic")).to_be_visible()
     assert page.locator("mark[data-class=stutter-like]").count() >= 3
     inspect(page, "results-demo")
+
+
+def test_an_upload_is_checked_in_one_listen_and_signed(server, page):
+    set_up(page, server.start())
+    add_patient(page, "Test Adult", date(1990, 5, 17))
+    start_session(page)
+    page.get_by_label("How many people speak").select_option("1")
+    page.get_by_label("Recording or transcript file").set_input_files(DEMO_RECORDING)
+    press(page, "Analyse")
+    wait_for_draft(page, MODELS_PATIENCE_SECONDS)
+    follow(page, "Review")
+    totals, outcome = page.locator("#totals"), page.locator("#outcome")
+    drafted = re.search(r"(\d+) of \d+ syllables", totals.inner_text())[1]
+    desk = json.loads(page.locator("#desk-data").text_content())
+    stutters = [each for each in desk["news"]["readings"].values() if each[0] == "stutter-like"]
+    first_ends_ms = min(end_ms for *_, end_ms in stutters)
+
+    page.get_by_label("Playback speed").select_option("2")
+    press(page, "Play")
+    wait_for_audio(page, f"audio.currentTime > {first_ends_ms / 1000 + 1}")
+    page.keyboard.press("x")
+    expect(outcome).to_contain_text("Rejected “")
+    expect(totals).to_contain_text(f"{int(drafted) - 1} of ")
+    page.keyboard.press("m")
+    expect(outcome).to_contain_text("Marked “")
+    expect(page.locator("#heard")).to_have_text("All heard")
+    counted = re.search(r"\d+ of \d+ syllables", totals.inner_text()).group()
+
+    page.keyboard.press("g")
+    page.get_by_role("button", name="Sign as").click()
+    expect(page.get_by_text("Signed by Test Admin")).to_be_visible()
+    expect(page.locator("main")).to_contain_text("heard all of the patient’s part")
+    expect(page.locator("main")).to_contain_text(counted)

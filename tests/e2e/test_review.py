@@ -275,3 +275,64 @@ def test_notes_outlive_a_visit_to_the_review_and_only_the_button_signs(page, sam
     inspect(page, "discard")
     press(page, "Discard the amendment")
     expect(page.get_by_text("The amendment was discarded.")).to_be_visible()
+
+
+def listen_until(page, seconds):
+    """Stops at just that moment, so that a busy machine cannot make a key late."""
+    wait_for_audio(
+        page, f"audio.currentTime >= {seconds} && (audio.pause(), audio.currentTime = {seconds})"
+    )
+
+
+def test_one_listen_marks_rejects_and_says_what_was_not_heard(page, samples):
+    page.set_viewport_size({"width": 1280, "height": 680})
+    sign_in(page, f"{samples[-1]}review/")
+    press(page, "Voice 1 is the patient")
+    expect_totals(page, "3 of 22 syllables")
+    expect(page.get_by_role("heading", level=1)).to_be_in_viewport()
+    for name in ("Sign off", "Mark", "Reject"):
+        expect(page.get_by_role("link" if " " in name else "button", name=name)).to_be_in_viewport()
+    assert page.locator("main :is(button, input, select):visible").count() <= 8
+    expect(page.locator(".doubtful")).to_have_text("swim")
+    outcome, progress = page.locator("#outcome"), page.locator("#progress")
+    expect(progress).to_have_text("3 marks to hear")
+
+    keys(page, "Space")
+    listen_until(page, 5.8)
+    played_from = "(({ played }) => played.start(played.length - 1))"
+    assert page.locator("audio").evaluate(played_from) == pytest.approx(2.2, abs=0.05)
+    keys(page, "x")
+    expect(outcome).to_have_text("Rejected “ball”: sound repetition")
+    keys(page, "g")
+    expect(page.locator("#unchecked")).to_contain_text("1 drafted stutter has not been heard")
+    inspect(page, "sign-off-unheard")
+    follow(page, "check it first")
+
+    expect(outcome).to_contain_text("go on from the first part that you have not heard")
+    keys(page, "Space")
+    listen_until(page, 10.2)
+    page.keyboard.down("m")
+    keys(page, "Space")
+    listen_until(page, 12.2)
+    page.keyboard.up("m")
+    expect(outcome).to_have_text("Marked “sea”: sound repetition, 2.0 s")
+    expect_totals(page, "3 of 22 syllables")
+    inspect(page, "desk-listening")
+    page.evaluate("document.querySelector('audio').currentTime = 9")
+    keys(page, "5")
+    expect(outcome).to_have_text("Marked “big”: block")
+    expect_totals(page, "4 of 22 syllables")
+    keys(page, "u")
+    expect_totals(page, "3 of 22 syllables")
+    keys(page, "u")
+    expect_totals(page, "2 of 22 syllables")
+    keys(page, "Shift+U")
+    expect_totals(page, "3 of 22 syllables")
+    inspect(page, "desk-selected")
+
+    keys(page, "Space")
+    expect(outcome).to_have_text("You have heard it all.")
+    keys(page, "g")
+    expect(page.locator("#unchecked")).to_have_count(0)
+    page.get_by_role("button", name="Sign as").click()
+    expect(page.locator("main")).to_contain_text("Test admin heard all of the patient’s part")

@@ -8,10 +8,15 @@ import sys
 import tempfile
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from ml.types import InputError
+from ml.options import ModelSet
+from ml.types import Analysis, InputError
 from webapp.cli import server_setup
 from webapp.cli.batch import cause
+
+if TYPE_CHECKING:
+    from ml.evaluation.whole_recordings import WholeRecording
 
 # What each benchmark imports from the `bench` extra.
 NEEDS = {
@@ -40,9 +45,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--speech",
         type=Path,
         metavar="FILE|DATA",
-        help="a recording, or a data folder with stuttering clips (default: the synthetic demo)",
+        help="a recording, or a data folder with stuttering clips (default: the synthetic demo); "
+        "for review, a folder of labelled recordings",
     )
     add("--only", choices=["wait", "counts"], help="one part of `live`")
+    add("--cache", type=Path, metavar="DIR", help="for review: as `hearken evaluate` takes it")
     add("--speaker", help="whose clips (default: whoever has most)")
     add("--rounds", type=int, choices=range(1, 10), default=1, metavar="N", help="take a median")
     add(
@@ -88,11 +95,30 @@ def _review(args: argparse.Namespace, scratch: Path) -> bool:
     chromium = shutil.which(args.chromium)
     if not chromium:
         raise SystemExit(f"hearken: {args.chromium} was not found. Give its path with --chromium.")
+    drafts = _labelled_drafts(args.speech, args.cache or scratch / "cache") if args.speech else []
     server_setup.start_django(argparse.Namespace(data_dir=scratch))
     from webapp.benchmarks.review.run import bench_review
 
     server_setup.settle_memory()
-    return bench_review(chromium)
+    return bench_review(chromium, drafts)
+
+
+def _labelled_drafts(folder: Path, cache: Path) -> list[tuple["WholeRecording", Analysis]]:
+    from tqdm import tqdm
+
+    from ml.evaluation.drafts import Drafter
+    from ml.evaluation.whole_recordings import labelled_recordings_in
+    from ml.models.downloads import ModelUnavailable
+    from ml.models.folder import find_models
+    from ml.training.cache import Cache
+    from ml.training.dataset import Dataset
+
+    try:
+        recordings = labelled_recordings_in(folder)
+        drafter = Drafter(find_models(ModelSet.FULL), Dataset(folder, Cache(cache), seed=0))
+        return [(each, drafter.whole(each.path)) for each in tqdm(recordings, "drafting")]
+    except (InputError, ModelUnavailable) as error:
+        raise SystemExit(f"hearken: {cause(error)}") from error
 
 
 def _live(args: argparse.Namespace, scratch: Path) -> bool:

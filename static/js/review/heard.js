@@ -22,7 +22,6 @@ export class Heard extends EventTarget {
     [this.#address, this.#player, this.#link] = [address, player, link];
     [this.#earlier, this.#unnoticedMs] = [heard, unnoticedMs];
     this.update();
-    link.addEventListener("news", () => this.update());
     player.addEventListener("pause", () => {
       this.update();
       this.save();

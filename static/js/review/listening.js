@@ -85,7 +85,7 @@ export class Listening {
   }
 
   #now() {
-    return { down_ms: this.#player.position, speed: this.#player.speed };
+    return { down_ms: this.#player.position, speed: this.#player.speed, sees_marks: true };
   }
 
   #send(press) {

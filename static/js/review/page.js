@@ -36,7 +36,10 @@ function replay() {
 }
 
 function draw() {
-  if (drawn !== desk.view) lines.draw((drawn = desk.view));
+  if (drawn !== desk.view) {
+    lines.draw((drawn = desk.view));
+    heard?.update();
+  }
   lines.select(desk.words, desk.event);
   show(desk, player);
   const announcement = subjectOf(desk).join(" ");

@@ -110,3 +110,14 @@ def test_a_mark_at_any_time_leaves_a_stutter_within_the_recording(down_ms, held_
     after = pressed(draft, {"down_ms": down_ms, "up_ms": down_ms + held_ms})
     assert stuttered(after) == 1
     assert 0 <= after.events[0].span.start_ms < after.events[0].span.end_ms <= draft.duration_ms
+
+
+@pytest.mark.parametrize(("presses_at_marks", "stutters"), [(True, 6), (False, 7)])
+def test_a_press_beside_a_mark_is_read_by_what_the_listener_did_at_earlier_marks(
+    presses_at_marks, stutters
+):
+    on = [9 * line + 4 for line in range(6)]
+    draft = heard(" | ".join([PLAIN] * 6), *(Event(Kind.BLOCK, word) for word in on))
+    earlier = [400 * word + 1000 for word in on[:-1]] * presses_at_marks
+    presses = [{"down_ms": ms, "sees_marks": True} for ms in [*earlier, 400 * on[-1] + 1300]]
+    assert stuttered(pressed(draft, *presses)) == stutters

@@ -3,14 +3,14 @@ from pathlib import Path
 from ml.audio.decode import decode
 from ml.demo import DEMO_RECORDING
 from ml.evaluation.clinician import in_the_room
-from ml.evaluation.whole_recordings import FOLDER, WholeRecording, labelled_recordings
+from ml.evaluation.whole_recordings import WholeRecording, labelled_recordings_in
 from ml.types import InputError
 from webapp.benchmarks.live.wait import LENGTH_MS, bench_wait
 
 
 def bench_live(speech: Path | None, only: str | None, rounds: int) -> bool:
     """`speech` is a recording, or a folder of labelled ones. Counts need the labels."""
-    labelled = _labelled(speech) if speech and speech.is_dir() else []
+    labelled = labelled_recordings_in(speech) if speech and speech.is_dir() else []
     if only == "counts" and not labelled:
         raise InputError("The counts need a folder of labelled recordings. Give it with --speech.")
     met = []
@@ -27,14 +27,6 @@ def bench_live(speech: Path | None, only: str | None, rounds: int) -> bool:
 
         met.append(bench_counts(labelled))
     return all(met)
-
-
-def _labelled(folder: Path) -> list[WholeRecording]:
-    data = folder.resolve().parent if folder.resolve().name == FOLDER else folder
-    found = labelled_recordings(data) if (data / FOLDER).is_dir() else []
-    if not found:
-        raise InputError(f"{folder} holds no labelled recordings.")
-    return found
 
 
 def _syllables_timed(recording: WholeRecording) -> int:

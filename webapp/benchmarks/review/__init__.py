@@ -1,1 +1,1 @@
-"""What `hearken bench review` runs: a made-up sample, reviewed in Chromium by a script."""
+"""What `hearken bench review` runs: the review desk, driven in Chromium."""

@@ -13,6 +13,7 @@ from django.core.files.base import ContentFile
 from ml.audio.decode import SAMPLE_RATE
 from ml.audio.playback import PEAK_MAX, PEAKS_PER_SECOND
 from ml.counting.voices import with_voices
+from ml.editing.transcript import Base
 from ml.reading.passages import PASSAGES
 from ml.text.lexicon import onset_fragment
 from ml.text.spoken import spoken_words
@@ -87,7 +88,7 @@ def make_sample(session: PatientSession, analysis: Analysis, *, reviewed_share: 
             file.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
             file.writeframes(bytes(2 * SAMPLE_RATE * seconds))
         drafts.store(claim, sample, analysis, playback, peaks)
-    edits: list[dict[str, object]] = [{"action": "choose_patient", "voice": 0}]
+    edits: list[dict[str, object]] = [{"action": "choose_patient", "voice": Base(analysis).patient}]
     for number in range(int(reviewed_share * len(analysis.events))):
         verdict = "accepted" if number % 3 else "rejected"
         edits.append({"action": "change_event", "event": f"e{number}", "verdict": verdict})

@@ -1,48 +1,47 @@
-"""The scripted clinician. Times are the browser's own, and end at a painted frame."""
+"""Times the desk. Times are the browser's own, and end at a painted frame."""
 
 from dataclasses import dataclass
 from typing import Any
 
-from playwright.sync_api import Page, expect
+from playwright.sync_api import Page
 
 from webapp.review import transcripts
 
 _PAINTED = """() => new Promise((done) =>
   requestAnimationFrame(() => setTimeout(() => done(performance.now()))))"""
-# Usable: the first event is selected in the transcript, and its edges are on the waveform.
+# Usable: the transcript and the waveform are drawn.
 _WATCH_OPENING = f"""window.usableAt = new Promise((done) => {{
   const look = () =>
-    document.querySelector(".letter.selected") && document.querySelector(".edge:not([hidden])")
+    document.querySelector(".letter") && document.querySelector(".edge[style]")
       ? done(({_PAINTED})()) : setTimeout(look, 5);
   look();
 }});"""
-_WATCH_EDIT = f"""() => {{
+_WATCH_EDIT = f"""(actsAt) => {{
   const changed = (id) => new Promise((done) =>
     new MutationObserver((_, watcher) => {{ watcher.disconnect(); done(({_PAINTED})()); }})
       .observe(document.getElementById(id), {{ childList: true, subtree: true }}));
   const pressed = new Promise((done) =>
-    addEventListener("keydown", (key) => done(key.timeStamp), {{ once: true, capture: true }}));
+    addEventListener(actsAt, (key) => done(key.timeStamp), {{ once: true, capture: true }}));
   window.editTimes = Promise.all([pressed, changed("transcript"), changed("totals")]);
 }}"""
-_PATIENCE_MS = 120_000
+# Plays from a little way into a line whose first five words have no mark.
+_PLAY_UNMARKED = """async () => {
+  const isPlain = (line) => [...line.querySelectorAll(".words > *")].slice(0, 5)
+    .filter((each) => each.matches("[data-word]")).length === 5;
+  const when = [...document.querySelectorAll(".line:not(.other)")].find(isPlain).firstChild;
+  const audio = document.querySelector("audio");
+  when.click();
+  audio.currentTime += 1.3;
+  await new Promise((done) => audio.addEventListener("seeked", done, { once: true }));
+  await new Promise((done) => setTimeout(done, 150));
+}"""
+PATIENCE_MS = 120_000
 
 
 @dataclass(frozen=True, slots=True)
 class EditTime:
     transcript_ms: float
     totals_ms: float
-
-
-def keys_to_review(page: Page, address: str) -> int:
-    """Hear the first event, then accept two in three and reject the rest, until none is left."""
-    page.goto(address)
-    page.keyboard.press("r")
-    keys = 1
-    while "to review" in page.inner_text("#progress"):
-        page.keyboard.press("a" if keys % 3 else "x")
-        keys += 1
-    expect(page.locator("#saved")).to_have_text("All saved", timeout=_PATIENCE_MS)
-    return keys
 
 
 def opening_times_ms(page: Page, address: str, runs: int) -> list[float]:
@@ -58,16 +57,30 @@ def opening_times_ms(page: Page, address: str, runs: int) -> list[float]:
 
 
 def edit_times(page: Page, runs: int) -> list[EditTime]:
-    """Of rejections, since each changes the transcript and the totals alike."""
+    """Of rejections of a selected mark, since each changes the transcript and the totals alike."""
     times = []
     for _ in range(runs):
-        page.evaluate(_WATCH_EDIT)
-        page.keyboard.press("x")
-        pressed, transcript, totals = _awaited(page, "editTimes")
-        times.append(EditTime(transcript - pressed, totals - pressed))
+        page.locator(".letter[data-verdict=open][data-class=stutter-like]").first.click()
+        times.append(_timed(page, "x", "keydown"))
     return times
 
 
+def mark_times(page: Page, runs: int) -> list[EditTime]:
+    """Of the mark key while the sound plays, after a word that has no mark near it."""
+    times = []
+    for _ in range(runs):
+        page.evaluate(_PLAY_UNMARKED)
+        times.append(_timed(page, "m", "keyup"))
+    return times
+
+
+def _timed(page: Page, key: str, acts_at: str) -> EditTime:
+    page.evaluate(_WATCH_EDIT, acts_at)
+    page.keyboard.press(key)
+    pressed, transcript, totals = _awaited(page, "editTimes")
+    return EditTime(transcript - pressed, totals - pressed)
+
+
 def _awaited(page: Page, promise: str) -> Any:
-    timeout = f"new Promise((_, fail) => setTimeout(fail, {_PATIENCE_MS}, 'The page stalled.'))"
+    timeout = f"new Promise((_, fail) => setTimeout(fail, {PATIENCE_MS}, 'The page stalled.'))"
     return page.evaluate(f"Promise.race([window.{promise}, {timeout}])")
