@@ -98,6 +98,7 @@ def test_an_upload_is_checked_in_one_listen_and_signed(server, page):
     wait_for_draft(page, MODELS_PATIENCE_SECONDS)
     follow(page, "Review")
     totals, outcome = page.locator("#totals"), page.locator("#outcome")
+    expect(totals).to_contain_text("syllables")
     drafted = re.search(r"(\d+) of \d+ syllables", totals.inner_text())[1]
     desk = json.loads(page.locator("#desk-data").text_content())
     stutters = [each for each in desk["news"]["readings"].values() if each[0] == "stutter-like"]

@@ -86,7 +86,7 @@ def test_a_clinician_goes_from_draft_to_signed_pdf_by_keyboard_alone(page, colle
     expect(letter(page, "e2")).to_have_text("S×3+ ✓")
     expect(page.locator("#announcer")).to_contain_text("“sand”")
     keys(page, "x a" + 4 * " ArrowLeft" + " v" + 4 * " ArrowRight")
-    expect(page.locator("#progress")).to_have_text("No mark is unchecked")
+    expect(page.locator("#progress")).to_have_text("No marks left to check")
     expect_totals(page, "3 of 212 syllables")
     keys(page, "ArrowRight 4 . > ArrowRight e")
     page.keyboard.type("after")

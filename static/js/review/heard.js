@@ -35,6 +35,11 @@ export class Heard extends EventTarget {
     return this.#played === this.#saved;
   }
 
+  /** Whether some of it had been heard before the page was opened. */
+  get wasBegun() {
+    return this.#earlier.length > 0;
+  }
+
   get passedOver() {
     return this.#link.news.passedOver;
   }

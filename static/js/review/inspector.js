@@ -108,6 +108,6 @@ function showFields({ event, word, view }) {
 
 export function showProgress(desk) {
   const left = desk.view.events.filter((event) => desk.isUnchecked(event)).length;
-  const text = left ? `${left} mark${left > 1 ? "s" : ""} to ${desk.heard ? "hear" : "check"}` : "No mark is unchecked";
+  const text = left ? `${left} mark${left > 1 ? "s" : ""} to ${desk.heard ? "hear" : "check"}` : "No marks left to check";
   if (byId("progress").textContent !== text) byId("progress").textContent = text;
 }

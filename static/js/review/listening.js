@@ -40,7 +40,7 @@ export class Listening {
     desk.link.addEventListener("state", () => this.#showTrouble());
     window.addEventListener("blur", () => this.release());
     this.#connectButton(byId("mark"));
-    if (heard.gaps.length && heard.heardMs) {
+    if (heard.gaps.length && heard.wasBegun) {
       player.seek(heard.gaps[0].start - RUN_UP_MS);
       this.#say("Press Play to go on from the first part that you have not heard.");
     }
@@ -89,6 +89,7 @@ export class Listening {
   }
 
   #send(press) {
+    if (!this.#player.played.length) return this.#say("Press Play first. The keys answer what you have just heard.");
     this.#say(press.action === "mark" ? "Marking…" : "Rejecting…");
     this.#waiting = { ...press, id: this.#desk.link.send(press) };
     this.#desk.deselect();
@@ -160,6 +161,6 @@ export class Listening {
     outcome.ariaLive = isQuiet ? "off" : "polite";
     if (outcome.textContent !== text) outcome.textContent = text;
     this.#placed = placed;
-    byId("open-placed").hidden = !placed;
+    byId("placed").hidden = !placed;
   }
 }

@@ -87,7 +87,7 @@ backToTranscript();
 
 if (player) {
   const showHeard = () => {
-    showUnheard(heard, player.duration, lines);
+    showUnheard(heard, player, lines);
     showProgress(desk);
   };
   heard.addEventListener("change", showHeard);
