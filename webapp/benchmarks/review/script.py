@@ -12,7 +12,7 @@ _PAINTED = """() => new Promise((done) =>
 # Usable: the transcript and the waveform are drawn.
 _WATCH_OPENING = f"""window.usableAt = new Promise((done) => {{
   const look = () =>
-    document.querySelector(".letter") && document.querySelector(".edge[style]")
+    document.querySelector(".letter") && document.querySelector(".edge.unset")
       ? done(({_PAINTED})()) : setTimeout(look, 5);
   look();
 }});"""
@@ -24,11 +24,9 @@ _WATCH_EDIT = f"""(actsAt) => {{
     addEventListener(actsAt, (key) => done(key.timeStamp), {{ once: true, capture: true }}));
   window.editTimes = Promise.all([pressed, changed("transcript"), changed("totals")]);
 }}"""
-# Plays from a little way into a line whose first five words have no mark.
+# Plays from a little way into the first of the patient's lines that has no mark.
 _PLAY_UNMARKED = """async () => {
-  const isPlain = (line) => [...line.querySelectorAll(".words > *")].slice(0, 5)
-    .filter((each) => each.matches("[data-word]")).length === 5;
-  const when = [...document.querySelectorAll(".line:not(.other)")].find(isPlain).firstChild;
+  const when = document.querySelector(".line:not(.other):not(:has(.letter)) .when");
   const audio = document.querySelector("audio");
   when.click();
   audio.currentTime += 1.3;
