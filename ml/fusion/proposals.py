@@ -10,7 +10,7 @@ from ml.acoustic.tracks import Track
 from ml.asr.recogniser import HeardWord
 from ml.fusion.candidate import Candidate
 from ml.fusion.evidence import Witness
-from ml.fusion.regions import attempt_starts, find_regions, frames_of, vowel_times
+from ml.fusion.regions import attempt_starts, cut_off_times, find_regions, frames_of, vowel_times
 from ml.tagging import Tagger
 from ml.tagging.events import find_events
 from ml.text.lexicon import FILLERS, onset_fragment, syllable_count, syllable_fragment
@@ -147,7 +147,9 @@ class _Finder:
         heard = [
             each.start_ms for each in self.words[index].attempts if each.start_ms < region.end_ms
         ]
-        starts = heard or starts
+        # But the word's own attempts lack those whose first sound it misheard.
+        if not len(heard) < len(starts) == len(cut_off_times(self.phones, region)):
+            starts = heard or starts
         whole_syllable = self.tracks[frames_of(region), Track.WHOLE_SYLLABLE].mean() > 0
         if whole_syllable and syllable_count(text) > 1:
             kind, fragment = Kind.PART_WORD_REPETITION, syllable_fragment(text)

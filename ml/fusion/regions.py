@@ -6,7 +6,7 @@ from scipy.signal import find_peaks
 
 from ml.acoustic.tracks import TRACK_FRAME_MS, Track
 from ml.asr.encoder import FRAME_MS
-from ml.asr.phones import SYMBOLS
+from ml.asr.phones import CUT_OFF, SYMBOLS
 from ml.text.lexicon import VOWELS
 from ml.types import Span
 
@@ -21,7 +21,7 @@ TOP_FRAMES = 5
 LOWEST_ATTEMPT = -1.5
 CLOSEST_ATTEMPTS_FRAMES = 3
 # The phone model is often unsure which vowel a lone word has, or that it has one.
-LOWEST_VOWEL = 0.2
+LOWEST_SPIKE = 0.2
 # Nobody repeats a whole word faster.
 CLOSEST_VOWELS_MS = 200
 
@@ -65,7 +65,16 @@ def attempt_starts(tracks: np.ndarray, span: Span) -> list[int]:
 
 def vowel_times(phones: np.ndarray, span: Span) -> list[int]:
     """When each syllable of the span was said, by the phone model's log probabilities."""
+    return _spikes(phones, span, sorted(VOWELS), CLOSEST_VOWELS_MS)
+
+
+def cut_off_times(phones: np.ndarray, span: Span) -> list[int]:
+    """When the phone model heard an attempt break off, whatever sound it took that for."""
+    return _spikes(phones, span, [CUT_OFF], CLOSEST_ATTEMPTS_FRAMES * TRACK_FRAME_MS)
+
+
+def _spikes(phones: np.ndarray, span: Span, names: list[str], closest_ms: int) -> list[int]:
     first, last = span.start_ms // FRAME_MS, span.end_ms // FRAME_MS
-    vowels = np.exp(phones[first:last, sorted(SYMBOLS[vowel] for vowel in VOWELS)]).sum(1)
-    peaks, _ = find_peaks(np.pad(vowels, 1), LOWEST_VOWEL, distance=CLOSEST_VOWELS_MS // FRAME_MS)
+    belief = np.exp(phones[first:last, [SYMBOLS[name] for name in names]]).sum(1)
+    peaks, _ = find_peaks(np.pad(belief, 1), LOWEST_SPIKE, distance=closest_ms // FRAME_MS)
     return [(first + int(peak) - 1) * FRAME_MS for peak in peaks]
