@@ -222,11 +222,12 @@ def _voice():
 
 
 @cache
-def synthetic_speech(text):
+def synthetic_speech(text, language="en"):
     """The same every time, with no silence at either end. Mark the test `models`."""
     from piper import SynthesisConfig
 
     voice = _voice()
+    voice.config.espeak_voice = language
     chunks = voice.synthesize(text, SynthesisConfig(noise_scale=0, noise_w_scale=0))
     sound = np.concatenate([chunk.audio_float_array for chunk in chunks])
     sound = 0.5 * signal.resample_poly(sound, SAMPLE_RATE, voice.config.sample_rate)

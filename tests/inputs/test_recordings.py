@@ -13,7 +13,7 @@ import pytest
 
 from ml.audio.decode import SAMPLE_RATE
 from ml.audio.windows import LONGEST_WINDOW_MS
-from ml.counting.message import FRAGMENT_REPETITIONS, REPETITIONS
+from ml.counting.message import FRAGMENT_REPETITIONS
 from ml.measures import measure
 from ml.text.lexicon import FILLERS
 from ml.types import Kind
@@ -27,7 +27,12 @@ pytestmark = pytest.mark.models
 SENTENCE = "Then we walked home."
 WORDS = ["then", "we", "walked", "home"]
 PLAYED = "the children played outside all day"
-NUMBERS = "last march third we paid twenty five pounds for sixty two"
+# Each with its syllables.
+NUMBERS = {
+    "dollars": ("on march third we paid twenty five dollars for sixty two stamps", 15),
+    "pounds": ("last march third we paid twenty five pounds for sixty two", 13),
+}
+SPANISH = "Buenos días. Ayer fuimos al mercado con mi hermana, y compramos muchas naranjas."
 # PyAV has no AMR encoder. This is `repeated_word()` after `sox in.wav -C 7 -t amr-nb out.amr`.
 AMR = Path(__file__).with_name("repeated-word.amr")
 
@@ -40,8 +45,12 @@ def many(said, times, rest, pause=0.15):
     return joined(*[say(f"{said},")] * times, say(rest), pause=pause)
 
 
-def times_to_outlast_a_window():
-    return (LONGEST_WINDOW_MS + 2000) // (1000 * len(say("so,")) // SAMPLE_RATE + 500)
+def times_to_outlast_a_window(word):
+    return (LONGEST_WINDOW_MS + 2000) // (1000 * len(say(f"{word},")) // SAMPLE_RATE + 500)
+
+
+def outlasting_a_window(word):
+    return many(word, times_to_outlast_a_window(word), SENTENCE, 0.5)
 
 
 def after_a_silence(seconds):
@@ -134,7 +143,8 @@ FILES = {
         lambda: joined(attempts_at("Baby"), say("Baby birds eat worms."), pause=0.12)
     ),
     "last-seven.wav": wav(lambda: joined(say("I can see"), attempts_at("Seven"), pause=0.12)),
-    "last-baby.wav": wav(lambda: joined(say("I can see"), attempts_at("Baby"), pause=0.12)),
+    "last-baby.wav": wav(lambda: joined(say("I can see a"), attempts_at("Baby"), pause=0.12)),
+    "quick-um-at-ends.wav": wav(lambda: joined(say("Um,"), say(SENTENCE), say("Um,"))),
     "um-at-ends.wav": wav(lambda: joined(say("Um."), say(SENTENCE), say("Um."), pause=0.3)),
     "uh-at-ends.wav": wav(lambda: joined(say("Uh."), say(SENTENCE), say("Uh."), pause=0.3)),
     "fillers-within.wav": wav(say, "I went to, um, the shop and, uh, bought milk."),
@@ -144,24 +154,50 @@ FILES = {
     "dropped-i.wav": wav(many, "I", 7, "I want to go home now."),
     "short-i.wav": wav(many, "I", 7, "go home.", 0.1),
     "short-the.wav": wav(many, "the", 12, "go home.", 0.1),
-    "across-windows.wav": wav(lambda: many("so", times_to_outlast_a_window(), SENTENCE, 0.5)),
-    "numbers.wav": wav(say, f"{NUMBERS}."),
+    "across-windows-so.wav": wav(outlasting_a_window, "so"),
+    "across-windows-then.wav": wav(outlasting_a_window, "then"),
+    **{f"{name}.wav": wav(say, f"{said}.") for name, (said, _) in NUMBERS.items()},
+    "spanish-voice.wav": wav(say, SPANISH, "es"),
 }
 if SHARED.is_dir():
     FILES["minute.wav"] = wav(lambda: a_minute_of_readings()[0])
 if shutil.which("espeak-ng"):
-    FILES["spanish.wav"] = espeak(
-        "es", "Buenos días. Ayer fuimos al mercado con mi hermana, y compramos muchas naranjas."
-    )
+    FILES["spanish.wav"] = espeak("es", SPANISH)
     FILES["english.wav"] = espeak(
         "en", "Good morning. Yesterday we went to the market with my sister, to buy oranges."
     )
 needs_espeak = pytest.mark.skipif("spanish.wav" not in FILES, reason="needs espeak-ng")
 
 
-def known_miss(reason):
-    """Not strict, since a result this near the edge differs from one processor to another."""
-    return pytest.mark.xfail(reason=reason, raises=AssertionError, strict=False)
+# The door through which each set of models is met.
+OPEN, FULL = "page", "command"
+# What the models get wrong today: the file, what goes wrong, and with which sets.
+KNOWN_MISSES = {
+    "first-baby.wav": ("the attempts are not heard", OPEN),
+    "quick-um-at-ends.wav": ('a lone "um" is written as "and"', FULL),
+    "uh-at-ends.wav": ('a lone "uh" is written as "and"', FULL),
+    "many-i.wav": ("the first copy is misheard", FULL),
+    "dropped-i.wav": ("one copy is lost", FULL),
+    "short-i.wav": ("with little else to go by, the word is misheard", OPEN, FULL),
+    "short-the.wav": ("the word is taken for attempts or fillers", OPEN, FULL),
+    "dollars.wav": ('"stamps" is misheard', OPEN, FULL),
+    "spanish-voice.wav": ("it is taken for English", OPEN, FULL),
+}
+
+
+@pytest.fixture
+def analyse(analyse, request):
+    """Expects a test to fail once it asks for a known miss."""
+
+    def through_the_door(name):
+        reason, *doors = KNOWN_MISSES.get(name, ("",))
+        if request.node.callspec.params["analyse"] in doors:
+            request.applymarker(
+                pytest.mark.xfail(reason=reason, raises=AssertionError, strict=True)
+            )
+        return analyse(name)
+
+    return through_the_door
 
 
 def texts(analysis):
@@ -214,36 +250,21 @@ def test_a_long_silence_between_sentences_has_no_words_and_no_block(analyse, sec
 @pytest.mark.parametrize("word", ["seven", "baby"])
 def test_a_stutter_as_the_very_first_sound_is_found_once(analyse, word):
     analysis = analyse(f"first-{word}.wav")
-    (event,) = analysis.events
-    assert event.kind in REPETITIONS
-    assert texts(analysis)[-4:] == [word, "birds", "eat", "worms"]
-    assert event.span.start_ms < 200
+    assert [(e.kind in FRAGMENT_REPETITIONS, e.units) for e in analysis.events] == [(True, 3)]
+    assert texts(analysis)[analysis.events[0].word :] == [word, "birds", "eat", "worms"]
+    assert measure(analysis).words == 4
+    assert analysis.events[0].span.start_ms < 200
 
 
-@pytest.mark.parametrize("word", ["seven", "baby"])
-def test_a_stutter_as_the_very_last_sound_is_found_once(analyse, word):
+@pytest.mark.parametrize(("word", "words"), [("seven", 3), ("baby", 4)])
+def test_a_stutter_as_the_very_last_sound_is_found_once(analyse, word, words):
     analysis = analyse(f"last-{word}.wav")
-    (event,) = analysis.events
-    assert event.kind in REPETITIONS
-    assert event.span.end_ms > analysis.duration_ms - 200
-
-
-@pytest.mark.parametrize(
-    "analyse",
-    ["command", pytest.param("page", marks=known_miss("the open models hear a repeated word"))],
-    indirect=True,
-)
-@pytest.mark.parametrize(("name", "words"), [("first-baby.wav", 4), ("last-baby.wav", 3)])
-def test_attempts_that_sound_like_a_small_word_are_fragments(analyse, name, words):
-    analysis = analyse(name)
-    (event,) = analysis.events
-    assert (event.kind in FRAGMENT_REPETITIONS, event.units) == (True, 3)
+    assert [(e.kind in FRAGMENT_REPETITIONS, e.units) for e in analysis.events] == [(True, 3)]
     assert measure(analysis).words == words
+    assert analysis.events[0].span.end_ms > analysis.duration_ms - 200
 
 
-@pytest.mark.parametrize(
-    "filler", ["um", pytest.param("uh", marks=known_miss('a lone "uh" may be written as "and"'))]
-)
+@pytest.mark.parametrize("filler", ["um", "quick-um", "uh"])
 def test_fillers_as_the_first_and_last_sounds_are_each_found_once(analyse, filler):
     analysis = analyse(f"{filler}-at-ends.wav")
     first, *middle, last = texts(analysis)
@@ -268,31 +289,30 @@ def test_what_is_said_many_times_is_written_as_many_times(analyse, said, times, 
     assert [(event.kind, event.units) for event in analysis.events] == [(kind, times)]
 
 
-@known_miss("a copy at the very start of the recording may be missed")
-def test_a_run_that_the_decoder_writes_once_is_counted_by_its_syllables(analyse):
-    analysis = analyse("many-i.wav")
-    assert texts(analysis) == ["i"] * 5 + ["want", "it"]
-    assert [(event.kind, event.units) for event in analysis.events] == [(Kind.WORD_REPETITION, 4)]
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("many-i", "i " * 5 + "want it"),
+        ("dropped-i", "i " * 8 + "want to go home now"),
+        ("short-i", "i " * 7 + "go home"),
+        ("short-the", "the " * 12 + "go home"),
+    ],
+    ids=lambda value: value[:9],
+)
+def test_a_very_short_word_said_many_times_is_written_as_many_times(analyse, name, said):
+    analysis, words = analyse(f"{name}.wav"), said.split()
+    assert texts(analysis) == words
+    units = words.count(words[0]) - 1
+    assert [(e.kind, e.units) for e in analysis.events] == [(Kind.WORD_REPETITION, units)]
 
 
-@pytest.mark.parametrize("analyse", ["command"], indirect=True)
-@pytest.mark.parametrize(("name", "units"), [("many-i.wav", 4), ("dropped-i.wav", 7)])
-def test_a_run_that_the_decoder_passes_over_is_counted_to_within_one(analyse, name, units):
-    (event,) = analyse(name).events
-    assert event.kind is Kind.WORD_REPETITION
-    assert event.units == pytest.approx(units, abs=1)
-
-
-@known_miss("with little else to go by, the decoder mishears or drops the word")
-@pytest.mark.parametrize(("said", "times"), [("i", 7), ("the", 12)])
-def test_a_very_short_word_said_many_times_is_written_as_many_times(analyse, said, times):
-    assert texts(analyse(f"short-{said}.wav")) == [said] * times + ["go", "home"]
-
-
-def test_a_repetition_across_a_windows_edge_is_one_event(analyse):
-    analysis, times = analyse("across-windows.wav"), times_to_outlast_a_window()
-    assert texts(analysis) == ["so"] * times + WORDS
-    assert [e.units for e in analysis.events if e.kind is Kind.WORD_REPETITION] == [times - 1]
+@pytest.mark.parametrize("word", ["so", "then"])
+def test_a_repetition_across_a_windows_edge_is_one_event(analyse, word):
+    analysis = analyse(f"across-windows-{word}.wav")
+    said = [word] * times_to_outlast_a_window(word) + WORDS
+    assert texts(analysis) == said
+    repetitions = [e.units for e in analysis.events if e.kind is Kind.WORD_REPETITION]
+    assert repetitions == [said.count(word) - 1]
 
 
 @needs_shared
@@ -303,12 +323,17 @@ def test_a_minute_of_continuous_speech_drops_no_sentence(analyse):
     assert outcome.wer < 0.12
 
 
-def test_numbers_dates_and_prices_are_timed_words(analyse):
-    analysis = analyse("numbers.wav")
-    assert texts(analysis) == NUMBERS.split()
+@pytest.mark.parametrize("name", NUMBERS)
+def test_numbers_dates_and_prices_are_timed_words(analyse, name):
+    analysis, (said, syllables) = analyse(f"{name}.wav"), NUMBERS[name]
+    assert texts(analysis) == said.split()
     starts = [word.span.start_ms for word in analysis.words]
     assert starts == sorted(set(starts))
-    assert (measure(analysis).words, measure(analysis).syllables) == (11, 13)
+    assert (measure(analysis).words, measure(analysis).syllables) == (len(said.split()), syllables)
+
+
+def test_another_language_in_an_english_voice_gets_a_warning(analyse):
+    assert "other_language" in codes(analyse("spanish-voice.wav"))
 
 
 @needs_espeak

@@ -2,14 +2,13 @@
 
 from pathlib import Path
 
-import numpy as np
 import pytest
 from django.core.files import File
 
 from ml.measures import measure
 from tests.clinic import make_sample, make_session
 from tests.jobs import run_waiting
-from tests.media import silence, synthetic_speech, write_media
+from tests.media import synthetic_speech, write_media
 from webapp.analysis.adding import add_sample
 from webapp.analysis.models import Job
 from webapp.recordings.models import Sample
@@ -48,12 +47,14 @@ def test_a_model_process_that_hangs_is_killed_and_the_job_fails_visibly(team, ru
 
 
 @pytest.mark.models
-def test_a_recording_that_comes_with_its_transcript_keeps_those_words(team, runner, tmp_path):
+@pytest.mark.parametrize("model_set", ["open", "full"])
+def test_a_recording_that_comes_with_its_transcript_keeps_those_words(
+    team, runner, tmp_path, model_set
+):
     """The transcript has "wont" where the voice says "want", which no recogniser would write."""
-    team.clinic.model_set = "full"
+    team.clinic.model_set = model_set
     team.clinic.save()
-    said = [silence(0.5), synthetic_speech("I want the big yellow ball"), silence(0.5)]
-    sound = write_media(tmp_path / "a.wav", np.concatenate(said))
+    sound = write_media(tmp_path / "a.wav", synthetic_speech("I want the big yellow ball"))
     sample = Sample(
         session=make_session(team),
         task="monologue",
