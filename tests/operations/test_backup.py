@@ -100,6 +100,7 @@ def test_a_server_moves_to_postgresql_and_s3_and_back_with_identical_results_and
     held = contents(source)
     for label in ("review.signoff", "triage.referral", "triage.familylink", "analysis.draft"):
         assert held[label], label
+    assert held["live.chunk"]
     assert not source.backup.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO)
 
     server.variables |= full_stack

@@ -193,8 +193,8 @@ async function open() {
   }
   show("idle");
   // The Back button or a reload must not switch the microphone on.
-  const wasPressed = performance.getEntriesByType("navigation")[0]?.type === "navigate";
-  if (wasPressed && "startsNow" in root.dataset) actions.start();
+  const isReturn = performance.getEntriesByType("navigation").some(({ type }) => type !== "navigate");
+  if (!isReturn && "startsNow" in root.dataset) actions.start();
 }
 
 listenForTaps(pad, take.taps, {
