@@ -11,7 +11,7 @@ from ml.text.lexicon import VOWELS
 from ml.types import Span
 
 # In log odds. A lower peak is never worth even a suggestion.
-LOWEST_PEAK = -4.0
+LOWEST_PEAK = -5.0
 # Two peaks are one event unless the score falls this far between them.
 PROMINENCE = 2.0
 # A region lasts while its score is above this, or within PROMINENCE / 2 of a low peak.

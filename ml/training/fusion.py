@@ -74,16 +74,14 @@ def trials_of(example: Example, hearing: Hearing, tagger: Tagger) -> list[Trial]
     ]
 
 
-def fit_fusion(
-    trials: Sequence[Trial], examples: Sequence[Example], start: Fusion | None = None
-) -> Fusion:
+def fit_fusion(trials: Sequence[Trial], examples: Sequence[Example]) -> Fusion:
     fluent_syllables = sum(
         syllable_count(word.text) for each in examples if _is_fluent(each) for word in each.words
     )
     fusion = {}
     for track in LABELLED_TRACKS:
         own = [trial for trial in trials if trial.track is track]
-        scale = start[track] if start else UNTRAINED
+        scale = UNTRAINED
         if sum(trial.is_true for trial in own) >= FEWEST_FOR_THRESHOLD:
             weights = _fit_weights([trial for trial in own if trial.candidates], scale.weights)
             scale = Scale(weights, _best_threshold(own, Scale(weights, 0), fluent_syllables))

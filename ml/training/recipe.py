@@ -14,7 +14,7 @@ from ml.acoustic.head import Head
 from ml.acoustic.hearing import hear
 from ml.asr.adapter import Adapter
 from ml.asr.phones import PhoneModel
-from ml.fusion.weighing import load_fusion, save_fusion
+from ml.fusion.weighing import save_fusion
 from ml.models.folder import ModelFolder, speaker_key
 from ml.models.layers import load_network, save_network
 from ml.training.adapter import train_adapter
@@ -62,15 +62,18 @@ class Recipe:
         if len({example.fold for example in self.examples}) < 2:
             raise InputError("Training needs recordings of at least two speakers.")
         self.out.path.mkdir(parents=True, exist_ok=True)
-        steps = {Part.HEADS: self._heads, Part.FUSION: self._fusion}
+        steps = {Part.HEADS: self._heads}
         if self.data.is_public:
             steps |= {
                 Part.ADAPTER: self._adapter,
                 Part.PHONES: self._phones,
                 Part.TAGGER: self._tagger,
+                Part.FUSION: self._fusion,
             }
         elif self.start:
-            for kept in (self.start.adapter, self.start.phones, *self.start.tagger_files):
+            # A fusion fitted to a few patients, with no fluent speech to check it, flags too much.
+            fusions = map(self.start.fusion, (*FOLDS, None))
+            for kept in (self.start.adapter, self.start.phones, *self.start.tagger_files, *fusions):
                 shutil.copyfile(kept, self.out.path / kept.name)
         for part in Part:
             if part in parts and part in steps:
@@ -131,12 +134,10 @@ class Recipe:
             tagger = self.data.tagger_without(fold, self.out, self.non_commercial)
             for example in tqdm([each for each in scored if each.fold == fold], f"fold {fold}"):
                 trials += trials_of(example, hear(example.samples, recogniser, [head]), tagger)
-        start = load_fusion(self.start.fusion()) if self.start and not self.data.is_public else None
         for held_out in (*FOLDS, None):
             fusion = fit_fusion(
                 [trial for trial in trials if trial.example.fold != held_out],
                 [example for example in scored if example.fold != held_out],
-                start,
             )
             save_fusion(fusion, self.out.fusion(held_out))
 
