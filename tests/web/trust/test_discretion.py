@@ -28,6 +28,12 @@ SECRETS = [b"secretname", b"secretword", b"secretfile"]
 # Every attempt to connect, by Python or by a native library, is noted and made to fail.
 STRACE = ["strace", "-f", "--seccomp-bpf", "-qq", "-e", "trace=connect,sendto,sendmsg,sendmmsg"]
 STRACE += ["-e", "inject=connect:error=ENETUNREACH", "-s", "0", "-o"]
+# Housekeeping may remove a delivered message before the test has read it.
+KEEP_MESSAGES = [
+    "CREATE TABLE sent (payload)",
+    "CREATE TRIGGER keep AFTER INSERT ON kombu_message "
+    "BEGIN INSERT INTO sent VALUES (NEW.payload); END",
+]
 CALLS_ITSELF = """
 import socket
 listener = socket.create_server(("127.0.0.1", 0))
@@ -48,6 +54,8 @@ def test_no_log_message_or_file_name_has_patient_data_and_erasure_leaves_no_byte
         return b"".join(path.read_bytes() for path in server.data.rglob("*") if path.is_file())
 
     visitor = Visitor(server.start())
+    for statement in KEEP_MESSAGES:
+        server.query(statement, file="broker.sqlite3")
     ((patient,),) = server.query("SELECT id FROM patients_patient")
     patient = UUID(patient)
     visitor.post(f"{server.url}/patients/{patient}/edit/", name="Secretname")
@@ -58,9 +66,10 @@ def test_no_log_message_or_file_name_has_patient_data_and_erasure_leaves_no_byte
     visitor.http.get(f"{server.url}/patients/?q=Secretname")
     assert visitor.http.get(f"{sample}report/?pdf&transcript=1").ok
 
-    messages = server.query("SELECT payload FROM kombu_message", file="broker.sqlite3")
+    messages = server.query("SELECT payload FROM sent", file="broker.sqlite3")
     bodies = [b64decode(json.loads(payload)["body"]) for (payload,) in messages]
-    assert bodies
+    ((job,),) = server.query("SELECT id FROM analysis_job")
+    assert str(UUID(job)).encode() in b"".join(bodies)
     names = " ".join(str(path) for path in server.data.rglob("*"))
     assert not secrets_in(b"".join(bodies) + f"{messages} {names}".encode())
     assert secrets_in(stored()) == SECRETS
