@@ -1,11 +1,12 @@
 """An edit while its steps are being worked out."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby
 from typing import Any
 
 from ml.editing.edits import Action, Edit
-from ml.editing.resolve import Resolved
+from ml.editing.resolve import Resolved, resolve
 from ml.editing.transcript import EditedTranscript
 from ml.types import Speaker
 
@@ -13,17 +14,23 @@ from ml.types import Speaker
 Line = tuple[tuple[str, str], ...]
 
 
-@dataclass(slots=True)
+@dataclass
 class Change:
     edit_id: str
     before: EditedTranscript
     # With the edit, and its steps so far.
     after: EditedTranscript
+    # False where `before` is the draft, and so what differs was not typed just now.
+    is_typing: bool = True
     steps: list[Edit] = field(default_factory=list)
     # For a word that retyping removed, the one that stands in its place.
     heirs: dict[str, str] = field(default_factory=dict)
     # The words that a typed comma or full stop follows.
     pauses: set[str] = field(default_factory=set)
+
+    @cached_property
+    def lines_before(self) -> list[Line]:
+        return lines_of(self.before, resolve(self.before))
 
     def take(self, action: Action, **fields: Any) -> None:
         self.steps.append({"action": action, **fields})

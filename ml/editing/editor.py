@@ -4,7 +4,7 @@ from hashlib import sha256
 
 from ml.editing.change import Change
 from ml.editing.edits import STEPS, Action, Edit, undone
-from ml.editing.following import follow_words
+from ml.editing.following import follow_words, read_again
 from ml.editing.retyping import retype
 from ml.editing.transcript import Base, EditedTranscript
 from ml.tagging import Tagger
@@ -47,24 +47,28 @@ class Editor:
         self._is_stale |= edit["action"] in STEPS
 
     def _retrace(self, edit: Edit) -> None:
-        """Steps rest on the words as they were, so a line that was edited since is read again."""
-        before = self.transcript.branch() if self._is_overtaken(edit["edit"]) else None
+        """Steps rest on the words as they were, so out of their order the lines are read again."""
         self._append(edit)
-        if before:
+        if utterances := self._unsettled_by(edit["edit"]):
             id_ = sha256(edit["id"].encode()).hexdigest()[:32]
-            change = Change(id_, before, self.transcript.branch())
-            follow_words(change, self._tagger)
+            draft = EditedTranscript(self._transcript.base, [])
+            change = Change(id_, draft, self.transcript.branch(), is_typing=False)
+            read_again(change, utterances, self._tagger)
             if change.steps:
                 action, steps = Action.FOLLOW, change.steps
                 self._append({"id": id_, "action": action, "edit": edit["edit"], "steps": steps})
 
-    def _is_overtaken(self, id_: str) -> bool:
+    def _unsettled_by(self, id_: str) -> set[int]:
+        """An edit's utterances, if a later edit to them stands or an earlier one was retraced."""
         at = next(at for at in reversed(range(len(self.log))) if self.log[at]["id"] == id_)
         if not _changes_words(self.log[at]):
-            return False
+            return set()
         own, skipped = self._utterances(self.log[at]), undone(self.log)
-        later = (edit for edit in self.log[at + 1 :] if "steps" in edit)
-        return any(own & self._utterances(edit) for edit in later if edit["id"] not in skipped)
+        retraced = {edit["edit"] for edit in self.log[at:] if edit["action"] in STEPS}
+        others = [edit for edit in self.log[:at] if edit["id"] in retraced]
+        others += (edit for edit in self.log[at + 1 :] if edit["id"] not in skipped)
+        is_out_of_order = any(own & self._utterances(edit) for edit in others if "steps" in edit)
+        return own if is_out_of_order else set()
 
     def _utterances(self, edit: Edit) -> set[int]:
         words = self._transcript.words

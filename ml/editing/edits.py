@@ -17,6 +17,8 @@ MAX_SYLLABLES = 30
 MAX_VOICES = 32
 # About a minute of speech.
 MAX_TYPED_CHARACTERS = 1000
+# Stands for a stuttered word that the transcript lacks, until someone types it.
+MISSED_WORD = "(word)"
 
 # Longer than any id that a draft's words and events get, so that the two never meet.
 _NEW_ID = re.compile(r"[0-9a-f]{16,32}")

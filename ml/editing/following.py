@@ -13,7 +13,7 @@ from typing import Any
 from ml.counting.message import FRAGMENT_REPETITIONS, REPETITIONS
 from ml.counting.voices import span_of
 from ml.editing.change import Change, Line, lines_of
-from ml.editing.edits import Action, Verdict
+from ml.editing.edits import MISSED_WORD, Action, Verdict
 from ml.editing.productions import ASIDES
 from ml.editing.resolve import EventOnIds, Resolved, is_models, resolve
 from ml.editing.transcript import Mark
@@ -23,21 +23,42 @@ from ml.types import Event, Kind, Span
 
 
 def follow_words(change: Change, tagger: Tagger) -> None:
-    then = lines_of(change.before, resolve(change.before))
+    then = change.lines_before
     _leave_deleted_words(change, then)
     resolved = resolve(change.after)
     now = lines_of(change.after, resolved)
     same = {line for line in set(then) & set(now) if change.pauses.isdisjoint(dict(line))}
     then, now = ([line for line in lines if line not in same] for lines in (then, now))
+    _bring_in_step(change, resolved, then, now, tagger)
 
+
+def read_again(change: Change, utterances: Collection[int], tagger: Tagger) -> None:
+    """Follow all that has been done to these utterances since the draft, which is `before`."""
+    resolved, words = resolve(change.after), change.after.words
+    then, now = (
+        [line for line in lines if words[line[0][0]].utterance in utterances]
+        for lines in (change.lines_before, lines_of(change.after, resolved))
+    )
+    _bring_in_step(change, resolved, then, now, tagger)
+
+
+def _bring_in_step(
+    change: Change, resolved: Resolved, then: list[Line], now: list[Line], tagger: Tagger
+) -> None:
     were_shown, shown = _read(then, (), tagger), _read(now, change.pauses, tagger)
     marks = _Marks(change, resolved, {id_ for line in (*then, *now) for id_, _ in line})
     # Those that are as they were go first, so that each keeps its own mark.
     for event in sorted(shown, key=lambda each: each not in were_shown):
         id_ = marks.claim(event)
-        if event not in were_shown:
+        if change.is_typing:
+            is_new = event not in were_shown
+        elif event in were_shown:
+            is_new = id_ is not None and _differs_from_draft(change, id_, event)
+        else:
+            is_new = not _is_on(change.after.marks.get(id_ or ""), event)
+        if is_new:
             _show(change, event, id_)
-    lost = [event for event in were_shown if event not in shown]
+    lost = [event for event in were_shown if not (change.is_typing and event in shown)]
     line_of = {id_: number for number, line in enumerate(now) for id_, _ in line}
     for id_ in marks.unclaimed:
         mark = change.after.marks.get(id_)
@@ -45,10 +66,29 @@ def follow_words(change: Change, tagger: Tagger) -> None:
             _keep_what_holds(change, id_, mark.drafted, lost, line_of)
 
 
+def _differs_from_draft(change: Change, id_: str, shown: EventOnIds) -> bool:
+    mark, drafted = change.after.marks.get(id_), change.before.marks.get(id_)
+    is_as_drafted = mark and drafted and (mark.first, mark.extra) == (drafted.first, drafted.extra)
+    return not (is_as_drafted or _is_on(mark, shown))
+
+
+def _is_on(mark: Mark | None, shown: EventOnIds) -> bool:
+    if mark is None or mark.drafted is None or _words_of(mark) != shown.word_ids:
+        return False
+    event = shown.event
+    return (mark.drafted.kind, mark.drafted.units, mark.extra) == (
+        event.kind,
+        event.units,
+        shown.extra,
+    )
+
+
 def _read(lines: Iterable[Line], pauses: Collection[str], tagger: Tagger) -> list[EventOnIds]:
     found = []
     for line in lines:
-        ids, texts = zip(*line, strict=True)
+        # Until it is typed, a missed word cannot be said to part two copies.
+        known = [word for word in line if word[1] != MISSED_WORD]
+        ids, texts = [id_ for id_, _ in known], [text for _, text in known]
         events = tagger.events(texts, {at for at, id_ in enumerate(ids) if id_ in pauses})
         found += [EventOnIds.of(replace(event, confidence=None), ids) for event in events]
     return found
@@ -75,7 +115,9 @@ class _Marks:
             is_decided = mark.verdict is not Verdict.SUGGESTED
             has_changes = mark.verdict is Verdict.ACCEPTED or bool(mark.changes)
             is_there = id_ not in self._gone
-            return is_there, mark.is_counted, is_decided, mark.drafted is not None, has_changes
+            is_exact = is_decided and self.unclaimed[id_] == shown.word_ids
+            is_drafted = mark.drafted is not None
+            return is_there, is_exact, mark.is_counted, is_decided, is_drafted, has_changes
 
         alike = (
             id_
@@ -104,7 +146,7 @@ def _show(change: Change, shown: EventOnIds, id_: str | None) -> None:
     if mark and mark.drafted is None:
         return  # An added event finds its own productions.
     # To type a stutter is to decide on it, over any earlier rejection.
-    if any(map(change.is_typed, shown.extra or shown.word_ids)):
+    if change.is_typing and any(map(change.is_typed, shown.extra or shown.word_ids)):
         verdict = Verdict.ACCEPTED
     else:
         verdict = mark.verdict if mark and mark.verdict is not Verdict.SUGGESTED else Verdict.OPEN
@@ -153,10 +195,11 @@ def _keep_what_holds(
         return words[token].is_fragment or not change.is_typed(token)
 
     extra = tuple(filter(holds, mark.extra))
-    was_shown = any(_stands_for(was, _words_of(was), each) for each in lost)
+    is_from_words = not change.is_typing and id_ not in change.before.marks
+    was_shown = is_from_words or any(_stands_for(was, _words_of(was), each) for each in lost)
     if was_shown and not any(is_models(words[token]) for token in extra):
         extra = ()
-    elif extra == was.extra or not mark.is_counted:
+    elif extra == mark.extra == was.extra or not mark.is_counted:
         return
     elif event.kind is Kind.PHRASE_REPETITION:
         extra = ()
@@ -166,7 +209,7 @@ def _keep_what_holds(
         change.take(Action.DROP_EVENT, event=id_)
         return
     fewer = len(was.extra) - len(extra) if event.kind in REPETITIONS else 0
-    event = replace(event, units=max(1, event.units - fewer))
+    event = replace(event, units=max(1, (was.drafted or event).units - fewer))
     _place(change, id_, EventOnIds(event, None if event.word is None else mark.first, extra), mark)
 
 

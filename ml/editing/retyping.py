@@ -8,9 +8,8 @@ from dataclasses import replace
 
 from rapidfuzz.distance import Indel
 
-from ml.editing.change import Change, lines_of
+from ml.editing.change import Change
 from ml.editing.edits import MAX_TYPED_CHARACTERS, Action, Edit
-from ml.editing.resolve import resolve
 from ml.formats.chat import is_chat
 from ml.formats.plain import Typed, read_words
 from ml.tagging import Tagger
@@ -25,13 +24,14 @@ _ANY_PAIR = 0.01
 
 def retype(change: Change, edit: Edit, tagger: Tagger) -> None:
     typed = _read(edit["typed"])
-    lines = lines_of(change.before, resolve(change.before))
+    lines = change.lines_before
     said = [word for line in lines for word in line]
     start, end = _bounds(change, edit, said)
     old = said[start:end]
     # Words beside a stretch are in the line of the word that they are beside.
     near = old or said[max(0, start - (edit.get("side") == "after")) :][:1]
-    around = [word for line in lines if not set(line).isdisjoint(near) for word in line]
+    own = set(near)
+    around = [word for line in lines if not own.isdisjoint(line) for word in line]
     _check_one_speaker(change, around)
     opening = start - said.index(around[0]) if around else 0
     texts, marked = _in_context(typed, around[:opening], around[opening + len(old) :], tagger)

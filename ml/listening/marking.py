@@ -5,7 +5,7 @@ from typing import Any
 
 from ml.counting.message import syllables_of
 from ml.counting.voices import needs_confirming
-from ml.editing.edits import Action, Edit, Verdict
+from ml.editing.edits import MISSED_WORD, Action, Edit, Verdict
 from ml.editing.resolve import Resolved
 from ml.editing.transcript import EditedTranscript
 from ml.listening.attempts import Attempt, attempts_in
@@ -14,8 +14,6 @@ from ml.listening.presses import SLOWEST_REACTION_MS, Press, likeliest
 from ml.text.lexicon import FILLERS
 from ml.types import InputError, Kind, Span, Speaker
 
-# Stands for a stuttered word that the transcript lacks, until someone types it.
-MISSED_WORD = "(word)"
 MISSED_WORD_MS = 300
 
 # The odds that a word was stuttered, as against a plain word of the patient's.

@@ -52,7 +52,8 @@ def compare(transcript: EditedTranscript, resolved: Resolved, log: list[Edit]) -
     for attempt in attempts_in(Span(0, resolved.analysis.duration_ms or 0), transcript, resolved):
         is_tapped, verdicts = tapped.intersection(attempt.stutters), _verdicts(transcript, attempt)
         if attempt.word.speaker is not Speaker.PATIENT:
-            if is_tapped and attempt.word_id not in transcript.assigned:
+            is_settled = attempt.word.left_out or attempt.word_id in transcript.assigned
+            if is_tapped and not is_settled:
                 found.other_voice.append(attempt)
         elif is_tapped:
             (found.both if is_tapped & drafted else found.taps_only).append(attempt)

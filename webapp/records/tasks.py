@@ -96,6 +96,8 @@ def split(
         if hindrance_to_splitting(sample) or review is None or review.draft_id != source.pk:
             raise InputError(CHANGED)
         _save_beside(rest, sample, draft, source)
+        for each in sample.listenings.all():
+            rest.listenings.create(by=each.by, spans=each.spans)
         if review.edit_count:
             redrafting.copy_review(review, draft)
         subject = f"{name_of(sample)}, at {clock(at_ms)}, into"

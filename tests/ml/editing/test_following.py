@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from ml.counting.voices import with_voices
+from ml.editing.edits import MISSED_WORD
 from ml.editing.resolve import resolve, tidied
 from ml.editing.signed import changed_events
 from ml.editing.transcript import Base, EditedTranscript
@@ -51,6 +52,7 @@ def shapes(analysis):
         ("I I I want", delete("w1", "w2"), "I want"),
         ("it is um top", retype("w2", "on"), "it is on top"),
         ("it is on top", retype("w2", "um"), "it is um top"),
+        ("p-people peo-people", delete("w1"), "p-peo-people"),
         ("I the I want", delete("w1"), "I I want"),
         ("it is it is big", retype("w3", "rains"), "it is it rains big"),
         ("a b-b-ball", retype("w1", "ball", "w3"), "a ball"),
@@ -111,12 +113,37 @@ def test_a_repeat_that_the_draft_passed_over_is_not_brought_in_by_an_edit_beside
     assert not after(heard("I I want it"), retype("w3", "that")).events
 
 
+def test_a_word_that_is_yet_to_be_typed_parts_no_repetition():
+    missed = edit("insert_word", word="w0", before=False, text=MISSED_WORD)
+    assert len(after(typed("I I go"), missed).events) == 1
+    assert not after(typed("I I go"), missed, retype(missed["id"], "said")).events
+
+
 def test_what_was_decided_goes_with_an_event_to_its_new_words():
     noted = edit("change_event", event="e0", judgement="voluntary", tension=True)
     (event,) = after(typed("I I I want"), noted, delete("w2")).events
     assert (event.word, event.units, event.judgement, event.tension) == (1, 1, "voluntary", True)
     assert not after(typed("I I I want"), reject("e0"), delete("w2")).events
     assert after(typed("I I want"), reject("e0"), retype("w0", "I I")).events[0].units == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "second", "expected"),
+    [
+        ("so I I I", retype("w2", "b-"), retype("w0", "ball", "w2"), "ball I"),
+        ("I I I go", delete("w0"), delete("w1"), "I I go"),
+        ("I um I go", retype("w1", "said"), delete("w0"), "um I go"),
+    ],
+)
+def test_an_undo_after_a_colleagues_edit_reads_the_line_again(text, first, second, expected):
+    undone = after(typed(text), first, second, edit("undo", edit=first["id"]))
+    assert shapes(undone) == shapes(typed(expected))
+
+
+def test_undoing_ones_own_edits_gives_back_the_draft_with_nothing_added():
+    draft, made = typed("well, I I I go"), [retype("w4", "g-go"), delete("w3"), retype("w1", "we")]
+    editor = editor_of(draft, *made, *(edit("undo", edit=each["id"]) for each in reversed(made)))
+    assert (resolve(editor.transcript).analysis, len(editor.log)) == (draft, 6)
 
 
 def test_a_log_from_before_events_followed_words_plays_as_it_did():

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from ml.counting.voices import with_voices
 from ml.reading.passages import PASSAGES
-from ml.types import Event, Kind
+from ml.types import Event, Kind, Span
 from tests.clinic import confirm_voice, make_draft, sign, token_of, with_token
 from tests.reports import pages_of
 from tests.review import edit, heard, reject
@@ -18,7 +18,7 @@ from webapp.analysis import drafts
 from webapp.jobs import lifecycle
 from webapp.privacy.erasure import erase
 from webapp.recordings.models import Sample
-from webapp.review import editing
+from webapp.review import editing, listening
 from webapp.review.reanalysis import analyse_again
 from webapp.review.result import result_of, totals_of
 from webapp.review.signing import review_in_hand
@@ -114,7 +114,9 @@ def test_a_page_left_open_overwrites_no_colleagues_correction(as_clinician, as_a
 def test_the_parts_share_out_every_syllable_and_keep_the_edits(as_clinician, sample):
     save(sample, reject("e2"), edit("retype", first="w5", last="w5", typed="p-p-park"))
     old_desk = reverse("review_edits", args=[sample.pk, sample.job.draft_id])
+    listening.record(sample, sample.added_by, [Span(0, 3000)])
     reading = split(as_clinician, sample)
+    assert listening.heard_by(reading, sample.added_by) == [Span(0, 3000)]
     assert counts(sample.session) == [("conversation", 2, 5), ("reading", 1, 10)]
     split(as_clinician, reading, 4800, task="monologue")
     three = [("conversation", 2, 5), ("monologue", 0, 5), ("reading", 1, 5)]
