@@ -27,7 +27,8 @@ from ml.options import EngineName, Options
 from ml.sounds.echo import without_echo
 from ml.sounds.noises import without_noises
 from ml.speakers import segmentation
-from ml.speakers.separation import find_voices
+from ml.speakers.patient import likeliest_patient
+from ml.speakers.separation import find_voices, word_levels_db
 from ml.tagging import Tagger
 from ml.text.spoken import spoken_words
 from ml.types import Analysis, Event, Notice, Progress, Span, Stage, Word
@@ -68,11 +69,11 @@ class Engine:
         samples: np.ndarray,
         passage: str | None = None,
         progress: Progress | None = None,
-        patient: int = 0,
+        patient: int | None = None,
         people: int | None = None,
     ) -> Analysis:
-        """`patient` numbers a voice, from 0 for the one that talks most; `people`, if it is known,
-        is how many speak."""
+        """`patient` numbers a voice, from 0 for the one that talks most, and is otherwise
+        guessed. `people`, if it is known, is how many speak."""
         expected = spoken_words(passage) if passage else None
         sound = without_echo(samples)
         hearing = without_noises(self.hear(sound, expected, progress), sound)
@@ -81,14 +82,16 @@ class Engine:
         candidates = propose(hearing, self.tagger) if hearing.speech else []
         heard = plain_words(hearing.words)
         likely, _ = select(heard, candidates, self.fusion)
-        heard = _voiced(sound, heard, [candidate.event for candidate in likely], people)
+        heard, guess = _voiced(sound, heard, [candidate.event for candidate in likely], people)
         analysis = replace(
             assemble(heard, candidates, self.fusion),
             duration_ms=len(samples) // SAMPLES_PER_MS,
             warnings=_warnings(samples, hearing) + (() if sound is samples else (ECHO,)),
             models=self._versions(),
         )
-        return with_voices(analysis, _voices_of(analysis.words), patient)
+        return with_voices(
+            analysis, _voices_of(analysis.words), guess if patient is None else patient
+        )
 
     def _versions(self) -> dict[str, str]:
         encoder = pinned_name(REPOSITORY)
@@ -115,14 +118,16 @@ def load_engine(options: Options, tagger: Tagger, progress: Progress) -> Engine:
 
 def _voiced(
     samples: np.ndarray, heard: Sequence[Word], events: Sequence[Event], people: int | None
-) -> list[Word]:
+) -> tuple[list[Word], int]:
+    """The words with their voices, and the voice that seems to be the patient's."""
     spans = [word.span for word in heard if word.span]
     # Not repeated words, which people who do not stutter say too.
     telling = (event for event in events if event.kind in FRAGMENT_REPETITIONS | DYSRHYTHMIC)
     stuttered = [event.word for event in telling if event.word is not None]
     together = _one_voice_ranges(events, spans)
     voices = find_voices(samples, spans, together, people=people, stuttered=stuttered)
-    return [replace(word, voice=voice) for word, voice in zip(heard, voices, strict=True)]
+    voiced = [replace(word, voice=voice) for word, voice in zip(heard, voices, strict=True)]
+    return voiced, likeliest_patient(voices, stuttered, word_levels_db(samples, spans))
 
 
 def _voices_of(words: Sequence[Word]) -> list[int]:

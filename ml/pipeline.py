@@ -119,6 +119,6 @@ class Analyser:
         return self.models.version()
 
 
-def _voice_number(patient: str | None) -> int:
+def _voice_number(patient: str | None) -> int | None:
     """From 0. A name or a CHAT code is meant for transcripts, and leaves the usual choice."""
-    return int(patient) - 1 if patient and patient.isdecimal() else 0
+    return int(patient) - 1 if patient and patient.isdecimal() else None

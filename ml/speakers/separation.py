@@ -64,7 +64,7 @@ def find_voices(
         people=people,
         stuttered=stuttered,
         local=local_speakers(samples, spans),
-        levels_db=_levels_db(samples, spans),
+        levels_db=word_levels_db(samples, spans),
     )
 
 
@@ -105,8 +105,8 @@ def separate(
     return np.argsort(most_words_first)[voices].tolist()
 
 
-def _levels_db(samples: np.ndarray, spans: Sequence[Span]) -> np.ndarray:
-    """Each word's loudest moment."""
+def word_levels_db(samples: np.ndarray, spans: Sequence[Span]) -> np.ndarray:
+    """Of each word's loudest moment."""
     peaks = [frame_levels(cut(samples, span)).max(initial=1e-6) for span in spans]
     return 20 * np.log10(peaks)
 

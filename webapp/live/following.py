@@ -24,7 +24,7 @@ AFTER_FAILURE = timedelta(seconds=30)
 
 @dataclass(frozen=True, slots=True)
 class CountSoFar:
-    """Of the voice that talks most, in the first `drafted_ms`."""
+    """Of the voice taken as the patient, in the first `drafted_ms`."""
 
     drafted_ms: int
     syllables: int

@@ -60,7 +60,7 @@ function showCount() {
   ].filter(Boolean);
   const taps = `Taps: ${take.taps.length}.`;
   figures.textContent = found.length
-    ? `Provisional, for the voice that talks most, up to ${new Stopwatch(count.drafted_ms)}: ${found.join(", and ")}. ${taps}`
+    ? `Provisional, for the voice taken as the patient, up to ${new Stopwatch(count.drafted_ms)}: ${found.join(", and ")}. ${taps}`
     : `%SS is not measured yet. ${taps}`;
 }
 
