@@ -55,9 +55,14 @@ def _delay(sound: np.ndarray) -> int | None:
     peak = int(np.abs(mean[: LATEST - SOONEST]).argmax())
     usual = np.quantile(np.sign(mean[peak]) * cepstra[peak], 0.25)
     is_clear = usual > max(FAINTEST, LEAST_DEVIATIONS * mean.std())
-    # A run of copies peaks again at twice the delay, where a single copy dips.
-    is_single = mean[2 * peak + SOONEST] < usual / 4
-    return SOONEST + peak if is_clear and is_single else None
+    return SOONEST + peak if is_clear and not _is_a_run(sound, SOONEST + peak) else None
+
+
+def _is_a_run(sound: np.ndarray, delay: int) -> bool:
+    """What is said again and again matches itself at twice the delay too. An echo does not."""
+    edges = np.diff(sound)
+    once, twice = (abs(edges[lag:] @ edges[:-lag]) for lag in (delay, 2 * delay))
+    return twice > once / 3
 
 
 def _inverse_filter(sound: np.ndarray, delay: int) -> np.ndarray:

@@ -38,6 +38,15 @@ def test_a_sound_that_is_really_said_again_is_no_echo(copies):
     assert without_echo(said) is said
 
 
+@needs_shared
+@pytest.mark.parametrize("phrase_ms", [200, 450, 700])
+def test_a_recording_that_is_nearly_all_one_phrase_is_no_echo(phrase_ms):
+    speech, _ = media.fluent_speech(0)
+    phrase = speech[16_000:][: phrase_ms * SAMPLES_PER_MS]
+    said = media.joined(*[phrase] * (4500 // phrase_ms), speech[32_000:44_000])
+    assert without_echo(said) is said
+
+
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     "sound",
