@@ -106,6 +106,9 @@ class _Marks:
             words = _words_of(mark)
             if mark.drafted is None and id_ in events and mark.first in among:
                 words |= EventOnIds.of(events[id_], resolved.word_ids).word_ids
+            if not change.is_typing and id_ in change.before.marks:
+                # Its own words may be back, since a step moved it off them.
+                words |= _words_of(change.before.marks[id_])
             if words & among and (mark.drafted or mark.is_counted):
                 self.unclaimed[id_] = words
 
@@ -247,7 +250,7 @@ def _is_last_copy(change: Change, word: str) -> bool:
 
 def _surviving_copies(lines: list[Line], deleted: set[str]) -> dict[str, str]:
     """For each deleted copy of a repeated word, the last copy that is left."""
-    heirs = {}
+    heirs: dict[str, str] = {}
     for line in lines if deleted else ():
         if deleted.isdisjoint(dict(line)):
             continue

@@ -25,7 +25,7 @@ def speakers_in(text: str) -> list[NamedSpeaker]:
     """In the order in which they first speak."""
     text = normalised(text)
     is_chat = chat.is_chat(text)
-    said = defaultdict(list)
+    said: dict[str, list[str]] = defaultdict(list)
     for line in chat.turns(text) if is_chat else plain.turns(text):
         if line.speaker:
             said[line.speaker] += re.sub("\x15.*?\x15", "", line.text).split()
