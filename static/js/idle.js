@@ -61,12 +61,14 @@ function lock() {
   dialog.addEventListener("close", () => dialog?.showModal());
   dialog.addEventListener("submit", unlock);
   document.body.append(dialog);
+  document.body.classList.add("locked");
   dialog.showModal();
 }
 
 function uncover() {
   const cover = dialog;
   dialog = undefined;
+  document.body.classList.remove("locked");
   touchedAt = Date.now();
   cover.classList.remove("lock");
   cover.close();

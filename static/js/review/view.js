@@ -21,7 +21,7 @@ export class View {
     }
     this.events = [...transcript.marks.values()]
       .filter((mark) => !(mark.isUndone && mark.verdict === "rejected"))
-      .filter((mark) => withSuggestions || mark.verdict !== "suggested")
+      .filter((mark) => mark.verdict !== "suggested" || (withSuggestions && mark.kind !== "interjection"))
       .filter(({ first }) => !transcript.words.get(first).isDeleted)
       .filter(({ first }) => this.roleOf(transcript.words.get(first)) === "patient")
       .map((mark) => this.#event(mark, news.readings[mark.id], kinds))
