@@ -99,9 +99,9 @@ export function keysFor(desk, stage, kinds) {
     return () => listening.release();
   }
 
-  /** It plays straight on, even from the middle of an event that was being replayed. */
+  /** It stops a loop. From any other replay it plays straight on, as its button says. */
   function playOrPause() {
-    if (player.isPlaying) player.pause();
+    if (player.isListening || (player.isPlaying && player.loops)) player.pause();
     else player.playFrom(player.hasEnded ? 0 : player.position);
   }
 
