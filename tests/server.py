@@ -14,7 +14,7 @@ import psutil
 import psycopg
 import requests
 
-from webapp.benchmarks.pages.postgres import free_port
+from webapp.benchmarks.server import free_port
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 ADMIN = {"name": "Test Admin", "email": "admin@clinic.example", "password": "quiet harbour lantern"}

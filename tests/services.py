@@ -10,7 +10,7 @@ import redis
 from moto.server import ThreadedMotoServer
 
 from tests.server import wait_until
-from webapp.benchmarks.pages.postgres import free_port
+from webapp.benchmarks.server import free_port
 
 
 class Redis:

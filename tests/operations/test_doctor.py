@@ -1,7 +1,7 @@
 import pytest
 
 from tests.server import MODELS_PATIENCE_SECONDS, Visitor, wait_until
-from webapp.benchmarks.pages.postgres import free_port
+from webapp.benchmarks.server import free_port
 
 
 def findings(server, *arguments):

@@ -8,7 +8,7 @@ import pytest
 import requests
 
 from tests.server import ADMIN, CHECKOUT, wait_until
-from webapp.benchmarks.pages.postgres import free_port
+from webapp.benchmarks.server import free_port
 
 CERTIFY = (
     "openssl req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=localhost"

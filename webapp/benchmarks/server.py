@@ -1,12 +1,16 @@
 """`hearken serve` on the benchmark's data folder."""
 
 import os
+import socket
 import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from webapp.benchmarks.pages.postgres import free_port
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
 
 
 @contextmanager

@@ -3,7 +3,6 @@
 import os
 import secrets
 import shutil
-import socket
 import subprocess
 import tempfile
 from pathlib import Path
@@ -12,6 +11,8 @@ from uuid import uuid4
 
 import psycopg
 
+from webapp.benchmarks.server import free_port
+
 USER = "hearken"
 # PostgreSQL will not run as root.
 UNPRIVILEGED = "nobody"
@@ -19,11 +20,6 @@ UNPRIVILEGED = "nobody"
 
 class NotInstalled(Exception):
     pass
-
-
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 class Postgres:
