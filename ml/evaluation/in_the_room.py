@@ -10,7 +10,13 @@ from ml.audio.decode import SAMPLE_RATE
 from ml.editing.edits import Edit
 from ml.editing.resolve import resolve
 from ml.editing.transcript import Base, EditedTranscript
-from ml.evaluation.clinician import CountScore, Habit, in_the_room, score_counts
+from ml.evaluation.clinician import (
+    CountScore,
+    Habit,
+    in_the_room,
+    score_counts,
+    with_patient_chosen,
+)
 from ml.evaluation.whole_recordings import WholeRecording
 from ml.listening import taps
 from ml.pipeline import Analyser
@@ -44,11 +50,12 @@ def tap_scores(drafts: Drafts, habit: Habit, seed: int = 0) -> tuple[CountScore,
 def _counts(
     recording: WholeRecording, draft: Analysis, habit: Habit, seed: int
 ) -> tuple[Analysis, Analysis]:
-    """In the page's order: the taps are placed, and then the guess at the patient is confirmed."""
+    """In the page's order: the taps are placed, and then the patient's voice is chosen."""
     base, presses = Base(draft), [stroke.press for stroke in in_the_room(recording, seed, habit)]
-    confirmation = {"id": "0" * 20, "action": "choose_patient", "voice": base.patient}
+    patient = Base(with_patient_chosen(recording, draft)).patient
+    confirmation = {"id": "0" * 20, "action": "choose_patient", "voice": patient}
     log: list[Edit] = [*taps.edits_for_taps(draft, presses), confirmation]
     transcript = EditedTranscript(base, log)
     resolved = resolve(transcript)
-    log += taps.edits_to_follow_taps(taps.compare(transcript, resolved, log), base.patient)
+    log += taps.edits_to_follow_taps(taps.compare(transcript, resolved, log), patient)
     return resolved.analysis, resolve(EditedTranscript(base, log)).analysis

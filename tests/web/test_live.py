@@ -276,3 +276,13 @@ def test_counting_only_the_taps_from_a_stale_page_changes_nothing(team, tapped, 
     form.send()
     assert stuttered_words(tapped) == [10, 38]
     assert tapping.CHANGED in as_clinician.get(tapped.get_absolute_url()).text
+
+
+def test_taps_in_the_other_part_of_a_split_recording_add_nothing(recorder):
+    recorder.stop(taps="3900-3980 12600-12680")
+    Sample.objects.update(part_end_ms=6000, people=1)
+    sample, claim = Sample.objects.get(), lifecycle.claim_next(Queue.RECORDING, "test")
+    drafts.store(claim, sample, speech(40), first_edits=tapping.place_taps)
+    analysis = result_of(Sample.objects.get()).analysis
+    assert len(analysis.events) == 1
+    assert all(word.left_out for word in analysis.words[20:])

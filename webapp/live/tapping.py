@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from django.db import transaction
 
+from ml.audio.container import MAX_SECONDS
 from ml.listening import taps
 from ml.listening.presses import Press
 from ml.listening.taps import TapComparison
@@ -30,7 +31,11 @@ def place_taps(draft: Draft) -> Callable[[], None]:
     recording = tapped_recording(draft.sample)
     if recording is None:
         return lambda: None
-    edits = taps.edits_for_taps(draft.analysis, [Press(*tap) for tap in sorted(recording.taps)])
+    # A recording that has been split into tasks keeps all its taps.
+    part = Span(draft.sample.part_start_ms, draft.sample.part_end_ms or MAX_SECONDS * 1000)
+    presses = (Press(*tap) for tap in sorted(recording.taps))
+    own = [each for each in presses if part.start_ms <= each.heard.end_ms <= part.end_ms]
+    edits = taps.edits_for_taps(draft.analysis, own)
 
     def save() -> None:
         review = editing.shared_review(draft.sample, draft.pk)
