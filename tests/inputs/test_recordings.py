@@ -1,6 +1,6 @@
 """What users record, through the upload page and the command line with the real models.
 
-The speech is synthetic, but for the minute of reading.
+The speech is synthetic, but for the minute of reading and the schoolboy.
 """
 
 import shutil
@@ -11,21 +11,22 @@ import jiwer
 import numpy as np
 import pytest
 
-from ml.audio.decode import SAMPLE_RATE
-from ml.audio.windows import LONGEST_WINDOW_MS
+from ml.audio.decode import SAMPLE_RATE, decode
+from ml.audio.windows import LONGEST_WINDOW_MS, cut, frame_levels
 from ml.counting.message import FRAGMENT_REPETITIONS
 from ml.measures import measure
 from ml.text.lexicon import FILLERS
-from ml.types import Kind
+from ml.types import Kind, Span
 from tests import media
 from tests.media import attempts_at, joined
 from tests.media import synthetic_speech as say
-from tests.shared import SHARED, needs_shared
+from tests.shared import DATA, SHARED, needs_shared
 
 pytestmark = pytest.mark.models
 
 SENTENCE = "Then we walked home."
 WORDS = ["then", "we", "walked", "home"]
+SAW = "we saw a very big dog on our way home"
 PLAYED = "the children played outside all day"
 # Each with its syllables.
 NUMBERS = {
@@ -33,6 +34,7 @@ NUMBERS = {
     "pounds": ("last march third we paid twenty five pounds for sixty two", 13),
 }
 SPANISH = "Buenos días. Ayer fuimos al mercado con mi hermana, y compramos muchas naranjas."
+SCHOOLBOY = DATA / "whole-recordings" / "audio" / "M_0078_16y5m_1.mp3"
 # PyAV has no AMR encoder. This is `repeated_word()` after `sox in.wav -C 7 -t amr-nb out.amr`.
 AMR = Path(__file__).with_name("repeated-word.amr")
 
@@ -56,6 +58,14 @@ def outlasting_a_window(word):
 def after_a_silence(seconds):
     speech = joined(say("It began to rain."), say(SENTENCE), pause=seconds)
     return speech + media.hiss(len(speech) / SAMPLE_RATE, 0.001)
+
+
+def with_a_silent_block(seconds):
+    """At the quietest moment near the middle of the sentence, which is just before a word."""
+    speech, third = say(f"{SAW}."), len(say(f"{SAW}.")) // 3
+    at = third + int(frame_levels(speech[third:-third], 10).argmin()) * SAMPLE_RATE // 100
+    stuck = joined(speech[:at], speech[at:], pause=seconds)
+    return stuck + media.hiss(seconds + 5, 0.001)[: len(stuck)]
 
 
 def a_minute_of_readings():
@@ -136,6 +146,8 @@ FILES = {
     **CUT_OFF,
     "silence-3.wav": wav(after_a_silence, 3),
     "silence-12.wav": wav(after_a_silence, 12),
+    "block-4.wav": wav(with_a_silent_block, 4),
+    "block-12.wav": wav(with_a_silent_block, 12),
     "first-seven.wav": wav(
         lambda: joined(attempts_at("Seven"), say("Seven birds eat worms."), pause=0.12)
     ),
@@ -161,6 +173,7 @@ FILES = {
 }
 if SHARED.is_dir():
     FILES["minute.wav"] = wav(lambda: a_minute_of_readings()[0])
+    FILES["start-of-term.wav"] = wav(lambda: cut(decode(SCHOOLBOY).samples, Span(38_480, 51_720)))
 if shutil.which("espeak-ng"):
     FILES["spanish.wav"] = espeak("es", SPANISH)
     FILES["english.wav"] = espeak(
@@ -180,6 +193,7 @@ KNOWN_MISSES = {
     "dropped-i.wav": ("one copy is lost", FULL),
     "short-i.wav": ("with little else to go by, the word is misheard", OPEN, FULL),
     "short-the.wav": ("the word is taken for attempts or fillers", OPEN, FULL),
+    "across-windows-then.wav": ('alone in its window, "then" is written as "when"', OPEN),
     "dollars.wav": ('"stamps" is misheard', OPEN, FULL),
     "spanish-voice.wav": ("it is taken for English", OPEN, FULL),
 }
@@ -245,6 +259,13 @@ def test_a_long_silence_between_sentences_has_no_words_and_no_block(analyse, sec
     assert (texts(analysis), analysis.events) == (["it", "began", "to", "rain", *WORDS], ())
     gap_ms = analysis.words[4].span.start_ms - analysis.words[3].span.end_ms
     assert gap_ms == pytest.approx(1000 * seconds, abs=300)
+
+
+@pytest.mark.parametrize("seconds", [4, 12])
+def test_a_long_silence_within_a_phrase_is_one_block_of_that_length(analyse, seconds):
+    analysis = analyse(f"block-{seconds}.wav")
+    assert [(e.kind, e.word) for e in analysis.events] == [(Kind.BLOCK, SAW.split().index("dog"))]
+    assert measure(analysis).longest_three_ms == pytest.approx(1000 * seconds, abs=600)
 
 
 @pytest.mark.parametrize("word", ["seven", "baby"])
@@ -321,6 +342,11 @@ def test_a_minute_of_continuous_speech_drops_no_sentence(analyse):
     missed = [c.ref_end_idx - c.ref_start_idx for c in outcome.alignments[0] if c.type == "delete"]
     assert max(missed, default=0) <= 2
     assert outcome.wer < 0.12
+
+
+@needs_shared
+def test_the_subject_of_the_training_podcasts_is_not_heard_in_other_words(analyse):
+    assert {"start", "stutter"} & set(texts(analyse("start-of-term.wav"))) == {"start"}
 
 
 @pytest.mark.parametrize("name", NUMBERS)
