@@ -1,8 +1,10 @@
 """From words and made-up head scores to one stuttered syllable with its whole length."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from ml.acoustic.tracks import Track
+from ml.acoustic.tracks import LABELLED_TRACKS, Track
 from ml.counting.message import intended_words
 from ml.formats.chat import read_chat
 from ml.formats.chat_writer import write_chat
@@ -111,3 +113,28 @@ def test_a_first_try_is_not_counted_though_it_sounds_fluent(said, meant, kind):
 
 def test_one_voice_does_not_revise_the_words_of_another():
     assert not draft(spoken("i was i went"), voices=(1, 1, 0, 0)).events
+
+
+SAID = st.tuples(
+    st.sampled_from(["um", "i", "want", "the", "six", "sixty", "lee", "liam", "he", "she"]),
+    st.sampled_from([0, 200, 900, 3000]),
+    st.sets(st.sampled_from(LABELLED_TRACKS), max_size=2),
+)
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.lists(SAID, min_size=1, max_size=10))
+def test_whatever_is_heard_the_draft_holds_together_and_its_export_counts_the_same(said):
+    words, rises, now_ms = [], [], 0
+    for text, pause_ms, tracks in said:
+        rises += [(track, now_ms, now_ms + min(pause_ms, 600) + 200, 3) for track in tracks]
+        words.append((text, now_ms + pause_ms, now_ms := now_ms + pause_ms + 400))
+
+    analysis = draft(words, *rises)
+
+    set_aside = {index for event in analysis.events for index in event.extra}
+    assert {at for at, word in enumerate(analysis.words) if word.is_fragment} <= set_aside
+    placed = [(event.kind, event.word) for event in analysis.events if event.word is not None]
+    assert len(placed) == len(set(placed))
+    drafted, exported = measure(analysis), measure(read_chat(write_chat(analysis)))
+    assert (exported.syllables, exported.percent_ss) == (drafted.syllables, drafted.percent_ss)
