@@ -62,7 +62,7 @@ def _is_a_run(sound: np.ndarray, delay: int) -> bool:
     """What is said again and again matches itself at twice the delay too. An echo does not."""
     edges = np.diff(sound)
     once, twice = (abs(edges[lag:] @ edges[:-lag]) for lag in (delay, 2 * delay))
-    return twice > once / 3
+    return bool(twice > once / 3)
 
 
 def _inverse_filter(sound: np.ndarray, delay: int) -> np.ndarray:
