@@ -68,13 +68,16 @@ class MiscueKind(StrEnum):
 
 
 class Stage(StrEnum):
-    """Where an analysis stands, in the order that the stages run."""
+    """Where an analysis or a training stands, in the order that the stages run."""
 
     DOWNLOADING = "downloading"
     LOADING = "loading"
     DECODING = "decoding"
     TRANSCRIBING = "transcribing"
     TAGGING = "tagging"
+    ENCODING = "encoding"
+    LEARNING = "learning"
+    SCORING = "scoring"
 
 
 # Called with the stage and the share of it that is done, from 0 to 1.

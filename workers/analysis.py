@@ -5,13 +5,13 @@ from pathlib import Path
 from ml.audio.playback import PLAYBACK_SUFFIX
 from ml.types import InputError
 from webapp.analysis import drafts
-from webapp.analysis.options import options_for
 from webapp.analysis.video import video_type
 from webapp.core.files import local_path
 from webapp.jobs.lifecycle import Claim
 from webapp.live.tapping import place_taps
 from webapp.recordings.models import Sample
 from workers.analysis_request import Analyse
+from workers.clinic_models import options_in_use
 from workers.messages import Run
 from workers.scratch import kept_passes
 
@@ -25,7 +25,7 @@ def attempt(claim: Claim, scratch: Path, run: Run) -> None:
     playback = scratch / f"playback{PLAYBACK_SUFFIX}" if sample.is_recording else None
     with local_path(sample.original, scratch) as path:
         request = Analyse(
-            options=options_for(sample.session.patient.clinic),
+            options=options_in_use(sample.session.patient.clinic),
             path=path,
             passage=sample.passage_text or None,
             patient=sample.patient_code or None,

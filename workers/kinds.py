@@ -8,7 +8,8 @@ from webapp.jobs.lifecycle import Claim
 from webapp.jobs.models import BaseJob
 from webapp.learners.models import GradingJob
 from webapp.live.models import LiveJob
-from workers import analysis, grading, live
+from webapp.training.models import TrainingJob
+from workers import analysis, grading, live, training
 from workers.messages import Run
 
 # Each gets the claim, a temporary folder and the model process, and ends in `lifecycle.finish`.
@@ -16,4 +17,5 @@ ATTEMPTS: dict[type[BaseJob], Callable[[Claim, Path, Run], None]] = {
     Job: analysis.attempt,
     GradingJob: grading.attempt,
     LiveJob: live.attempt,
+    TrainingJob: training.attempt,
 }

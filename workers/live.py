@@ -4,12 +4,12 @@ from pathlib import Path
 
 from django.utils import timezone
 
-from webapp.analysis.options import options_for
 from webapp.jobs.lifecycle import Claim
 from webapp.live import following, receiving
 from webapp.live.models import LiveRecording
 from workers import scratch as scratch_folders
 from workers.analysis_request import Analyse
+from workers.clinic_models import options_in_use
 from workers.messages import Run
 
 
@@ -19,7 +19,7 @@ def attempt(claim: Claim, scratch: Path, run: Run) -> None:
     with path.open("wb") as file:
         file.writelines(receiving.sound_of(recording))
     request = Analyse(
-        options=options_for(recording.clinician.clinic),
+        options=options_in_use(recording.clinician.clinic),
         path=path,
         passage=passage.text if passage else None,
         patient=None,

@@ -17,8 +17,11 @@ from workers.model_process import ModelProcess
 
 logger = logging.getLogger(__name__)
 
-# A job from the first queue rests while this worker runs one from the second.
-GIVES_WAY_TO: dict[str, str] = {Queue.LONG_RECORDING: Queue.RECORDING}
+# A job from the first queue rests while this worker runs one from any of the others.
+GIVES_WAY_TO: dict[str, tuple[str, ...]] = {
+    Queue.LONG_RECORDING: (Queue.RECORDING,),
+    Queue.TRAINING: RECORDING_QUEUES,
+}
 
 
 class JobRunner:
@@ -85,7 +88,7 @@ class JobRunner:
 
     def _attempt(self, queue: str, claim: lifecycle.Claim) -> None:
         def must_give_way() -> bool:
-            return GIVES_WAY_TO.get(queue) in self._claims
+            return any(other in self._claims for other in GIVES_WAY_TO.get(queue, ()))
 
         self._claims[queue] = claim
         try:
@@ -108,6 +111,9 @@ class JobRunner:
         try:
             yield process
         finally:
+            # A training's is seldom needed again, and its memory holds many patients' speech.
+            if queue == Queue.TRAINING:
+                process.kill()
             if process.is_started and self._idle.setdefault(models, process) is not process:
                 process.kill()
 

@@ -14,11 +14,10 @@ from django.conf import settings
 from django.db import Error as DatabaseError
 
 from webapp.accounts.models import Clinic
-from webapp.analysis.options import options_for
 from webapp.jobs import broker, lifecycle, progress, queues
 from webapp.jobs.models import RECORDING_QUEUES, BaseJob, job_models
 from webapp.operations import schema
-from workers import scratch
+from workers import clinic_models, scratch
 from workers.errors import errors_logged
 from workers.schedule import Scheduler
 from workers.tasks import QUEUES_BY_CELERY_NAME, run_job, runner
@@ -100,6 +99,7 @@ class Service(bootsteps.StartStopStep):
                 step = runner.preloading
                 progress.report_worker(runner.name, step.stage, step.share_done, self._queues)
                 scratch.remove_abandoned()
+                clinic_models.remove_unwanted()
                 self._run_undelivered()
             runner.stopping.wait(HEARTBEAT_SECONDS)
 
@@ -121,4 +121,5 @@ class Service(bootsteps.StartStopStep):
 def _preload() -> None:
     with errors_logged():
         # Before there is a clinic, the large downloads are the same for either set.
-        runner.preload(options_for(Clinic.objects.order_by("created_at").first() or Clinic()))
+        first = Clinic.objects.order_by("created_at").first() or Clinic()
+        runner.preload(clinic_models.options_in_use(first))

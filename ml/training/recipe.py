@@ -1,7 +1,7 @@
 """Makes a set of models from a data folder, part by part."""
 
 import shutil
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -57,6 +57,8 @@ class Recipe:
     out: ModelFolder
     start: ModelFolder | None
     non_commercial: bool
+    # Called before each head, with the share of them that is done.
+    on_head: Callable[[float], None] = lambda share: None
 
     def make(self, parts: Collection[Part] = tuple(Part)) -> None:
         if len({example.fold for example in self.examples}) < 2:
@@ -114,6 +116,7 @@ class Recipe:
     def _heads(self, rng: np.random.Generator) -> None:
         lessons = [make_lesson(each, self.data.cache) for each in tqdm(self.examples, "encoding")]
         for fold in FOLDS:
+            self.on_head(FOLDS.index(fold) / len(FOLDS))
             others = [lesson for lesson in lessons if lesson.example.fold != fold]
             if self.start and not self.data.is_public:
                 head = load_network(Head(), self.start.head(fold))

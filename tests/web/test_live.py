@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from ml.measures import measure
+from ml.options import ModelSet
 from ml.reading.passages import PASSAGES
 from tests.clinic import (
     confirm_voice,
@@ -23,6 +24,7 @@ from tests.clinic import (
 )
 from tests.live import Recorder
 from tests.media import babble
+from tests.training import keep_models
 from tests.web.open_form import forms_in
 from webapp.analysis import drafts
 from webapp.audit.models import AuditEntry
@@ -39,7 +41,9 @@ from webapp.privacy import erasure, export
 from webapp.recordings.models import Sample
 from webapp.records import corrections
 from webapp.review.result import result_of
-from workers import scratch
+from workers import live, scratch
+from workers.analysis_request import Analysed
+from workers.clinic_models import packed
 
 SOUND = as_a_browser_records(babble(3))
 HALF = len(SOUND) // 2
@@ -228,6 +232,19 @@ def test_the_count_follows_and_the_worker_rests_between_drafts(recorder, clock):
     drafts.store(lifecycle.claim(job, "test"), job.sample, speech(10))
     scratch.remove_abandoned()
     assert not passes.exists()
+
+
+def test_the_count_in_the_room_is_made_with_the_clinics_own_models(team, recorder, tmp_path):
+    own = keep_models(team.clinic, [], packed(ModelSet.OPEN.folder), is_chosen=True)
+    used = []
+
+    def run(request):
+        used.append(request.options.models.name)
+        return Analysed(speech(3))
+
+    recorder.send(0, 200)
+    live.attempt(lifecycle.claim_next(Queue.RECORDING, "test"), tmp_path, run)
+    assert used == [str(own.pk)]
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ from webapp.accounts.models import User
 from webapp.core.paging import COUNTED_AHEAD
 from webapp.inbox import recordings, referrals, samples, sittings
 from webapp.review.status import listed
+from webapp.training import own_models
 
 # More than a day's work. The rest appear as these are dealt with.
 SHOWN = 25
@@ -47,6 +48,7 @@ SAMPLE = Layout("inbox/items/sample.html", listed, "history")
 REFERRAL = Layout("inbox/items/referral.html", referrals.shown, "triage")
 SITTING = Layout("inbox/items/sitting.html", sittings.shown, "learner_results")
 RECORDING = Layout("inbox/items/recording.html", recordings.shown, "patients")
+TRAINING = Layout("inbox/items/training.html", QuerySet.all, "training")
 
 KINDS = (
     ItemKind("Urgent referrals", referrals.urgent, REFERRAL),
@@ -58,6 +60,7 @@ KINDS = (
     ItemKind("Drafts to review", samples.drafts, SAMPLE),
     ItemKind("Learners’ results to check", sittings.to_check, SITTING),
     ItemKind("Learners’ grades to confirm", sittings.to_confirm, SITTING),
+    ItemKind("Models to train again", own_models.to_train_again, TRAINING),
 )
 
 

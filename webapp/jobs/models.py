@@ -27,6 +27,7 @@ class Queue(models.TextChoices):
     TRANSCRIPT = "transcript"
     RECORDING = "recording"
     LONG_RECORDING = "long-recording"
+    TRAINING = "training"
 
 
 RECORDING_QUEUES = (Queue.RECORDING, Queue.LONG_RECORDING)

@@ -26,6 +26,9 @@ STAGE_NAMES: dict[str, str] = {
     Stage.DECODING: "Reading the recording",
     Stage.TRANSCRIBING: "Listening and writing down the words",
     Stage.TAGGING: "Finding the disfluencies",
+    Stage.ENCODING: "Listening to the signed samples",
+    Stage.LEARNING: "Learning from them",
+    Stage.SCORING: "Comparing the models on the held-out patients",
     PAUSED: "Letting a shorter sample go first",
 }
 STAGE_NOTES: dict[str, str] = {

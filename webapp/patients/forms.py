@@ -51,8 +51,8 @@ class PatientForm(EditForm, forms.ModelForm):
     consents_to_training = forms.BooleanField(
         label="Agrees to training use",
         required=False,
-        help_text="Their signed recordings, with the words, go into the clinic's export for "
-        "training models.",
+        help_text="Their signed recordings, with the words, can train the clinic's own models, "
+        "and go into its export for training.",
     )
 
     class Meta:

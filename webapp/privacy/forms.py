@@ -10,7 +10,11 @@ from webapp.privacy.models import Retention
 from webapp.privacy.persons import other_person_models
 
 USES = {
-    Use.TRAINING: explained("Training use", "Their recordings leave the export for training."),
+    Use.TRAINING: explained(
+        "Training use",
+        "Their recordings leave the export for training, and any of the clinic’s own models that "
+        "learnt from them are erased.",
+    ),
     Use.RESEARCH: explained("Research use", "Their measures leave the export for research."),
     Use.RECORDING: explained(
         "Being recorded", "Their links stop working, and no more recordings are taken."

@@ -9,6 +9,7 @@ from webapp.accounts.access import admin, clinician
 from webapp.patients import access as patients
 from webapp.patients import consent
 from webapp.patients.models import Patient, PatientSession, Use
+from webapp.reports import training
 
 
 def session(request: HttpRequest, session_id: UUID) -> PatientSession:
@@ -26,4 +27,4 @@ def research_patients(request: HttpRequest) -> QuerySet[Patient]:
 
 
 def training_patients(request: HttpRequest) -> QuerySet[Patient]:
-    return consent.agreeing(real_patients(request), Use.TRAINING)
+    return training.patients_who_agreed(admin(request).clinic)

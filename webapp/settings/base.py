@@ -55,6 +55,7 @@ INSTALLED_APPS = [
     "webapp.imports",
     "webapp.triage",
     "webapp.learners",
+    "webapp.training",
     "webapp.inbox",
     "webapp.caseload",
     "webapp.api",
