@@ -10,31 +10,38 @@ from scipy.special import expit
 
 from ml.acoustic.hearing import Hearing
 from ml.acoustic.tracks import LABELLED_TRACKS, Track
-from ml.fusion.candidate import TRACK_OF_KIND, Candidate
-from ml.fusion.proposals import plain_words, propose
+from ml.fusion.candidate import Candidate
+from ml.fusion.proposals import propose
 from ml.fusion.weighing import Fusion, Scale
 from ml.tagging import Tagger
 from ml.text.lexicon import syllable_count
 from ml.training.example import Example
-from ml.training.matching import bag_of, match_events
+from ml.training.matching import bag_of
 
 # Where a track has few examples it stays near this: trust the head, and what was written.
 UNTRAINED = Scale(
     {"head": 0.7, "written_bias": 2.0, "written_head": 0.2, "tagger": 1.0}, threshold=0.5
 )
-PULL_TO_START = 3.0
-# Planted stutters are easier than real ones, so they have less of a say.
-PLANTED_WEIGHT = 0.5
+# With no real stutters to learn from. A fusion fitted to planted ones, which the head finds far
+# more easily, asks too much of real ones. So the head and the words are simply trusted.
+WITHOUT_REAL_STUTTERS = dict.fromkeys(
+    LABELLED_TRACKS,
+    Scale({"head": 0.55, "written_bias": 1.5, "written_head": 0.3, "tagger": 0.5}, threshold=0.35),
+)
+# Strong, or the weights learn how clips are cut, which does not hold in a whole recording.
+PULL_TO_START = 15.0
 # The F1 that one false event in 100 fluent syllables is judged to be worth. Four clips in five
 # hold a stutter, so a threshold for their F1 alone would flag far too much of real speech.
-FALSE_ALARM_COST = 0.3
+FALSE_ALARM_COST = 0.15
 THRESHOLDS = np.arange(0.2, 0.86, 0.02)
+# Of thresholds this near to the best, the lowest is taken: the head is shyer in a long recording.
+AS_GOOD = 0.005
 FEWEST_FOR_THRESHOLD = 20
 
 
 @dataclass(frozen=True, slots=True)
 class Trial:
-    """Something to be found, or not to be: a bag, a true event, or a false candidate."""
+    """Something to be found, or not to be: a bag, or a candidate in fluent speech."""
 
     track: Track
     is_true: bool
@@ -44,6 +51,7 @@ class Trial:
 
 
 def trials_of(example: Example, hearing: Hearing, tagger: Tagger) -> list[Trial]:
+    """The example has bags, or else is fluent."""
     candidates = propose(hearing, tagger) if hearing.speech else []
     if example.bags:
         return [
@@ -58,25 +66,12 @@ def trials_of(example: Example, hearing: Hearing, tagger: Tagger) -> list[Trial]
             for n, bag in enumerate(example.bags)
             for track in LABELLED_TRACKS
         ]
-    events = [candidate.event for candidate in candidates]
-    matches = match_events(plain_words(hearing.words), events, example.words, example.events)
-    missed = [event for event in example.events if event not in matches]
-    return [
-        *(
-            Trial(c.track, bool(match), (c,), example)
-            for c, match in zip(candidates, matches, strict=True)
-        ),
-        *(
-            Trial(TRACK_OF_KIND[e.kind], True, (), example)
-            for e in missed
-            if e.kind in TRACK_OF_KIND
-        ),
-    ]
+    return [Trial(candidate.track, False, (candidate,), example) for candidate in candidates]
 
 
 def fit_fusion(trials: Sequence[Trial], examples: Sequence[Example]) -> Fusion:
     fluent_syllables = sum(
-        syllable_count(word.text) for each in examples if _is_fluent(each) for word in each.words
+        syllable_count(word.text) for each in examples if not each.bags for word in each.words
     )
     fusion = {}
     for track in LABELLED_TRACKS:
@@ -89,10 +84,6 @@ def fit_fusion(trials: Sequence[Trial], examples: Sequence[Example]) -> Fusion:
     return fusion
 
 
-def _is_fluent(example: Example) -> bool:
-    return not example.bags and not example.events
-
-
 def _fit_weights(trials: Sequence[Trial], start: Mapping[str, float]) -> dict[str, float]:
     """Logistic regression in which a bag's label says only that one of its candidates is true."""
     if not trials:
@@ -102,7 +93,6 @@ def _fit_weights(trials: Sequence[Trial], start: Mapping[str, float]) -> dict[st
     evidence = np.array([[each.evidence.get(name, 0.0) for name in names] for each in candidates])
     owner = np.repeat(np.arange(len(trials)), [len(trial.candidates) for trial in trials])
     is_true = np.array([trial.is_true for trial in trials])
-    say = np.array([PLANTED_WEIGHT if trial.example.marks else 1.0 for trial in trials])
     first = np.array([start.get(name, 0.0) for name in names])
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
@@ -110,10 +100,10 @@ def _fit_weights(trials: Sequence[Trial], start: Mapping[str, float]) -> dict[st
         # Minus the log probability that no candidate of the trial is true.
         surprise = np.bincount(owner, np.logaddexp(0, scores)) + 1e-9
         value = np.where(is_true, -np.log(-np.expm1(-surprise)), surprise)
-        slope = say * np.where(is_true, -1 / np.expm1(surprise), 1)
+        slope = np.where(is_true, -1 / np.expm1(surprise), 1)
         gradient = evidence.T @ (slope[owner] * expit(scores))
         away = weights - first
-        return say @ value + PULL_TO_START * away @ away / 2, gradient + PULL_TO_START * away
+        return value.sum() + PULL_TO_START * away @ away / 2, gradient + PULL_TO_START * away
 
     fitted = minimize(loss, first, jac=True, method="L-BFGS-B").x
     return {name: round(float(weight), 4) for name, weight in zip(names, fitted, strict=True)}
@@ -123,15 +113,10 @@ def _best_threshold(trials: Sequence[Trial], scale: Scale, fluent_syllables: int
     best = np.array([max(map(scale.probability, each.candidates), default=0) for each in trials])
     flagged = best >= THRESHOLDS[:, None]
     is_true = np.array([trial.is_true for trial in trials])
-    is_planted = np.array([bool(trial.example.marks) for trial in trials])
-    is_fluent = np.array([_is_fluent(trial.example) for trial in trials])
-
-    def f1(among: np.ndarray) -> np.ndarray:
-        found = flagged[:, among]
-        return 2 * (found & is_true[among]).sum(1) / (found.sum(1) + is_true[among].sum() + 1e-9)
-
+    is_fluent = np.array([not trial.example.bags for trial in trials])
+    found = flagged[:, ~is_fluent]
+    f1 = 2 * (flagged & is_true).sum(1) / (found.sum(1) + is_true.sum())
     false_alarms = 100 * flagged[:, is_fluent].sum(1) / max(fluent_syllables, 1000)
-    merit = f1(~is_planted & ~is_fluent) + PLANTED_WEIGHT * f1(is_planted)
     # Smoothed, since a few events more or less would otherwise move the threshold far.
-    merit = gaussian_filter1d(merit - FALSE_ALARM_COST * false_alarms, 2, mode="nearest")
-    return round(float(THRESHOLDS[merit.argmax()]), 2)
+    merit = gaussian_filter1d(f1 - FALSE_ALARM_COST * false_alarms, 2, mode="nearest")
+    return round(float(THRESHOLDS[merit >= merit.max() - AS_GOOD].min()), 2)

@@ -24,7 +24,7 @@ from ml.training.dataset import Dataset
 from ml.training.example import Example, Style
 from ml.training.examples import seeded
 from ml.training.fitting import draw
-from ml.training.fusion import fit_fusion, trials_of
+from ml.training.fusion import WITHOUT_REAL_STUTTERS, fit_fusion, trials_of
 from ml.training.head import make_lesson, new_head, train_head
 from ml.training.phones import train_phones
 from ml.training.text import train_tagger
@@ -128,7 +128,11 @@ class Recipe:
             save_network(head, self.out.head(fold))
 
     def _fusion(self, rng: np.random.Generator) -> None:
-        scored = [example for example in self.examples if example.fold in FOLDS]
+        scored = [e for e in self.examples if e.fold in FOLDS and e.style is Style.PLAIN]
+        if not any(example.bags for example in scored):
+            for held_out in (*FOLDS, None):
+                save_fusion(WITHOUT_REAL_STUTTERS, self.out.fusion(held_out))
+            return
         recogniser = CachedRecogniser(self.out, self.data.cache)
         recogniser.prepare(example.samples for example in scored)
         trials = []
