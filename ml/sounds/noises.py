@@ -9,7 +9,7 @@ import numpy as np
 from scipy import ndimage
 
 from ml.acoustic.hearing import Hearing
-from ml.acoustic.tracks import TRACK_FRAME_MS
+from ml.acoustic.tracks import TRACK_FRAME_MS, Track
 from ml.asr.encoder import FRAME_MS, FRAME_SAMPLES
 from ml.asr.phones import SYMBOLS
 from ml.asr.recogniser import HeardWord
@@ -65,6 +65,8 @@ def without_noises(hearing: Hearing, samples: np.ndarray) -> Hearing:
     for noise in noises:
         first = max(0, noise.start_ms - MARGIN_MS) // TRACK_FRAME_MS
         tracks[first : (noise.end_ms + MARGIN_MS) // TRACK_FRAME_MS] = RULED_OUT
+        # The lull as a noise dies away is no block.
+        tracks[first : (noise.end_ms + RUN_GAP_MS) // TRACK_FRAME_MS, Track.BLOCK] = RULED_OUT
     noisy = _mask(noises, len(levels))
     words = (word for word in hearing.words if _share(word.span, noisy) <= 0.5)
     return replace(hearing, words=tuple(words), tracks=tracks)
@@ -112,13 +114,15 @@ def _pure_pitch(frames: np.ndarray) -> np.ndarray:
 def _laughs(hearing: Hearing, loud: np.ndarray) -> Iterator[Span]:
     """Runs of "ha", written or only heard by the phone model, that lead to no word in h."""
     written = {word.span for word in hearing.words if _LAUGH.fullmatch(word.text)}
+    spelled_out = {word.span for word in hearing.words if word.text.startswith("haha")}
     others = [word for word in hearing.words if word.span not in written]
     breaths = _spans(hearing.phones.argmax(1) == SYMBOLS["HH"])
     for run in _runs(sorted([*written, *breaths])):
         whole = Span(run[0].start_ms, max(run[-1].end_ms, run[-1].start_ms + LAUGH_SYLLABLE_MS))
         # A struggle is breathy too, but faint.
         is_plain = written.intersection(run) or _share(whole, loud) > LOUD_IN_A_LAUGH
-        if len(run) >= FEWEST_LAUGH_SIGNS and is_plain and not _leads_to_h(whole, others):
+        is_long = len(run) >= FEWEST_LAUGH_SIGNS or spelled_out.intersection(run)
+        if is_long and is_plain and not _leads_to_h(whole, others):
             yield whole
 
 

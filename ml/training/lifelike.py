@@ -198,7 +198,7 @@ class _LifelikeTape(Tape):
     def _struggle(self, word: AlignedWord) -> None:
         """Attempts, then a held sound or a silence or a filler, then attempts again."""
         start, first = self._begin()
-        units, middle, kind = self._attempts(word, self.rng.integers(1, 4)), self.now_ms, None
+        units, middle, kind = self._attempts(word, int(self.rng.integers(1, 4))), self.now_ms, None
         if self.rng.random() < 0.5 and pronounce(word.text)[0] in HOLDABLE:
             kind = Kind.PROLONGATION
             self._hold(word, self._between(300, 1200))
@@ -208,7 +208,7 @@ class _LifelikeTape(Tape):
             self.marks.append(Mark(Track.BLOCK, Span(middle, self.now_ms + 40)))
         if self.rng.random() < 0.6:
             self._rest(20, 150)
-            units += self._attempts(word, self.rng.integers(1, 4))
+            units += self._attempts(word, int(self.rng.integers(1, 4)))
         self._release(word, Kind.SOUND_REPETITION, start, units, first)
         self.events.append(Event(kind, len(self.words) - 1, span=Span(middle, self.now_ms)))
 
@@ -267,7 +267,7 @@ class _LifelikeTape(Tape):
         self.marks.append(Mark(Track.PROLONGATION, span))
 
     def _silence(self, word: AlignedWord, length_ms: float) -> None:
-        scraps = int(self.rng.integers(0, 2 + length_ms // 500))
+        scraps = int(self.rng.integers(0, 2 + int(length_ms) // 500))
         for number, share in enumerate(self.rng.dirichlet([2] * (scraps + 1))):
             if number:
                 scrap = self._onset(word)[-int(self.rng.integers(20, 60)) * SAMPLES_PER_MS :]

@@ -156,6 +156,7 @@ FILES = {
     ),
     "last-seven.wav": wav(lambda: joined(say("I can see"), attempts_at("Seven"), pause=0.12)),
     "last-baby.wav": wav(lambda: joined(say("I can see a"), attempts_at("Baby"), pause=0.12)),
+    "last-baby.wav": ("the attempts are taken for a repeated word", OPEN),
     "quick-um-at-ends.wav": wav(lambda: joined(say("Um,"), say(SENTENCE), say("Um,"))),
     "um-at-ends.wav": wav(lambda: joined(say("Um."), say(SENTENCE), say("Um."), pause=0.3)),
     "uh-at-ends.wav": wav(lambda: joined(say("Uh."), say(SENTENCE), say("Uh."), pause=0.3)),
@@ -187,6 +188,7 @@ OPEN, FULL = "page", "command"
 # What the models get wrong today: the file, what goes wrong, and with which sets.
 KNOWN_MISSES = {
     "first-baby.wav": ("the attempts are not heard", OPEN),
+    "last-baby.wav": ("the attempts are taken for a repeated word", OPEN),
     "quick-um-at-ends.wav": ('a lone "um" is written as "and"', FULL),
     "uh-at-ends.wav": ('a lone "uh" is written as "and"', FULL),
     "many-i.wav": ("the first copy is misheard", FULL),

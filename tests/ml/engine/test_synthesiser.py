@@ -5,7 +5,9 @@ import pytest
 
 from ml.audio.windows import cut
 from ml.counting.message import intended_words
+from ml.fusion.candidate import TRACK_OF_KIND
 from ml.training.forced_alignment import AlignedWord
+from ml.training.lifelike import plant_lifelike
 from ml.training.sound_edits import stretched
 from ml.training.synthesiser import choose_stutters, plant
 from ml.types import Analysis, Kind, Span
@@ -52,3 +54,16 @@ def test_stretching_keeps_the_pitch():
     held = stretched(tone(0.1, hertz=200), 16_000)
 
     assert abs(np.abs(np.fft.rfft(held)).argmax() - 200) <= 2
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_lifelike_planting_keeps_the_message_and_marks_every_stutter(seed):
+    made = plant_lifelike(SAMPLES, WORDS, np.random.default_rng(seed))
+
+    intended = intended_words(Analysis(made.words, made.events))
+    assert [made.words[index].text for index in intended] == TEXT
+    assert all(a.span.end_ms <= b.span.start_ms for a, b in pairwise(made.words))
+    assert np.isfinite(made.samples).all()
+    for event in made.events:
+        marks = (mark for mark in made.marks if mark.track is TRACK_OF_KIND[event.kind])
+        assert any(mark.span.overlap_ms(event.span) for mark in marks)
