@@ -1,6 +1,7 @@
 import csv
 import io
 import zipfile
+from dataclasses import replace
 from datetime import date
 
 import pytest
@@ -89,7 +90,11 @@ def test_the_training_folder_names_a_lost_recording_and_has_the_rest(as_admin, t
 
 def test_the_training_folder_reads_back_with_only_the_patient_audible(as_admin, team, tmp_path):
     session = make_session(team, make_patient(team, "Secretname", consents_to_training=True))
-    talk = with_voices(speech(18, repeated=2, blocks=1), [0] * 8 + [1] * 4 + [0] * 8)
+    # An edited line is read again, so only the two repetitions may say a word twice.
+    said = "we we saw saw one big red fox did it run off and it ran down to the old barn"
+    talk = speech(18, repeated=2, blocks=1)
+    words = tuple(replace(w, text=text) for w, text in zip(talk.words, said.split(), strict=True))
+    talk = with_voices(replace(talk, words=words), [0] * 8 + [1] * 4 + [0] * 8)
     sample = make_draft(session, talk, seconds=8, original_name="secretfile.mov")
     edit(sample, "choose_patient", voice=0)
     edit(sample, "change_word", word="w14", text="secretword")
