@@ -118,7 +118,8 @@ def _laughs(hearing: Hearing, loud: np.ndarray) -> Iterator[Span]:
     others = [word for word in hearing.words if word.span not in written]
     breaths = _spans(hearing.phones.argmax(1) == SYMBOLS["HH"])
     for run in _runs(sorted([*written, *breaths])):
-        whole = Span(run[0].start_ms, max(run[-1].end_ms, run[-1].start_ms + LAUGH_SYLLABLE_MS))
+        end_ms = max(*(sign.end_ms for sign in run), run[-1].start_ms + LAUGH_SYLLABLE_MS)
+        whole = Span(run[0].start_ms, end_ms)
         # A struggle is breathy too, but faint.
         is_plain = written.intersection(run) or _share(whole, loud) > LOUD_IN_A_LAUGH
         is_long = len(run) >= FEWEST_LAUGH_SIGNS or spelled_out.intersection(run)
