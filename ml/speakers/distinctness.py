@@ -11,6 +11,8 @@ from ml.speakers.turns import turn_lengths
 
 # Voices nearer than this are one. It leans high: a wrong split drops stutters from the count.
 LEAST_DISTANCE = 1.15
+# For two that are alike, where that many people are known to be there.
+LEAST_DISTANCE_IF_EXPECTED = 0.8
 # This many words of each turn are not trusted: a filler, a laugh or a squeal makes no voice.
 UNTRUSTED_WORDS_A_TURN = 1.5
 # The distance to a voice is halved if it has only this much trusted speech: some seconds, and a
@@ -28,8 +30,10 @@ HALF_HEARD_SECONDS = 2.0
 # It doubles if it hears one, beyond this much, since it misses many a change of voice.
 MISSED_SECONDS = 5.0
 # It hears a move as another person too, so its say fades out between these cosines.
-UNLIKE, ALIKE = 0.3, 0.55
-# It hears one person if it parts two voices in less than this share of their meetings.
+UNLIKE, ALIKE = 0.3, 0.5
+# A voice is another's breaths and odd sounds if its turns average fewer words than this, and the
+# segmentation parts the two in less than this share of their meetings.
+SCRAP_WORDS = 2.4
 LEAST_HEARD_APART = 0.2
 # One voice that only follows another may be someone who moved, or a clip from another day.
 NO_EXCHANGE = 0.9
@@ -81,11 +85,16 @@ def least_distinct(words: WordEvidence, voices: np.ndarray) -> tuple[float, int,
     return distances[smaller], smaller, int(nearest[smaller])
 
 
-def seems_one_person(words: WordEvidence, voices: np.ndarray, pair: list[int]) -> bool:
-    """Whether there is evidence for one person, and not only too little for two."""
+def seems_one_person(
+    words: WordEvidence, voices: np.ndarray, pair: list[int], distance: float
+) -> bool:
+    """Whether there is evidence for one, and not only too little for two. The smaller is first."""
     one, other = unit(sums_by(words.prints, words.weights, voices)[pair])
     parted, met = _heard_apart(words, voices, pair)
-    return one @ other > ALIKE or parted < LEAST_HEARD_APART * met
+    theirs = voices == pair[0]
+    turns = (1 / turn_lengths(voices))[theirs].sum()
+    is_scraps = theirs.sum() < SCRAP_WORDS * turns and parted < LEAST_HEARD_APART * met
+    return is_scraps or (one @ other > ALIKE and distance < LEAST_DISTANCE_IF_EXPECTED)
 
 
 def sums_by(vectors: np.ndarray, weights: np.ndarray, groups: np.ndarray) -> np.ndarray:
