@@ -11,8 +11,6 @@ from ml.speakers.turns import turn_lengths
 
 # Voices nearer than this are one. It leans high: a wrong split drops stutters from the count.
 LEAST_DISTANCE = 1.15
-# For two that are alike, where that many people are known to be there.
-LEAST_DISTANCE_IF_EXPECTED = 0.8
 # This many words of each turn are not trusted: a filler, a laugh or a squeal makes no voice.
 UNTRUSTED_WORDS_A_TURN = 1.5
 # The distance to a voice is halved if it has only this much trusted speech: some seconds, and a
@@ -46,6 +44,8 @@ FAINTER_DB = (4, 11)
 # this power of the odds on it, down to this share.
 BOTH_STUTTER_POWER = 0.5
 BOTH_STUTTER = 0.35
+# A far voice that comes and goes more often than this is no patient who moved, however garbled.
+MOST_MOVES = 3
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -72,10 +72,9 @@ def least_distinct(words: WordEvidence, voices: np.ndarray) -> tuple[float, int,
     apart, heard = np.full(cosines.shape, np.inf), np.zeros(cosines.shape)
     for one, other in combinations(range(len(means)), 2):
         pair, cosine = [one, other], cosines[one, other]
-        changes = np.count_nonzero(np.diff(voices[np.isin(voices, pair)]))
         apart[one, other] = apart[other, one] = (
             (max(1 - cosine, 0) * _gap(words, voices, means, pair)) ** DISTANCE_POWER
-            * (NO_EXCHANGE if changes < 2 else 1)
+            * (NO_EXCHANGE if _changes(voices, pair) < 2 else 1)
             * _both_stuttering(words, voices, pair)
         )
         heard[one, other] = heard[other, one] = _heard_as_two(words, voices, pair, cosine)
@@ -85,16 +84,14 @@ def least_distinct(words: WordEvidence, voices: np.ndarray) -> tuple[float, int,
     return distances[smaller], smaller, int(nearest[smaller])
 
 
-def seems_one_person(
-    words: WordEvidence, voices: np.ndarray, pair: list[int], distance: float
-) -> bool:
+def seems_one_person(words: WordEvidence, voices: np.ndarray, pair: list[int]) -> bool:
     """Whether there is evidence for one, and not only too little for two. The smaller is first."""
     one, other = unit(sums_by(words.prints, words.weights, voices)[pair])
     parted, met = _heard_apart(words, voices, pair)
     theirs = voices == pair[0]
     turns = (1 / turn_lengths(voices))[theirs].sum()
     is_scraps = theirs.sum() < SCRAP_WORDS * turns and parted < LEAST_HEARD_APART * met
-    return is_scraps or (one @ other > ALIKE and distance < LEAST_DISTANCE_IF_EXPECTED)
+    return is_scraps or one @ other > ALIKE
 
 
 def sums_by(vectors: np.ndarray, weights: np.ndarray, groups: np.ndarray) -> np.ndarray:
@@ -134,16 +131,28 @@ def _heard_apart(words: WordEvidence, voices: np.ndarray, pair: list[int]) -> tu
     return met @ (1 - shared), met.sum()
 
 
+def _changes(voices: np.ndarray, pair: list[int]) -> int:
+    return int(np.count_nonzero(np.diff(voices[np.isin(voices, pair)])))
+
+
 def _both_stuttering(words: WordEvidence, voices: np.ndarray, pair: list[int]) -> float:
     """A factor on two voices' distance, by the odds that neither of them is fluent."""
     one, other = (voices == each for each in pair)
-    log_odds = min(_stuttering_odds(words, one, other), _stuttering_odds(words, other, one))
-    return max(np.exp(-BOTH_STUTTER_POWER * max(log_odds, 0)), BOTH_STUTTER)
+    louder_db = np.median(words.levels_db[one]) - np.median(words.levels_db[other])
+    log_odds = min(
+        _stuttering_odds(words, one, other, -louder_db),
+        _stuttering_odds(words, other, one, louder_db),
+    )
+    factor = max(np.exp(-BOTH_STUTTER_POWER * max(log_odds, 0)), BOTH_STUTTER)
+    if _changes(voices, pair) <= MOST_MOVES:
+        return factor
+    return np.interp(abs(louder_db), FAINTER_DB, [factor, 1])
 
 
-def _stuttering_odds(words: WordEvidence, theirs: np.ndarray, others: np.ndarray) -> float:
+def _stuttering_odds(
+    words: WordEvidence, theirs: np.ndarray, others: np.ndarray, fainter_db: float
+) -> float:
     """The log odds that a voice stutters at the rate of both together, and is not just misheard."""
-    fainter_db = np.median(words.levels_db[others]) - np.median(words.levels_db[theirs])
     false = np.interp(fainter_db, FAINTER_DB, FALSE_STUTTERS)
     shared = max(words.is_stuttered[theirs | others].mean(), false)
     stutters = words.is_stuttered[theirs].sum()

@@ -97,7 +97,7 @@ def separate(
         distance, smaller, nearest = least_distinct(words, voices)
         if voices.max() < min(people or MOST_VOICES, MOST_VOICES) and (
             distance >= LEAST_DISTANCE
-            or (people and not seems_one_person(words, voices, [smaller, nearest], distance))
+            or (people and not seems_one_person(words, voices, [smaller, nearest]))
         ):
             break
         voices = reassigned(np.where(voices == smaller, nearest, voices))

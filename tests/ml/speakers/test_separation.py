@@ -50,6 +50,17 @@ def test_two_voices_that_both_stutter_are_joined_sooner_than_others():
     assert joined_only_if_both_stutter
 
 
+@pytest.mark.parametrize(("turns", "people"), [(1, 1), (8, 2)], ids=["moved", "interviewer"])
+def test_a_far_voice_full_of_stutters_is_the_patient_only_if_it_takes_no_turns(turns, people):
+    voices = ([0] * (160 // turns) + [1] * (120 // turns)) * turns
+    prints = 0.65 * prints_of(voices) + 0.35 * prints_of([0] * len(voices))
+    prints /= np.linalg.norm(prints, axis=1, keepdims=True)
+    spans, levels_db = evenly_timed(len(voices)), -15.0 * np.array(voices)
+    assert max(separate(prints, spans, levels_db=levels_db)) == 1
+    found = separate(prints, spans, stuttered=range(0, len(voices), 5), levels_db=levels_db)
+    assert len(set(found)) == people
+
+
 def test_a_recording_with_no_words_has_no_voices():
     assert find_voices(np.zeros(SAMPLE_RATE, np.float32), []) == []
 
