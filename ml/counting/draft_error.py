@@ -5,11 +5,9 @@ import math
 from ml.options import ModelSet
 from ml.types import Analysis
 
-# The true %SS may be higher by this many times the square root of the drafted one. Each is the
+# The true %SS may differ by this many times the square root of the drafted one. Each is the
 # least that holds every labelled recording, and `hearken evaluate --suites whole` gives it.
-ERRORS = {ModelSet.FULL.value: 2.2, ModelSet.OPEN.value: 5.1}
-# A draft is more often too low than too high.
-SHARE_BELOW = 0.5
+ERRORS = {ModelSet.FULL.value: 2.0, ModelSet.OPEN.value: 2.5}
 # A draft that found next to nothing may have missed as much as one of this %SS.
 LEAST_PERCENT = 1.0
 
@@ -26,6 +24,6 @@ def widened(percent: float, interval: tuple[float, float], error: float) -> tupl
     """The sample's size and the detector err independently, so they add as squares."""
     reach = error * math.sqrt(max(percent, LEAST_PERCENT))
     return (
-        max(0.0, percent - math.hypot(percent - interval[0], SHARE_BELOW * reach)),
+        max(0.0, percent - math.hypot(percent - interval[0], reach)),
         min(100.0, percent + math.hypot(interval[1] - percent, reach)),
     )
