@@ -156,7 +156,6 @@ FILES = {
     ),
     "last-seven.wav": wav(lambda: joined(say("I can see"), attempts_at("Seven"), pause=0.12)),
     "last-baby.wav": wav(lambda: joined(say("I can see a"), attempts_at("Baby"), pause=0.12)),
-    "last-baby.wav": ("the attempts are taken for a repeated word", OPEN),
     "quick-um-at-ends.wav": wav(lambda: joined(say("Um,"), say(SENTENCE), say("Um,"))),
     "um-at-ends.wav": wav(lambda: joined(say("Um."), say(SENTENCE), say("Um."), pause=0.3)),
     "uh-at-ends.wav": wav(lambda: joined(say("Uh."), say(SENTENCE), say("Uh."), pause=0.3)),
