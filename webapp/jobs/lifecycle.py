@@ -44,10 +44,14 @@ def start(job: BaseJob) -> None:
     _send_on_commit(job)
 
 
-def restart(job: BaseJob, ended: Iterable[Status] = (Status.FAILED, Status.CANCELLED)) -> bool:
-    """Queue a job afresh, if it ended in one of these ways."""
+def restart(
+    job: BaseJob,
+    ended: Iterable[Status] = (Status.FAILED, Status.CANCELLED),
+    length_ms: int | None = None,
+) -> bool:
+    """Queue a job afresh, if it ended in one of these ways. With no length, a worker finds it."""
     row = type(job).objects.filter(pk=job.pk, status__in=ended)
-    afresh = {"tries": 0, "failure": "", "length_ms": None}
+    afresh = {"tries": 0, "failure": "", "length_ms": length_ms}
     queued = row.update(status=Status.QUEUED, queued_at=timezone.now(), **afresh)
     if queued:
         _send_on_commit(job)

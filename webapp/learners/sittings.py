@@ -176,8 +176,7 @@ def grade(sitting: Sitting) -> None:
     Sitting.objects.filter(pk=sitting.pk).update(document=None, is_referred=False)
     length_ms = sitting.answers.aggregate(total=Sum("duration_ms", default=0))["total"]
     if sitting.is_handed_in:
-        GradingJob.objects.filter(sitting=sitting).update(length_ms=length_ms)
-        lifecycle.restart(sitting.job, Status)
+        lifecycle.restart(sitting.job, Status, length_ms)
     else:
         lifecycle.start(GradingJob(sitting=sitting, length_ms=length_ms))
 
