@@ -37,8 +37,6 @@ from ml.types import Analysis, Event, Notice, Progress, Span, Stage, Word
 LEAST_ENGLISH = 0.1
 # Another person who says the same words again waits at least this long.
 SOONEST_ECHO_MS = 400
-# A far voice is garbled into many doubtful stutters, so those say nothing of who is speaking.
-SURE_STUTTER = 0.5
 
 NO_SPEECH = Notice("no_speech", "No speech was found in this recording, so nothing was measured.")
 ECHO = Notice(
@@ -125,8 +123,7 @@ def _voiced(
     spans = [word.span for word in heard if word.span]
     # Not repeated words, which people who do not stutter say too.
     telling = (event for event in events if event.kind in FRAGMENT_REPETITIONS | DYSRHYTHMIC)
-    sure = (event for event in telling if (event.confidence or 0) >= SURE_STUTTER)
-    stuttered = [event.word for event in sure if event.word is not None]
+    stuttered = [event.word for event in telling if event.word is not None]
     together = _one_voice_ranges(events, spans)
     voices = find_voices(samples, spans, together, people=people, stuttered=stuttered)
     voiced = [replace(word, voice=voice) for word, voice in zip(heard, voices, strict=True)]
