@@ -39,6 +39,10 @@ class LowRank(nn.Module):
     def forward(self, x: Tensor, gate: Tensor) -> Tensor:
         return (x @ self.down * gate) @ self.up
 
+    def factors(self) -> tuple[Tensor, Tensor]:
+        """Their product is what it adds to the layer's weights."""
+        return self.up.detach().T, self.down.detach().T
+
 
 class Adapter(nn.ModuleList):
     """New, it changes nothing."""
@@ -54,4 +58,4 @@ class Adapter(nn.ModuleList):
         """Leaves it this share of its effect."""
         for part in self.modules():
             if isinstance(part, LowRank):
-                part.up *= share
+                part.up.mul_(share)

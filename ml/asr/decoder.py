@@ -1,21 +1,34 @@
 """Whisper's decoder, with Hearken's adapter, over a batch of windows of any lengths."""
 
 from collections.abc import Sequence
+from typing import cast
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from ml.asr.adapter import ADAPTED, Adapter
-from ml.asr.memory import KeysAndValues, Memory
+from ml.asr.adapter import ADAPTED, Adapter, LowRank
+from ml.asr.attention import AudioAttention
+from ml.asr.memory import Memory
 from ml.asr.vocabulary import Vocabulary
-from ml.asr.whisper import LAYERS, FrozenLinear, Weights, attend, linear_layer, split_heads
+from ml.asr.whisper import (
+    FrozenLinear,
+    Weights,
+    attend,
+    join_heads,
+    linear_layer,
+    split_heads,
+)
 
 
 class DecoderLayer:
     def __init__(self, weights: Weights, number: int, adapter: nn.Module, quantised: bool) -> None:
         name = f"decoder.layers.{number}"
-        self.number, self.adapter = number, adapter
+        self.number, self.quantised = number, quantised
+        self.low_ranks = {
+            role: cast(LowRank, adapter.get_submodule(adapted.stored_as))
+            for role, adapted in ADAPTED.items()
+        }
         self.text_norm = weights.norm(f"{name}.self_attn_layer_norm")
         self.audio_norm = weights.norm(f"{name}.encoder_attn_layer_norm")
         self.feed_norm = weights.norm(f"{name}.final_layer_norm")
@@ -24,19 +37,24 @@ class DecoderLayer:
         )
         self.linears = {
             role: weights.linear(
-                *(f"{name}.{layer}" for layer in adapted.whisper_layers), quantised=quantised
+                *(f"{name}.{layer}" for layer in adapted.whisper_layers),
+                quantised=quantised,
+                few_rows=True,
+                change=self.low_ranks[role].factors() if quantised else None,
             )
             for role, adapted in ADAPTED.items()
         }
 
-    def keys_and_values(self, states: Tensor) -> KeysAndValues:
-        keys, values = self.key_value(states[None]).chunk(2, -1)
-        return split_heads(keys).contiguous(), split_heads(values).contiguous()
+    def attention_to(self, states: Tensor) -> AudioAttention:
+        keys, values = map(split_heads, self.key_value(states[None]).chunk(2, -1))
+        return AudioAttention(keys, values, exact=not self.quantised)
 
-    def __call__(self, x: Tensor, memory: Memory, gate: Tensor) -> Tensor:
+    def __call__(self, x: Tensor, memory: Memory, gate: Tensor | None) -> Tensor:
+        """`gate` is how much of the adapter to add at each place, beyond what the weights hold."""
+
         def linear(role: str, inputs: Tensor) -> Tensor:
-            low_rank = self.adapter.get_submodule(ADAPTED[role].stored_as)
-            return self.linears[role](inputs) + low_rank(inputs, gate)
+            outputs = self.linears[role](inputs)
+            return outputs if gate is None else outputs + self.low_ranks[role](inputs, gate)
 
         projected = linear("query_key_value", self.text_norm(x))
         query, key, value = map(split_heads, projected.chunk(3, -1))
@@ -47,33 +65,35 @@ class DecoderLayer:
         # A window's beams attend together, so that its audio is read from memory once.
         queries = split_heads(linear("query", self.audio_norm(x))).split(1)
         pairs = zip(queries, memory.audio, strict=True)
-        x = x + linear(
-            "cross_attention", torch.cat([attend(q, *audio[self.number]) for q, audio in pairs])
-        )
+        heard = torch.cat([audio[self.number](query) for query, audio in pairs])
+        x = x + linear("cross_attention", join_heads(heard))
         return x + linear("feed_forward_out", F.gelu(linear("feed_forward_in", self.feed_norm(x))))
 
 
 class Decoder:
-    """Takes tensors from anywhere, and gives them on the weights' device."""
+    """Takes tensors from anywhere, and gives them on the weights' device.
+
+    A quantised decoder takes the adapter into its weights, and so cannot train it.
+    """
 
     def __init__(self, weights: Weights, adapter: Adapter, quantised: bool = True) -> None:
-        self.device = weights.device
+        self.device, self.quantised = weights.device, quantised
         self.vocabulary = Vocabulary(weights)
         adapter.to(self.device)
         # Exact: Whisper was trained in half precision.
         self.embeddings = weights.read("decoder.embed_tokens.weight", torch.half)
         self.positions = weights.read("decoder.embed_positions.weight")
-        self.layers = [DecoderLayer(weights, n, adapter[n], quantised) for n in range(LAYERS)]
+        self.layers = weights.layers(lambda n: DecoderLayer(weights, n, adapter[n], quantised))
         self.final_norm = weights.norm("decoder.layer_norm")
         outputs = self.embeddings[self.vocabulary.outputs].float()
-        self.token_scores = linear_layer(outputs, None, quantised)
+        self.token_scores = linear_layer(outputs, None, quantised, few_rows=True)
         self.language_scores = FrozenLinear(self.embeddings[self.vocabulary.languages].float())
 
     @torch.no_grad()
     def cross_attention_memory(self, windows: Sequence[Tensor]) -> Memory:
         """Takes each window's states from the encoder."""
         last_layers = (states[:, -1].to(self.device, torch.float) for states in windows)
-        return Memory([[each.keys_and_values(x) for each in self.layers] for x in last_layers])
+        return Memory([[each.attention_to(x) for each in self.layers] for x in last_layers])
 
     def __call__(self, tokens: Tensor, memory: Memory) -> Tensor:
         """Takes a text for each window, from its start."""
@@ -86,9 +106,10 @@ class Decoder:
 
     def _run(self, tokens: Tensor, places: Tensor, memory: Memory) -> Tensor:
         # The first place stays unadapted, because Whisper names the language there.
-        gate = (places > 0).float()[:, None]
+        gate = (places > 0).float()[:, None] - float(self.quantised)
+        needed = None if self.quantised and memory.length else gate
         x = self.embeddings[tokens.to(self.device)].float() + self.positions[places]
         for layer in self.layers:
-            x = layer(x, memory, gate)
+            x = layer(x, memory, needed)
         memory.length += len(places)
         return self.final_norm(x)

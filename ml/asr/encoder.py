@@ -5,7 +5,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from ml.asr.whisper import LAYERS, WIDTH, Weights, attend, split_heads
+from ml.asr.attention import AudioAttention
+from ml.asr.whisper import LAYERS, WIDTH, Weights, join_heads, split_heads
 
 FRAME_MS = 20
 FRAME_SAMPLES = 320
@@ -24,7 +25,7 @@ class EncoderLayer:
 
     def __call__(self, x: Tensor) -> Tensor:
         query, key, value = map(split_heads, self.project(self.attention_norm(x)).chunk(3, -1))
-        x = x + self.merge(attend(query, key, value))
+        x = x + self.merge(join_heads(AudioAttention(key, value)(query)))
         return x + self.narrow(F.gelu(self.widen(self.feed_norm(x))))
 
 
@@ -36,7 +37,7 @@ class Encoder:
             for n in (1, 2)
         ]
         self.positions = weights.read("encoder.embed_positions.weight")
-        self.layers = [EncoderLayer(weights, f"encoder.layers.{n}") for n in range(LAYERS)]
+        self.layers = weights.layers(lambda n: EncoderLayer(weights, f"encoder.layers.{n}"))
         self.final_norm = weights.norm("encoder.layer_norm")
 
     @torch.no_grad()

@@ -82,8 +82,10 @@ class Graph(Generic[Token]):
             state = max(sources, key=lambda source: before[source] - sources[source])
         return self._visits(states[::-1], emitted)
 
-    def best_score(self, log_probs: np.ndarray, ends: Sequence[tuple[Node, float]]) -> float:
-        return max(_final_scores(self._forward(log_probs[:, self._symbols]), ends).values())
+    def best_scores(self, log_probs: np.ndarray, ends: Sequence[Node]) -> list[float]:
+        """That of the best path to each end."""
+        scores = self._forward(log_probs[:, self._symbols])
+        return [max(_final_scores(scores, [(end, 0.0)]).values()) for end in ends]
 
     def _forward(self, emitted: np.ndarray) -> np.ndarray:
         sources = np.array([source for each in self._sources for source in each])

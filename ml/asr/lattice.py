@@ -86,17 +86,22 @@ def _without_loops(guesses: Sequence[Guess]) -> list[Guess]:
 
 def likeliest(hypotheses: Sequence[Hypothesis], log_probs: np.ndarray) -> tuple[Guess, ...]:
     """The text that the decoder and the phones together believe most."""
-
-    def belief(hypothesis: Hypothesis) -> float:
-        graph: Graph[Guess] = Graph()
+    graph: Graph[Guess] = Graph()
+    # The texts mostly begin alike, so they share one tree of words.
+    following: dict[tuple[Node, str], Node] = {}
+    ends = []
+    for hypothesis in hypotheses:
         last = graph.start
         for guess in hypothesis.guesses:
-            last = _add_word(graph, guess, [(last, 0.0)])
-        return hypothesis.log_probability + PHONE_WEIGHT * graph.best_score(
-            log_probs, [(last, 0.0)]
-        )
-
-    return max(hypotheses, key=belief).guesses
+            if (last, guess.text) not in following:
+                following[last, guess.text] = _add_word(graph, guess, [(last, 0.0)])
+            last = following[last, guess.text]
+        ends.append(last)
+    beliefs = [
+        hypothesis.log_probability + PHONE_WEIGHT * score
+        for hypothesis, score in zip(hypotheses, graph.best_scores(log_probs, ends), strict=True)
+    ]
+    return hypotheses[int(np.argmax(beliefs))].guesses
 
 
 def best_reading(slots: Sequence[Slot], log_probs: np.ndarray) -> list[Visit[Guess]]:

@@ -3,6 +3,8 @@
 import torch
 from torch import Tensor
 
+from ml.asr.attention import AudioAttention
+
 KeysAndValues = tuple[Tensor, Tensor]
 # Room is made for this many tokens at a time.
 GROWTH = 64
@@ -12,7 +14,7 @@ class Memory:
     """A window's beams write into one list of tokens, and each sees only its own line of descent,
     so that nothing is copied when a beam splits or dies."""
 
-    def __init__(self, audio: list[list[KeysAndValues]]) -> None:
+    def __init__(self, audio: list[list[AudioAttention]]) -> None:
         # By window and layer.
         self.audio = audio
         # The length of each beam's text.

@@ -20,7 +20,6 @@ from ml.asr.transcription import Guess, Transcription, transcribe
 from ml.asr.whisper import Weights
 from ml.audio.windows import SAMPLES_PER_MS
 from ml.models.folder import ModelFolder
-from ml.models.hardware import lanes_on, side_by_side
 from ml.models.layers import load_network
 from ml.text.lexicon import pronounce
 from ml.types import Span
@@ -69,8 +68,8 @@ class Recogniser:
 
     def load(self, decoder: bool = True) -> None:
         """Does now what would otherwise wait for the first window."""
-        parts = ("encoder", "decoder") if decoder else ("encoder",)
-        list(side_by_side(lambda part: getattr(self, part), parts, lanes_on(self.weights.device)))
+        for part in ("encoder", "decoder") if decoder else ("encoder",):
+            getattr(self, part)
 
     def encode(self, samples: np.ndarray) -> Tensor:
         return self.encoder(samples).cpu()

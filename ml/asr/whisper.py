@@ -5,8 +5,10 @@ length without padding to 30 s, giving inner layers, and in batches of unequal w
 """
 
 import json
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import torch
 import torch.nn.functional as F
@@ -15,7 +17,10 @@ from torch import Tensor, nn
 
 from ml.asr.int8 import Int8Linear
 from ml.models.downloads import fetch_model
+from ml.models.hardware import lanes_on, reuse_freed_memory, side_by_side
 from ml.types import Progress
+
+Layer = TypeVar("Layer")
 
 REPOSITORY = "openai/whisper-small"
 FILES = (
@@ -33,6 +38,7 @@ CPU = torch.device("cpu")
 class Weights:
     def __init__(self, folder: Path, device: torch.device = CPU) -> None:
         self.folder, self.device = folder, device
+        reuse_freed_memory()
 
     @classmethod
     def fetch(cls, progress: Progress | None = None, device: torch.device = CPU) -> "Weights":
@@ -49,13 +55,24 @@ class Weights:
     def settings(self, file: str) -> dict:
         return json.loads((self.folder / file).read_bytes())
 
-    def linear(self, *names: str, quantised: bool = True) -> nn.Module:
-        """The named layers side by side, as one."""
-        weight = torch.cat([self._mapped(f"{name}.weight") for name in names])
+    def linear(
+        self,
+        *names: str,
+        quantised: bool = True,
+        few_rows: bool = False,
+        change: tuple[Tensor, Tensor] | None = None,
+    ) -> nn.Module:
+        """The named layers side by side, as one, plus the product of the two parts of `change`."""
+        weight = torch.cat([self._mapped(f"{name}.weight") for name in names]).to(self.device)
+        if change:
+            weight.addmm_(*change)
         bias = torch.cat(
             [torch.zeros(WIDTH) if "k_proj" in n else self._mapped(f"{n}.bias") for n in names]
         )
-        return linear_layer(weight.to(self.device), bias.to(self.device), quantised)
+        return linear_layer(weight, bias.to(self.device), quantised, few_rows)
+
+    def layers(self, load: Callable[[int], Layer]) -> list[Layer]:
+        return list(side_by_side(load, range(LAYERS), lanes_on(self.device)))
 
     def norm(self, name: str) -> partial[Tensor]:
         weight, bias = self.read(f"{name}.weight"), self.read(f"{name}.bias")
@@ -73,16 +90,21 @@ class FrozenLinear(nn.Module):
         return F.linear(x, self.weight, self.bias)
 
 
-def linear_layer(weight: Tensor, bias: Tensor | None, quantised: bool) -> nn.Module:
-    return (Int8Linear if quantised and weight.is_cpu else FrozenLinear)(weight, bias)
+def linear_layer(weight: Tensor, bias: Tensor | None, quantised: bool, few_rows: bool) -> nn.Module:
+    if quantised and weight.is_cpu:
+        return Int8Linear(weight, bias, few_rows)
+    return FrozenLinear(weight, bias)
 
 
 def split_heads(x: Tensor) -> Tensor:
     return x.unflatten(-1, (HEADS, -1)).transpose(1, 2)
 
 
+def join_heads(x: Tensor) -> Tensor:
+    return x.transpose(1, 2).flatten(2)
+
+
 def attend(
     query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None = None, causal: bool = False
 ) -> Tensor:
-    mixed = F.scaled_dot_product_attention(query, key, value, mask, is_causal=causal)
-    return mixed.transpose(1, 2).flatten(2)
+    return join_heads(F.scaled_dot_product_attention(query, key, value, mask, is_causal=causal))

@@ -25,6 +25,24 @@ def best_device() -> torch.device:
     return torch.device("cpu")
 
 
+def has_vnni() -> bool:
+    """Whether the processor has AVX-512's products of 8-bit integers."""
+    return bool(torch.cpu.get_capabilities().get("avx512_vnni"))
+
+
+def has_bfloat16() -> bool:
+    """Whether the processor has AVX-512's products of 16-bit floats."""
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+def reuse_freed_memory() -> None:
+    """glibc hands large blocks back as they are freed, and each layer then pays to get them again.
+
+    It keeps twice the largest block that it has seen freed, up to 32 MiB: see mallopt(3).
+    """
+    torch.empty(31 * 2**20, dtype=torch.uint8)
+
+
 def lanes_on(device: torch.device) -> int:
     """How many pieces to work on at once. Cores do more on a piece each than all on one.
 

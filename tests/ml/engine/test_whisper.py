@@ -10,6 +10,9 @@ from ml.asr.whisper import Weights
 from ml.audio.decode import decode
 from ml.demo import DEMO_RECORDING
 from ml.models.downloads import fetch_model
+from ml.models.folder import ModelFolder
+from ml.models.layers import load_network
+from ml.options import ModelSet
 
 pytestmark = pytest.mark.models
 
@@ -63,3 +66,23 @@ def test_every_tensor_follows_the_weights_to_another_device():
     assert states.is_meta
     assert decoder.token_scores(hidden).is_meta
     assert decoder.language_scores(hidden).is_meta
+
+
+@torch.no_grad()
+def test_a_quantised_decoder_holds_the_adapter_at_every_place_but_the_first():
+    weights = Weights.fetch()
+    states = Encoder(weights)(decode(DEMO_RECORDING).samples[:64_000])
+    adapter = load_network(Adapter(), ModelFolder(ModelSet.OPEN.folder).adapter)
+
+    def hidden(decoder):
+        memory = decoder.cross_attention_memory([states])
+        prefix = decoder(torch.tensor([decoder.vocabulary.prefix]), memory)
+        token = torch.tensor([decoder.vocabulary.encode(["last"])])
+        return torch.cat([prefix, decoder.step(token, torch.tensor([[0]]), memory)], 1)[0]
+
+    found = hidden(Decoder(weights, adapter))
+    adapted = hidden(Decoder(weights, adapter, quantised=False))
+    plain = hidden(Decoder(weights, Adapter(), quantised=False))
+
+    assert torch.cosine_similarity(found[0], plain[0], 0) > 0.99
+    assert ((found - adapted).norm(dim=1) < (found - plain).norm(dim=1) / 2)[1:].all()
