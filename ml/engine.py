@@ -26,7 +26,7 @@ from ml.models.layers import load_network
 from ml.options import EngineName, Options
 from ml.sounds.echo import without_echo
 from ml.sounds.noises import without_noises
-from ml.speakers import segmentation
+from ml.speakers import activity
 from ml.speakers.patient import likeliest_patient
 from ml.speakers.separation import find_voices, word_levels_db
 from ml.tagging import Tagger
@@ -98,7 +98,7 @@ class Engine:
         return {
             "encoder": encoder,
             "recogniser": self.vosk.version if self.vosk else encoder,
-            "segmentation": pinned_name(segmentation.REPOSITORY),
+            "segmentation": pinned_name(activity.REPOSITORY),
             "tagger": self.tagger.version,
         }
 
@@ -109,7 +109,7 @@ def load_engine(options: Options, tagger: Tagger, progress: Progress) -> Engine:
     uses_vosk = options.engine is EngineName.VOSK
     vosk = VoskRecogniser(options.vosk_model or "", progress) if uses_vosk else None
     recogniser = Recogniser(Weights.fetch(progress, best_device()), models)
-    segmentation.fetch_segmentation(progress)
+    activity.fetch_segmentation(progress)
     progress(Stage.LOADING, 0.0)
     recogniser.load(decoder=not uses_vosk)
     heads = tuple(load_network(Head(), models.head(fold)) for fold in models.manifest()["folds"])

@@ -1,14 +1,14 @@
 """From a file to its draft. Models load when first needed, and once."""
 
+import gc
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ml.audio.decode import Recording, decode
-from ml.audio.probe import probe
 from ml.formats.transcript import is_transcript, read_text
 from ml.measures import measure
 from ml.models import passes
@@ -28,6 +28,21 @@ def _silent(stage: Stage, share: float) -> None:
     """For a caller who does not follow the progress."""
 
 
+@cache
+def _engine_loader() -> Callable[[Options, Tagger, Progress], "Engine"]:
+    """Imported only now, so that a transcript does not wait for torch."""
+    # What imports make is never garbage, and searching it takes a quarter of their time.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        from ml.engine import load_engine
+    finally:
+        gc.freeze()
+        if was_collecting:
+            gc.enable()
+    return load_engine
+
+
 class Analyser:
     def __init__(self, options: Options) -> None:
         self.options = options
@@ -37,10 +52,17 @@ class Analyser:
     def prepare(self, progress: Progress | None = None) -> "Engine":
         """Downloads and loads what recordings need. Transcripts need none of it."""
         if self._engine is None:
-            from ml.engine import load_engine  # here, so that a transcript does not wait for torch
-
-            self._engine = load_engine(self.options, self._tagger, progress or _silent)
+            self._engine = _engine_loader()(self.options, self._tagger, progress or _silent)
         return self._engine
+
+    @property
+    def lanes(self) -> int:
+        """How many short recordings to work on at once: one, until the models are loaded."""
+        if self._engine is None:
+            return 1
+        from ml.models.hardware import lanes_on
+
+        return lanes_on(self._engine.recogniser.weights.device)
 
     def analyse(
         self,
@@ -104,10 +126,15 @@ class Analyser:
         return replace(aligned, warnings=(*recording.warnings, *aligned.warnings))
 
     def _open(self, path: Path, progress: Progress) -> Recording:
-        probe(path)  # a bad file is refused before any model is fetched
-        self.prepare(progress)
         progress(Stage.DECODING, 0.0)
-        return decode(path)
+        recording = decode(path)  # a bad file is refused before any model is fetched
+        if self._engine is None:
+            from ml.speakers.activity import head_start
+
+            progress(Stage.LOADING, 0.0)
+            with head_start(recording.samples):
+                self.prepare(progress)
+        return recording
 
     @cached_property
     def _tagger(self) -> Tagger:

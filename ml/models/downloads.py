@@ -30,7 +30,7 @@ class ModelUnavailable(Exception):
 
 def fetch_model(repo: str, files: Sequence[str], progress: Progress | None = None) -> Path:
     """The folder that holds `files`. If they are all cached, the network is not touched."""
-    if folder := _cached_folder(repo, files):
+    if folder := cached_folder(repo, files):
         return folder
     progress = progress or (lambda stage, share: None)
     progress(Stage.DOWNLOADING, 0.0)
@@ -60,7 +60,7 @@ def explain_failure(model: str, error: Exception) -> str:
     return f"The model {model} could not be downloaded: {cause}"
 
 
-def _cached_folder(repo: str, files: Sequence[str]) -> Path | None:
+def cached_folder(repo: str, files: Sequence[str]) -> Path | None:
     paths = [try_to_load_from_cache(repo, name, revision=REVISIONS[repo]) for name in files]
     if not all(isinstance(path, str) for path in paths):
         return None

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 from scipy.sparse import csr_array
 
-from ml.speakers.segmentation import LOCAL_SPEAKERS
+from ml.speakers.activity import LOCAL_SPEAKERS
 from ml.speakers.turns import turn_lengths
 
 # Voices nearer than this are one. It leans high: a wrong split drops stutters from the count.

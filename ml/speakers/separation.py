@@ -9,6 +9,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.sparse import csr_array
 
 from ml.audio.windows import cut, frame_levels
+from ml.speakers.activity import LOCAL_SPEAKERS
 from ml.speakers.distinctness import (
     LEAST_DISTANCE,
     WordEvidence,
@@ -18,7 +19,7 @@ from ml.speakers.distinctness import (
     unit,
 )
 from ml.speakers.encoder import voiceprints, word_states
-from ml.speakers.segmentation import LOCAL_SPEAKERS, local_speakers
+from ml.speakers.segmentation import local_speakers
 from ml.speakers.turns import best_voices, change_costs
 from ml.types import Span
 

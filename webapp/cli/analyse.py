@@ -4,6 +4,7 @@ import argparse
 import unicodedata
 from collections.abc import Sequence
 from datetime import date
+from functools import partial
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -169,28 +170,26 @@ def _read_transcript(args: argparse.Namespace) -> str:
 def _analyse_all(
     args: argparse.Namespace, options: Options, passage: str | None, transcript: str | None
 ) -> bool:
-    from ml.formats.transcript import is_transcript
-    from ml.models.downloads import ModelUnavailable
+    from ml.batches import work_through
     from ml.pipeline import Analyser
 
-    analyser, progress = Analyser(options), DownloadProgress()
-    unavailable: ModelUnavailable | None = None
+    analyser = Analyser(options)
+    analyse = partial(
+        analyser.analyse,
+        passage=passage,
+        patient=args.patient,
+        people=args.people,
+        progress=DownloadProgress(),
+        transcript=transcript,
+    )
     all_done = True
-    for path in args.files:
+    outcomes = work_through(analyser, args.files, analyse, Path)
+    for path, outcome in zip(args.files, outcomes, strict=True):
         try:
-            if unavailable and not is_transcript(path):
-                raise unavailable  # rather than wait on the network again for every file
-            analysis = analyser.analyse(
-                path,
-                passage=passage,
-                patient=args.patient,
-                people=args.people,
-                progress=progress,
-                transcript=transcript,
-            )
-            _save(analysis, path, args)
-        except Exception as error:  # no one file may end a night's batch
-            unavailable = error if isinstance(error, ModelUnavailable) else unavailable
+            if isinstance(outcome, Exception):
+                raise outcome
+            _save(outcome, path, args)
+        except Exception as error:
             complain(path, error)
             all_done = False
     return all_done

@@ -16,7 +16,7 @@ def run(args: argparse.Namespace) -> int:
     from ml.asr.whisper import Weights
     from ml.grading.language.examiner import fetch_models
     from ml.models.downloads import ModelUnavailable
-    from ml.speakers.segmentation import fetch_segmentation
+    from ml.speakers.activity import fetch_segmentation
 
     progress = DownloadProgress()
     try:

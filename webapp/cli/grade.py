@@ -4,13 +4,15 @@ import argparse
 import json
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
+from operator import attrgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from ml.grading.folder import PACKAGED_GRADER, GraderFolder
 from ml.grading.grades_json import FORMAT, grade_to_dict, response_to_dict
-from ml.grading.types import ReferralReason, Response
+from ml.grading.types import Answer, ReferralReason, Response
 from ml.models.folder import ModelFolderError, find_models
 from ml.options import ModelSet, Options
 from ml.types import InputError, Notice
@@ -84,31 +86,29 @@ def _read(manifest: Path) -> list["ManifestRow"]:
 
 
 def _grade_answers(grader: "Grader", entries: Sequence["ManifestRow"]) -> list[Response]:
-    from ml.formats.transcript import is_transcript
-    from ml.models.downloads import ModelUnavailable
+    from ml.batches import work_through
 
-    progress = batch.DownloadProgress()
-    unavailable: ModelUnavailable | None = None
+    grade = partial(grader.grade_answer, progress=batch.DownloadProgress())
+    answers = [entry.answer for entry in entries]
+    outcomes = work_through(
+        grader.analyser, answers, grade, attrgetter("file"), needs_text_model=attrgetter("prompt")
+    )
     responses = []
-    for entry in entries:
-        answer = entry.answer
-        try:
-            if unavailable and (answer.prompt or not is_transcript(answer.file)):
-                raise unavailable  # rather than wait on the network again for every file
-            responses.append(grader.grade_answer(answer, progress))
-        except Exception as error:  # no one file may end a night's batch
-            unavailable = error if isinstance(error, ModelUnavailable) else unavailable
-            batch.complain(entry.file, error)
-            notice = Notice(ReferralReason.UNREADABLE.value, batch.cause(error))
-            responses.append(
-                Response(
-                    referrals=(ReferralReason.UNREADABLE,),
-                    read_aloud=bool(answer.text),
-                    stutters=answer.stutters,
-                    warnings=(notice,),
-                )
-            )
+    for entry, outcome in zip(entries, outcomes, strict=True):
+        if isinstance(outcome, Exception):
+            batch.complain(entry.file, outcome)
+            outcome = _unreadable(entry.answer, outcome)
+        responses.append(outcome)
     return responses
+
+
+def _unreadable(answer: Answer, error: Exception) -> Response:
+    return Response(
+        referrals=(ReferralReason.UNREADABLE,),
+        read_aloud=bool(answer.text),
+        stutters=answer.stutters,
+        warnings=(Notice(ReferralReason.UNREADABLE.value, batch.cause(error)),),
+    )
 
 
 def _document(
