@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 NEEDS = {
     "speed": ("psutil", "faster_whisper", "transformers"),
     "length": ("psutil",),
+    "short": ("psutil",),
     "review": ("playwright",),
     "live": (),
     "scale": (),
@@ -37,7 +39,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=list(NEEDS),
         default="speed",
         help="speed (the default): the analysis beside faster-whisper; length: an hour beside six "
-        "minutes; review: the review desk; scale: a large clinic's pages on PostgreSQL; "
+        "minutes; short: analysing and grading many short files; "
+        "review: the review desk; scale: a large clinic's pages on PostgreSQL; "
         "exports: its every list and export; live: recording in the room",
     )
     add("--postgresql", action="store_true", help="for exports, in place of SQLite")
@@ -73,14 +76,20 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _analysis(args: argparse.Namespace, scratch: Path) -> bool:
-    from ml.evaluation.speed.benchmarks import beside_peer, by_length
+    from ml.evaluation.speed.benchmarks import beside_peer, by_length, short_files
     from ml.evaluation.speed.speech import find_speech_to_time
     from ml.models.downloads import ModelUnavailable
 
-    def analyse(recording: Path) -> list[str]:
-        return [sys.executable, "-m", "hearken", "analyse", str(recording), f"--out={scratch}"]
+    def command(name: str, *files: Path) -> list[str]:
+        return [sys.executable, "-m", "hearken", name, *map(str, files), f"--out={scratch}"]
 
+    analyse = partial(command, "analyse")
     try:
+        if args.what == "short":
+            if not args.speech:
+                raise InputError("`bench short` needs --speech, with a data folder.")
+            short_files(analyse, partial(command, "grade"), args.speech, scratch)
+            return True
         speech = find_speech_to_time(args.speech, args.speaker)
         if args.what == "length":
             return by_length(analyse, speech, scratch)

@@ -3,11 +3,13 @@
 import sys
 from pathlib import Path
 
-PEER = "faster-whisper small, int8"
+PEER = "faster-whisper small, int8, batched"
+BATCH_SIZE = 8
 
 
 def peer_command(recording: Path, scratch: Path) -> list[str]:
     """Converts the weights that Hearken itself uses, which is not timed."""
+    import torch
     from ctranslate2.converters import TransformersConverter
 
     from ml.asr.whisper import REPOSITORY
@@ -17,14 +19,18 @@ def peer_command(recording: Path, scratch: Path) -> list[str]:
         REPOSITORY, copy_files=["tokenizer.json"], revision=REVISIONS[REPOSITORY]
     )
     model = converter.convert(str(scratch / "peer"), quantization="int8")
-    return [sys.executable, __file__, model, str(recording)]
+    # As many threads as Hearken has. Its own default is four, whatever the machine.
+    return [sys.executable, __file__, model, str(recording), str(torch.get_num_threads())]
 
 
-def _transcribe(model: str, recording: str) -> None:
-    from faster_whisper import WhisperModel
+def _transcribe(model: str, recording: str, threads: str) -> None:
+    from faster_whisper import BatchedInferencePipeline, WhisperModel
 
-    whisper = WhisperModel(model, compute_type="int8")
-    for segment in whisper.transcribe(recording, word_timestamps=True)[0]:
+    whisper = WhisperModel(model, compute_type="int8", cpu_threads=int(threads))
+    segments, _ = BatchedInferencePipeline(whisper).transcribe(
+        recording, batch_size=BATCH_SIZE, word_timestamps=True
+    )
+    for segment in segments:
         print(segment.text)
 
 

@@ -20,9 +20,9 @@ class Speech:
     description: str
     samples: np.ndarray
 
-    def write(self, target: Path, minutes: int, times: int = 1) -> Path:
-        """Its first minutes, `times` over. Shorter speech starts again."""
-        write_playback(Recording(np.tile(np.resize(self.samples, minutes * MINUTE), times)), target)
+    def write(self, target: Path, minutes: int) -> Path:
+        """Its first minutes. Shorter speech starts again."""
+        write_playback(Recording(np.resize(self.samples, minutes * MINUTE)), target)
         return target
 
 
