@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 from scipy.optimize import minimize
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from ml.acoustic.hearing import Hearing
 from ml.acoustic.tracks import LABELLED_TRACKS, Track
@@ -82,6 +82,13 @@ def fit_fusion(trials: Sequence[Trial], examples: Sequence[Example]) -> Fusion:
             scale = Scale(weights, _best_threshold(own, Scale(weights, 0), fluent_syllables))
         fusion[track] = scale
     return fusion
+
+
+def stricter(fusion: Fusion, log_odds: float) -> Fusion:
+    return {
+        track: Scale(scale.weights, round(float(expit(logit(scale.threshold) + log_odds)), 2))
+        for track, scale in fusion.items()
+    }
 
 
 def _fit_weights(trials: Sequence[Trial], start: Mapping[str, float]) -> dict[str, float]:

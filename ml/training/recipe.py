@@ -14,7 +14,7 @@ from ml.acoustic.head import Head
 from ml.acoustic.hearing import hear
 from ml.asr.adapter import Adapter
 from ml.asr.phones import PhoneModel
-from ml.fusion.weighing import save_fusion
+from ml.fusion.weighing import load_fusion, save_fusion
 from ml.models.folder import ModelFolder, speaker_key
 from ml.models.layers import load_network, save_network
 from ml.training.adapter import train_adapter
@@ -24,7 +24,7 @@ from ml.training.dataset import Dataset
 from ml.training.example import Example, Style
 from ml.training.examples import seeded
 from ml.training.fitting import draw
-from ml.training.fusion import WITHOUT_REAL_STUTTERS, fit_fusion, trials_of
+from ml.training.fusion import WITHOUT_REAL_STUTTERS, fit_fusion, stricter, trials_of
 from ml.training.head import make_lesson, new_head, train_head
 from ml.training.phones import train_phones
 from ml.training.text import train_tagger
@@ -39,6 +39,9 @@ PHONE_EPOCHS, FURTHER_PHONE_EPOCHS = 10, 5
 # Each head starts afresh, since heads that share a start make the same mistakes.
 HEAD_EPOCHS, PLANTED_HEAD_EPOCHS, HEAD_RATE = 6, 4, 2e-3
 CLINIC_EPOCHS, CLINIC_RATE = 4, 2e-4
+# In log odds. The packaged thresholds allow for heads that are shy in whole recordings, and heads
+# that have learnt from such recordings are not.
+CLINIC_STRICTNESS = 0.5
 
 
 class Part(StrEnum):
@@ -73,10 +76,12 @@ class Recipe:
                 Part.FUSION: self._fusion,
             }
         elif self.start:
-            # A fusion fitted to a few patients, with no fluent speech to check it, flags too much.
-            fusions = map(self.start.fusion, (*FOLDS, None))
-            for kept in (self.start.adapter, self.start.phones, *self.start.tagger_files, *fusions):
+            for kept in (self.start.adapter, self.start.phones, *self.start.tagger_files):
                 shutil.copyfile(kept, self.out.path / kept.name)
+            # A fusion fitted to a few patients, with no fluent speech to check it, flags too much.
+            for fold in (*FOLDS, None):
+                fusion = stricter(load_fusion(self.start.fusion(fold)), CLINIC_STRICTNESS)
+                save_fusion(fusion, self.out.fusion(fold))
         for part in Part:
             if part in parts and part in steps:
                 torch.manual_seed(self.data.seed)

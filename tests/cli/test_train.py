@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from hearken.cli import main
+from ml.fusion.weighing import load_fusion
 from ml.models.folder import ModelFolder, speaker_key
 from ml.options import ModelSet
 from ml.training import corpora
@@ -51,6 +52,8 @@ def test_a_clinic_trains_on_its_own_recordings_scores_the_result_and_uses_it(cli
 
     packaged = ModelFolder(ModelSet.OPEN.folder)
     assert own.head("1").read_bytes() != packaged.head("1").read_bytes()
+    tuned, before = load_fusion(own.fusion()), load_fusion(packaged.fusion())
+    assert all(tuned[track].threshold > before[track].threshold for track in before)
     assert own.manifest()["non_commercial"] is False
     assert own.manifest()["speakers"][speaker_key("clinic s038")] == "2"
     clips, conditions, parts = json.loads(scores.read_bytes()).values()
