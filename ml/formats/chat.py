@@ -45,7 +45,6 @@ def is_chat(text: str) -> bool:
 
 
 def read_chat(text: str, patient: str | None = None) -> Analysis:
-    limits.check_word_count(text.count("\n*"))
     lines = list(_lines(text))
     tiers = [line for line in lines if line.name.startswith("*")]
     if not tiers:
@@ -107,6 +106,7 @@ def _moved(event: Event, start: int) -> Event:
 
 def _lines(text: str) -> Iterator[_Line]:
     """Tiers and headers, each joined to the lines that continue it."""
+    limits.check_word_count(text.count("\n*"))
     text = _LINE_NUMBER.sub("", text) if _NUMBERED_TIER.search(text) else text
     has_tiers = _SIGNS_OF_CHAT.search(text) is not None
     number, name, parts = 0, "", []
