@@ -16,7 +16,6 @@ from ml.acoustic.reader import TrackReader
 from ml.acoustic.silences import long_silences, shortened
 from ml.asr.encoder import FRAME_MS, FRAME_SAMPLES
 from ml.asr.graph import BLANK
-from ml.asr.lattice import likeliest
 from ml.asr.phones import SYMBOLS
 from ml.asr.recogniser import HeardWord, Recogniser, Window
 from ml.asr.transcription import Transcription
@@ -178,7 +177,7 @@ class _Listener:
         heard = _HeardWindow(window.span, head_inputs(window.states, window.samples), phones)
         if text is None:
             return heard
-        guesses = likeliest(text.hypotheses, phones)
+        guesses = self._recogniser.choose(text, phones)
         words = self._recogniser.check(window, guesses, phones, self._passage)
         return replace(heard, words=words, english=text.english, weight=len(guesses) + 1)
 

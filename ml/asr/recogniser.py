@@ -15,6 +15,7 @@ from ml.asr.graph import BLANK, Visit
 from ml.asr.lattice import best_reading, likeliest, slots_for
 from ml.asr.passage import against_passage
 from ml.asr.phones import PhoneModel
+from ml.asr.subject import without_subject_bias
 from ml.asr.timing import word_spans
 from ml.asr.transcription import Guess, Transcription, transcribe
 from ml.asr.whisper import Weights
@@ -90,6 +91,16 @@ class Recogniser:
     def phone_scores(self, states: Tensor) -> np.ndarray:
         """Log probabilities by frame and symbol."""
         return self.phones(PhoneModel.inputs(states)[None])[0].numpy()
+
+    def choose(self, text: Transcription, log_probs: np.ndarray) -> tuple[Guess, ...]:
+        """The likeliest of a window's texts, given its `phone_scores`."""
+        texts = without_subject_bias(text.hypotheses) if self._knows_podcasts else text.hypotheses
+        return likeliest(texts, log_probs)
+
+    @cached_property
+    def _knows_podcasts(self) -> bool:
+        # A set that is still being trained has no manifest.
+        return self.models.manifest_file.is_file() and self.models.manifest()["non_commercial"]
 
     def check(
         self,
