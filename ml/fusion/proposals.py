@@ -165,7 +165,8 @@ class _Finder:
         text = self.words[index].text
         if index + 1 < len(self.words) and self.words[index + 1].text == text:
             index += 1
-        if index and self.words[index - 1].text == text:
+        is_soon = index and region.start_ms - self.ends[index - 1] <= LONGEST_GAP_MS
+        if is_soon and self.words[index - 1].text == text:
             yield self._candidate(Event(Kind.WORD_REPETITION, index, extra=(index - 1,)), region)
         elif text not in FILLERS:  # a lone "uh" sounds like a short word that will be said again
             unwritten = [Word(text, span=span) for span in self._productions(index, region)]

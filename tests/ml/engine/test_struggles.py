@@ -86,6 +86,14 @@ def test_a_long_silence_that_another_voice_left_is_no_block():
     assert not draft(words, (Track.BLOCK, 200, 6000, 3), voices=(1, 0)).events
 
 
+def test_the_same_word_long_after_is_no_long_repetition():
+    words = [("yes", 0, 300), ("yes", 20_000, 20_400)]
+
+    analysis = draft(words, (Track.WORD_REPETITION, 19_600, 20_200, 3))
+
+    assert (message(analysis), stutters(analysis)) == ("yes yes", [("yes", 19_600, 20_400)])
+
+
 def test_attempts_that_were_given_up_long_before_do_not_lengthen_the_next_stutter():
     words = [("the", 0, 200), ("look", 30_000, 30_400)]
 
