@@ -19,6 +19,7 @@ from ml.types import Event, Kind, Span, Word
 # Words further apart than this are not one repetition, and a stutter is not on the next word.
 LONGEST_GAP_MS = 2000
 HELD_LEAD_MS = 60
+RUNS_INTO_MS = 150
 # A region's edges are this uncertain.
 EDGE_MS = 80
 # An attempt breaks off for at least this long, where a small word runs on into the next.
@@ -79,6 +80,8 @@ class _Finder:
         placed: list[tuple[int | None, Span]] = []
         for region in find_regions(self.tracks, track):
             index = self._word_at(track, region)
+            if track is Track.PROLONGATION:
+                index = self._word_held(index, region)
             if placed and index is not None and placed[-1][0] == index:
                 region = region.cover(placed.pop()[1])
             placed.append((index, region))
@@ -105,6 +108,19 @@ class _Finder:
             return False
         begun = Span(self.words[index].span.start_ms, region.start_ms + EDGE_MS)
         return bool(vowel_times(self.phones, begun))
+
+    def _word_held(self, index: int | None, region: Span) -> int | None:
+        """A held sound that does not run into that word is on the nearest, before or after it."""
+
+        def gap_ms(place: int) -> int:
+            span = self.words[place].span
+            return max(span.start_ms, region.start_ms) - min(span.end_ms, region.end_ms)
+
+        if not self.words or (index is not None and gap_ms(index) <= RUNS_INTO_MS):
+            return index
+        first, last = (bisect_right(self.ends, ms) for ms in (region.start_ms, region.end_ms))
+        nearest = min(range(max(0, first - 1), min(last + 1, len(self.words))), key=gap_ms)
+        return nearest if gap_ms(nearest) <= LONGEST_GAP_MS else None
 
     def _covers(self, index: int, region: Span) -> bool:
         overlap = self.words[index].span.overlap_ms(region) if index < len(self.words) else 0

@@ -60,6 +60,15 @@ def test_a_stutter_after_which_speech_breaks_off_is_shown_but_not_counted():
     assert measure(analysis).stutter_like == 0
 
 
+@pytest.mark.parametrize(("start_ms", "word"), [(360, 0), (1400, 1)])
+def test_a_held_sound_between_two_words_is_on_the_nearer(start_ms, word):
+    words = [("so", 0, 320), ("ball", 2200, 2600)]
+
+    analysis = draft(words, (Track.PROLONGATION, start_ms, start_ms + 480, 3))
+
+    assert [(event.kind, event.word) for event in analysis.events] == [(Kind.PROLONGATION, word)]
+
+
 def test_a_near_miss_is_a_suggestion_and_changes_no_word():
     analysis = draft(THE_BALL, (Track.SOUND_REPETITION, 400, 1080, -1))
 
