@@ -14,6 +14,8 @@ from ml.types import Span
 
 # The log odds of every track where there is no speech to judge.
 ABSENT = -12.0
+# A long silence that scores lower is a pause. Its length alone would get it counted.
+FAINTEST_LONG_BLOCK = -2.5
 
 
 class TrackReader:
@@ -40,7 +42,8 @@ class TrackReader:
         """Gives all of a silence the score for a block that these frames of `inputs` have."""
         first, last = silence.start_ms // TRACK_FRAME_MS, silence.end_ms // TRACK_FRAME_MS
         blocks = self.scores[first:last, Track.BLOCK]
-        np.maximum(blocks, self._score(inputs)[frames, Track.BLOCK].mean().item(), out=blocks)
+        score = self._score(inputs)[frames, Track.BLOCK].mean().item()
+        blocks[blocks <= score] = score if score >= FAINTEST_LONG_BLOCK else ABSENT
 
     def _score(self, inputs: Tensor) -> Tensor:
         digest = hashlib.sha256(inputs.numpy().tobytes()).digest()

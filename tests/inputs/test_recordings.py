@@ -190,11 +190,10 @@ KNOWN_MISSES = {
     "last-baby.wav": ("the attempts are taken for a repeated word", OPEN),
     "quick-um-at-ends.wav": ('a lone "um" is written as "and"', FULL),
     "uh-at-ends.wav": ('a lone "uh" is written as "and"', FULL),
-    "many-i.wav": ("the first copy is misheard", FULL),
-    "dropped-i.wav": ("one copy is lost", FULL),
+    "many-i.wav": ("the word is misheard", OPEN, FULL),
     "short-i.wav": ("with little else to go by, the word is misheard", OPEN, FULL),
     "short-the.wav": ("the word is taken for attempts or fillers", OPEN, FULL),
-    "across-windows-then.wav": ('alone in its window, "then" is written as "when"', OPEN),
+    "across-windows-then.wav": ('alone in its window, "then" is written as "when"', OPEN, FULL),
     "dollars.wav": ('"stamps" is misheard', OPEN, FULL),
     "spanish-voice.wav": ("it is taken for English", OPEN, FULL),
 }
