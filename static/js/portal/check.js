@@ -30,6 +30,8 @@ const panel = new Panel(root, {
     addEventListener("pagehide", microphone.close);
   },
 });
+// The button is hidden until now, since a press on a slow connection would be lost.
+panel.show("idle");
 
 // The Back button can restore the page with its microphone closed.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
