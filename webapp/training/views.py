@@ -9,7 +9,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from ml.types import InputError
 from webapp.accounts.access import admin
-from webapp.audit.rules import described, unchanged
+from webapp.audit.rules import described, turn_down
 from webapp.jobs import lifecycle, progress
 from webapp.jobs.models import Status
 from webapp.training import access, own_models, runs
@@ -84,8 +84,7 @@ def use_packaged(request: HttpRequest) -> HttpResponse:
 
 
 def _refused(request: HttpRequest, why: str) -> HttpResponse:
-    messages.error(request, why)
-    unchanged(request)
+    turn_down(request, why)
     return redirect("training")
 
 
