@@ -81,6 +81,7 @@ class Engine:
             progress(Stage.TAGGING, 0.0)
         candidates = propose(hearing, self.tagger) if hearing.speech else []
         heard = plain_words(hearing.words)
+        # Assembly selects again, since the voices found here change whose habits weigh an event.
         likely, _ = select(heard, candidates, self.fusion)
         heard, guess = _voiced(sound, heard, [candidate.event for candidate in likely], people)
         analysis = replace(
