@@ -14,6 +14,7 @@ class Clinic(Record):
     requires_two_factor = models.BooleanField(default=False)
     # Long enough to talk with a family, and short enough for a computer in a shared room.
     idle_minutes = models.PositiveSmallIntegerField(default=30)
+    own_caseloads_only = models.BooleanField(default=False)
 
     @property
     def idle_seconds(self) -> int:
@@ -58,6 +59,11 @@ class User(Record, AbstractBaseUser):
     role = models.CharField(max_length=16, choices=Role)
     email = models.EmailField(unique=True)
     name = models.CharField(max_length=120)
+    # As it follows their name in a signature.
+    title = models.CharField(max_length=120, blank=True)
+    is_lead = models.BooleanField(default=False)
+    is_student = models.BooleanField(default=False)
+    is_supervisor = models.BooleanField(default=False)
     # A removed member's row stays, so that their sessions keep their name.
     is_active = models.BooleanField(default=True)
     # Who has their open work, once they can no longer do it.
@@ -83,6 +89,15 @@ class User(Record, AbstractBaseUser):
     @property
     def is_clinical(self) -> bool:
         return self.role in CLINICAL_ROLES
+
+    @property
+    def leads_service(self) -> bool:
+        return self.is_admin or (self.is_lead and self.is_clinical)
+
+    @property
+    def is_limited_to_caseload(self) -> bool:
+        """Coordinators book for everyone, and see no results."""
+        return self.clinic.own_caseloads_only and self.is_clinical and not self.leads_service
 
     @property
     def can_take_work(self) -> bool:

@@ -1,22 +1,43 @@
-"""Every member sees their own clinic's patients and sessions, and nobody sees another's."""
+"""Which patients a member may see. Every other app's `access` asks `visible_to`."""
 
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from webapp.accounts.access import member
+from webapp.accounts.models import User
 from webapp.patients.models import Patient, PatientSession
 
 
+def visible_to(user: User, path: str = "") -> Q:
+    """The rows whose patient, reached by a path such as "session__patient", they may see.
+
+    That is their clinic's, or their own and those shared with them if the clinic has that limit.
+    A supervisor also has the students' patients, whose work they countersign.
+    """
+    prefix = f"{path}__" if path else ""
+    in_clinic = Q(**{f"{prefix}clinic": user.clinic_id})
+    if not user.is_limited_to_caseload:
+        return in_clinic
+    whose = Q(pk=user.pk) | Q(is_student=True) if user.is_supervisor else Q(pk=user.pk)
+    members = user.clinic.members.filter(whose)
+    shared = Patient.shared_with.through.objects.filter(user__in=members).values("patient")
+    return in_clinic & (
+        Q(**{f"{prefix}clinician__in": members})
+        | Q(**{f"{prefix}pk__in": shared})
+        | Q(**{f"{prefix}is_demo": True})
+    )
+
+
 def patients(request: HttpRequest) -> QuerySet[Patient]:
-    return Patient.objects.filter(clinic=member(request).clinic, is_provisional=False)
+    return Patient.objects.filter(visible_to(member(request)), is_provisional=False)
 
 
 def patient_or_referred(request: HttpRequest, patient_id: UUID) -> Patient:
     """Also someone whose referral has not been accepted."""
-    return get_object_or_404(Patient.objects, clinic=member(request).clinic, pk=patient_id)
+    return get_object_or_404(Patient.objects, visible_to(member(request)), pk=patient_id)
 
 
 def patient(request: HttpRequest, patient_id: UUID) -> Patient:
@@ -36,7 +57,7 @@ def details_to_change(request: HttpRequest, patient_id: UUID) -> Patient:
 
 
 def sessions(request: HttpRequest) -> QuerySet[PatientSession]:
-    own = PatientSession.objects.filter(patient__clinic=member(request).clinic)
+    own = PatientSession.objects.filter(visible_to(member(request), "patient"))
     return own.select_related("patient", "clinician")
 
 

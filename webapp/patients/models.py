@@ -16,8 +16,43 @@ def searchable(text: str) -> str:
     return "".join(c for c in letters if not unicodedata.combining(c) and c not in "'’")
 
 
+class Programme(Record):
+    """A course of therapy that a clinic offers."""
+
+    clinic = models.ForeignKey(Clinic, models.CASCADE, related_name="programmes")
+    name = models.CharField(max_length=120)
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [
+            models.UniqueConstraint(fields=["clinic", "name"], name="one_programme_a_name")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class CareStatus(models.TextChoices):
+    WAITING = "waiting", "Waiting"
+    ASSESSMENT = "assessment", "In assessment"
+    THERAPY = "therapy", "In therapy"
+    MAINTENANCE = "maintenance", "Maintenance"
+    DISCHARGED = "discharged", "Discharged"
+
+
+class WaitingPriority(models.IntegerChoices):
+    """The waiting list's bands, first to last."""
+
+    URGENT = 0
+    SOON = 1
+    ROUTINE = 2
+
+
 class Patient(Deletable):
     PERSON = "patient"
+    # Also the discharged, or nobody in the team would have them when they come back.
+    HANDED_ON = {"clinician": models.Q()}
+
     clinic = models.ForeignKey(Clinic, models.PROTECT, related_name="patients")
     name = models.CharField(max_length=200)
     record_number = models.CharField(max_length=64, blank=True)
@@ -31,6 +66,22 @@ class Patient(Deletable):
     # The names and record numbers of duplicates that were merged into this record.
     aliases = models.JSONField(default=list, editable=False)
     search_text = models.TextField(editable=False)
+
+    clinician = models.ForeignKey(
+        User, models.PROTECT, null=True, blank=True, related_name="caseload"
+    )
+    shared_with = models.ManyToManyField(User, blank=True, related_name="shared_patients")
+    # Blank until somebody says. Change it with `webapp.patients.care.set_status`.
+    status = models.CharField(max_length=16, choices=CareStatus, blank=True)
+    # These two mean something only while the status is "waiting".
+    priority = models.PositiveSmallIntegerField(
+        choices=WaitingPriority, default=WaitingPriority.ROUTINE
+    )
+    waiting_since = models.DateField(null=True, blank=True)
+    due_on = models.DateField(null=True, blank=True)
+    programme = models.ForeignKey(
+        Programme, models.SET_NULL, null=True, blank=True, related_name="patients"
+    )
 
     class Meta:
         ordering = ["search_text", "id"]
@@ -54,6 +105,44 @@ class Patient(Deletable):
     @property
     def age_months(self) -> int | None:
         return self.age_months_on(timezone.localdate())
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.status == CareStatus.WAITING
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.due_on is not None and self.due_on < timezone.localdate()
+
+
+class Contact(Record):
+    """A parent, a school or the patient themselves."""
+
+    patient = models.ForeignKey(Patient, models.CASCADE, related_name="contacts")
+    name = models.CharField(max_length=200)
+    relation = models.CharField(max_length=60, blank=True)
+    phone = models.CharField(max_length=40, blank=True)
+    email = models.EmailField(blank=True)
+    search_text = models.TextField(editable=False)
+
+    class Meta:
+        ordering = ["created_at"]
+
+
+class StatusChange(Record):
+    """One line of a patient's history of statuses."""
+
+    patient = models.ForeignKey(Patient, models.CASCADE, related_name="status_changes")
+    status = models.CharField(max_length=16, choices=CareStatus)
+    date = models.DateField()
+    # Where this ended a wait: when that began, and in which band it ended.
+    waited_since = models.DateField(null=True)
+    priority = models.PositiveSmallIntegerField(choices=WaitingPriority, null=True)
+    # Nobody, for what an upgrade found.
+    by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["-created_at"]
 
 
 class PatientSession(Deletable):

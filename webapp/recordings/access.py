@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
@@ -11,8 +12,12 @@ from webapp.patients.models import PatientSession
 from webapp.recordings.models import Sample
 
 
+def samples(request: HttpRequest) -> QuerySet[Sample]:
+    return Sample.objects.filter(patients.visible_to(clinician(request), "session__patient"))
+
+
 def sample(request: HttpRequest, sample_id: UUID) -> Sample:
-    own = Sample.objects.filter(session__patient__clinic=clinician(request).clinic)
+    own = samples(request)
     related = own.select_related("session__patient__clinic", "session__clinician", "job")
     return get_object_or_404(related, pk=sample_id)
 

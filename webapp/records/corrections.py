@@ -84,6 +84,8 @@ def merge(kept: Patient, duplicate: Patient, *, by: User) -> None:
     kept, duplicate = locked[kept.pk], locked[duplicate.pk]
     save_patient(merged(kept, duplicate))
     agreed, details = consent.agreed_after_merge(kept, duplicate), _details(duplicate)
+    kept.shared_with.add(*duplicate.shared_with.all())
+    duplicate.shared_with.clear()
     # Whatever points at a patient, in any app, and deleted rows too.
     for relation in Patient._meta.get_fields(include_hidden=True):
         if isinstance(relation, ManyToOneRel):
