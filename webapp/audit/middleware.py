@@ -7,6 +7,7 @@ from django.utils.deprecation import MiddlewareMixin
 
 from webapp.accounts.models import User
 from webapp.audit import rules, trail
+from webapp.audit.messages import was_turned_down
 from webapp.audit.models import Means
 from webapp.audit.rules import Action, Rule
 from webapp.audit.trail import Subject
@@ -37,6 +38,8 @@ def _action(rule: Rule, request: HttpRequest, response: HttpResponse) -> Action 
         return None
     if response.get("Content-Disposition", "").startswith("attachment"):
         return Action.EXPORTED
+    if status >= 300 and was_turned_down(request) and not rules.is_accepted(request):
+        return None
     if status >= 300 or rules.is_accepted(request):
         return None if is_reading or rule.on_post == Action.EXPORTED else rule.on_post
     # A post that is answered with a page was a preview, or a form with mistakes in it.

@@ -7,7 +7,6 @@ argument's name to the model whose id it holds, by which the trail finds whom a 
 from dataclasses import dataclass, replace
 from functools import cache
 
-from django.contrib import messages
 from django.db import models
 from django.http import HttpRequest
 
@@ -76,12 +75,6 @@ def described(request: HttpRequest, *, what: str = "", detail: str = "") -> None
 def unchanged(request: HttpRequest) -> None:
     """Say that a post changed nothing, where it is answered with a redirect all the same."""
     request.__dict__["audit_rule"] = UNRECORDED
-
-
-def turn_down(request: HttpRequest, why: str) -> None:
-    """Tell the member why their post did nothing, and keep it out of the trail."""
-    messages.error(request, why)
-    unchanged(request)
 
 
 def is_accepted(request: HttpRequest) -> bool:

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from ml.audio.container import MAX_HOURS
 from ml.types import InputError
 from webapp.accounts.access import clinician
-from webapp.audit.rules import about, turn_down, unchanged
+from webapp.audit.rules import about, unchanged
 from webapp.live import access, following, forms, receiving, tapping
 from webapp.live.activities import ACTIVITIES
 from webapp.live.models import LiveRecording
@@ -127,5 +127,5 @@ def _begin(
 def _refused(
     request: HttpRequest, why: InputError, to: Patient | LiveRecording | Sample
 ) -> HttpResponse:
-    turn_down(request, str(why))
+    messages.error(request, str(why))
     return redirect(to)

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from ml.types import InputError
 from webapp.accounts.access import admin, clinician
-from webapp.audit.rules import about, turn_down
+from webapp.audit.rules import about
 from webapp.core.downloads import streamed
 from webapp.core.forms import submitted
 from webapp.core.people import Holdings, Person
@@ -50,7 +50,7 @@ def allow_recording(request: HttpRequest, person_id: UUID) -> HttpResponse:
     try:
         consent.allow_recording(person, refusal_seen=seen, by=clinician(request))
     except InputError as refusal:
-        turn_down(request, str(refusal))
+        messages.error(request, str(refusal))
     else:
         about(request, person)
         messages.success(request, "They can be recorded again. Their old links stay revoked.")

@@ -83,7 +83,7 @@ TEMPLATES = [
     }
 ]
 FORM_RENDERER = "webapp.core.forms.Renderer"
-MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+MESSAGE_STORAGE = "webapp.audit.messages.NotedMessages"
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 

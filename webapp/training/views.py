@@ -9,7 +9,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from ml.types import InputError
 from webapp.accounts.access import admin
-from webapp.audit.rules import described, turn_down
+from webapp.audit.rules import described
 from webapp.jobs import lifecycle, progress
 from webapp.jobs.models import Status
 from webapp.training import access, own_models, runs
@@ -84,7 +84,7 @@ def use_packaged(request: HttpRequest) -> HttpResponse:
 
 
 def _refused(request: HttpRequest, why: str) -> HttpResponse:
-    turn_down(request, why)
+    messages.error(request, why)
     return redirect("training")
 
 

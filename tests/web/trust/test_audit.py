@@ -20,6 +20,7 @@ from tests.clinic import (
 )
 from tests.web.pages import text_of
 from webapp.audit.models import AuditEntry
+from webapp.recordings.models import Sample
 from webapp.records import corrections
 
 
@@ -70,6 +71,18 @@ def test_a_refused_form_or_a_locked_screen_changes_nothing(as_clinician, session
     clock.advance(minutes=31)
     as_clinician.post(edit, {"name": "Test Renamed"})
     assert about(session.patient) == ["Viewed a patient's details"]
+
+
+def test_a_post_that_is_turned_down_with_a_redirect_is_no_change(as_clinician, sample):
+    again = reverse("analyse_again", args=[sample.pk])
+    original = sample.original.name
+    Sample.objects.update(original="")
+    assert as_clinician.post(again).status_code == 302
+    assert about(sample.session.patient) == []
+    # The first one's error is still waiting to be shown.
+    Sample.objects.update(original=original)
+    as_clinician.post(again)
+    assert [entry.action for entry in AuditEntry.objects.exclude(person_id=None)] == ["changed"]
 
 
 def test_a_refusal_is_noted_and_no_clinic_learns_of_anothers_patient(team, sample):
