@@ -1,8 +1,11 @@
+import gzip
+import hashlib
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ml.text.lexicon import onset_fragment, pronounce, syllable_count, syllable_fragment
+from ml.text.lexicon import DICTIONARY, onset_fragment, pronounce, syllable_count, syllable_fragment
 from ml.text.spoken import spoken_words
 
 
@@ -58,3 +61,10 @@ def test_any_figures_become_words_that_can_be_pronounced(written):
     assert all(word.replace("'", "").isalpha() for word in words)
     assert all(pronounce(word) for word in words)
     assert words or not any(map(str.isalnum, written))
+
+
+def test_the_dictionary_is_the_one_by_which_results_of_0_2_0_were_counted():
+    content = gzip.decompress(DICTIONARY.read_bytes())
+    assert hashlib.sha256(content).hexdigest() == (
+        "81917843c7f44ce2b094ac63873c2c7a4cf802040792c455ba3ca406891c3d22"
+    )
