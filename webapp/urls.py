@@ -22,3 +22,5 @@ urlpatterns = [
     path("", include("webapp.api.urls")),
     path("", include("webapp.operations.urls")),
 ]
+
+handler404 = "webapp.api.service.not_found"

@@ -69,7 +69,7 @@ def _operation(method: str, path: str, entry: Json, schemas: Json) -> Operation:
         inputs += _properties(schemas[_type(schema)] if "$ref" in schema else schema)
     status = min(entry["responses"])
     answers = entry["responses"][status].get("content", {}).values()
-    gives = next((_type(answer["schema"]) for answer in answers), "")
+    gives = next((_type(answer["schema"]) for answer in answers if answer), "")
     summary, description = entry["summary"].capitalize(), entry["description"]
     return Operation(
         method.upper(), path, summary, description, ", ".join(bodies), inputs, status, gives

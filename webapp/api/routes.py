@@ -16,7 +16,7 @@ from ml.types import InputError
 from webapp.accounts.access import clinician, member
 from webapp.analysis import access as analysis
 from webapp.analysis import adding
-from webapp.api import responses, schemas
+from webapp.api import document, responses, schemas
 from webapp.api.service import api, check
 from webapp.audit.rules import about
 from webapp.core.ranges import ranged_response
@@ -139,7 +139,8 @@ def get_sample(request: HttpRequest, sample_id: UUID) -> responses.Json:
 @api.get(
     "samples/{uuid:sample_id}/data/{slug:format_name}",
     url_name="api_sample_data",
-    response={200: Any, 409: schemas.Refusal, **REFUSALS},
+    response={200: None, 409: schemas.Refusal, **REFUSALS},
+    openapi_extra=document.download(*(each.media_type for each in FORMATS.values())),
 )
 def get_words_and_events(
     request: HttpRequest,
@@ -154,9 +155,12 @@ def get_words_and_events(
 
 
 @api.get(
-    "samples/{uuid:sample_id}/audio", url_name="api_sample_audio", response={200: Any, **REFUSALS}
+    "samples/{uuid:sample_id}/audio",
+    url_name="api_sample_audio",
+    response={200: None, **REFUSALS},
+    openapi_extra=document.ranged_download(PLAYBACK_TYPE),
 )
 def get_audio(request: HttpRequest, sample_id: UUID) -> HttpResponseBase:
-    """The sound to which the result's times refer. It takes a Range header."""
+    """The sound to which the result's times refer."""
     draft = analysis.draft_with_audio(request, sample_id)
     return ranged_response(request, draft.playback, PLAYBACK_TYPE, to_player=False)

@@ -1,10 +1,9 @@
 """The API itself: who may call it, how often, and how it refuses."""
 
-from typing import Any
-
 from django.core.exceptions import PermissionDenied, RequestDataTooBig
 from django.forms import BaseForm
 from django.http import Http404, HttpRequest, HttpResponse
+from django.views.defaults import page_not_found
 from ninja import NinjaAPI, errors
 from ninja.throttling import AuthRateThrottle
 
@@ -27,10 +26,6 @@ api = NinjaAPI(
 )
 
 
-def openapi() -> dict[str, Any]:
-    return api.get_openapi_schema(path_prefix=f"/{PREFIX}")
-
-
 def check(form: BaseForm) -> None:
     """The API takes what the pages take, and says what is wrong in the same words."""
     if not form.is_valid():
@@ -38,6 +33,13 @@ def check(form: BaseForm) -> None:
             (field, message) for field, messages in form.errors.items() for message in messages
         ]
         raise errors.ValidationError([{"loc": ["form", field], "msg": m} for field, m in found])
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    """The site's answer to a missing address. A malformed id makes one, and a program gets JSON."""
+    if not request.path_info.startswith(f"/{PREFIX}"):
+        return page_not_found(request, exception)
+    return _refusal(request, 404, "There is no such route. Check its spelling, and each id in it.")
 
 
 @api.exception_handler(errors.ValidationError)

@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET, require_POST
 
 from webapp.accounts.access import member
-from webapp.api import access, reference, service, tokens
+from webapp.api import access, document, reference, service, tokens
 from webapp.api.forms import TokenForm
 from webapp.audit.rules import about, accepted
 from webapp.core.forms import submitted
@@ -37,16 +37,16 @@ def revoke_token(request: HttpRequest, api_token_id: UUID) -> HttpResponse:
 @login_not_required
 @require_GET
 def openapi(request: HttpRequest) -> HttpResponse:
-    return JsonResponse(service.openapi())
+    return JsonResponse(document.openapi())
 
 
 @login_not_required
 @require_GET
 def reference_page(request: HttpRequest) -> HttpResponse:
-    document = service.openapi()
+    described = document.openapi()
     context = {
-        "operations": reference.operations(document),
-        "shapes": reference.shapes(document),
+        "operations": reference.operations(described),
+        "shapes": reference.shapes(described),
         "calls_a_minute": service.CALLS_A_MINUTE,
     }
     return render(request, "api/reference.html", context)

@@ -1,10 +1,12 @@
 import json
+import re
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from openapi_spec_validator import validate
 
+from ml.formats.exports import FORMATS
 from ml.types import Kind
 from tests.clinic import (
     make_draft,
@@ -167,6 +169,35 @@ def test_a_token_that_calls_too_often_waits_and_others_do_not(team, program, mon
     assert [answer.status_code for answer in answers] == [200, 200, 429]
     assert int(answers[-1]["Retry-After"]) > 0
     assert with_token(token_of(team.admin)).get(f"{API}/patients").status_code == 200
+
+
+@pytest.mark.parametrize("path", ["/samples/12", "/samples/12/data/json", "/patient", "/"])
+def test_a_malformed_id_or_an_unknown_route_is_refused_in_json(program, path):
+    for answer in (program.get(API + path), post(program, path)):
+        assert answer.status_code == 404
+        assert "no such route" in answer.json()["detail"]
+
+
+def test_the_openapi_document_has_the_status_and_type_of_each_answer(program, session, settings):
+    sample = make_draft(session, speech(3, repeated=1), seconds=1)
+    audio, samples = f"{API}/samples/{sample.pk}/audio", f"{API}/sessions/{session.pk}/samples"
+    settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 1000
+    answers = [
+        program.post(f"{API}/patients", "{", content_type="application/json"),
+        post(program, "/patients", name="Test " * 400),
+        program.post(samples, {"task": "conversation", "text": "the ball " * 400}),
+        program.get(audio),
+        program.get(audio, headers={"Range": "bytes=0-9"}),
+        program.get(audio, headers={"Range": "bytes=999999999-"}),
+        *(program.get(f"{API}/samples/{sample.pk}/data/{name}") for name in FORMATS),
+    ]
+    assert {answer.status_code for answer in answers} == {200, 206, 400, 413, 416}
+    paths = program.get(reverse("api_openapi")).json()["paths"]
+    for answer in answers:
+        path = "/" + re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", answer.resolver_match.route)
+        operation = paths[path][answer.request["REQUEST_METHOD"].lower()]
+        types = operation["responses"][str(answer.status_code)]["content"]
+        assert answer["Content-Type"].partition(";")[0] in types or not answer.getvalue()
 
 
 def test_the_openapi_document_is_valid_and_its_page_has_every_route(client, db):
