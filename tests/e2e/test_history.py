@@ -17,7 +17,7 @@ import django, json; django.setup()
 from django.core.management import call_command
 call_command("migrate", verbosity=0)
 from tests.clinic import *
-from webapp.history.models import ChartNote, SeverityRating
+from webapp.history.models import ChartNote, DailyRating
 team = make_team("clinic.example")
 patient = make_patient(team, record_number="T-1")
 entry = {"patient": patient, "added_by": team.admin}
@@ -31,7 +31,7 @@ for month, repeated, rating in [(1, 30, 7), (3, 27, 6), (5, 18, 4), (8, 9, 3), (
     if month < 11:
         for sample in samples:
             sign(sample)
-    SeverityRating.objects.create(date=day, rater="parent", scale="0-9", value=rating, **entry)
+    DailyRating.objects.create(date=day, rater="parent", scale="0-9", value=rating, **entry)
 make_tap_count(make_session(team, patient, date=date(2024, 6, 20)), 320, 15)
 ChartNote.objects.create(date=date(2024, 3, 20), text="Therapy began", **entry)
 other = make_session(team, make_patient(team, "Test Twin"))

@@ -12,7 +12,7 @@ from django.urls import reverse
 
 from ml.measures import Measures, wilson_interval
 from webapp.accounts.models import User
-from webapp.history.models import ChartNote, SeverityRating, TapCount
+from webapp.history.models import ChartNote, DailyRating, TapCount, Topic
 from webapp.patients.models import Patient, PatientSession
 from webapp.recordings.models import Sample, Task
 from webapp.review.pooling import pool_by_task
@@ -103,12 +103,12 @@ class History:
     """Each is in order of date."""
 
     points: Sequence[Point]
-    ratings: Sequence[SeverityRating]
+    ratings: Sequence[DailyRating]
     notes: Sequence[ChartNote]
 
     @property
     def days(self) -> list[date]:
-        dated: list[Point | SeverityRating | ChartNote] = [*self.points, *self.ratings, *self.notes]
+        dated: list[Point | DailyRating | ChartNote] = [*self.points, *self.ratings, *self.notes]
         return [each.date for each in dated]
 
     @property
@@ -132,7 +132,7 @@ def of(
     totals = totals_of(Sample.objects.filter(session__in=sessions), viewer)
     return History(
         points_of(sessions, [each for each in totals if each.is_signed or not signed_only]),
-        list(patient.severity_ratings.filter(date__lte=last)),
+        list(patient.daily_ratings.filter(topic=Topic.SEVERITY, date__lte=last)),
         list(patient.chart_notes.filter(date__lte=last)),
     )
 

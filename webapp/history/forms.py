@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from webapp.core.forms import explained
-from webapp.history.models import ChartNote, Rater, Scale, SeverityRating, TapCount
+from webapp.history.models import ChartNote, DailyRating, Rater, Scale, TapCount
 from webapp.patients.forms import DatedForm
 
 # A day of counting at the fastest rate of speech stays below both.
@@ -55,7 +55,7 @@ class SeverityRatingForm(DatedForm):
     )
 
     class Meta:
-        model = SeverityRating
+        model = DailyRating
         fields = ["date", "rater", "scale", "value", "comment"]
         labels = {"comment": "Comment (optional)"}
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 from webapp.accounts.access import clinician
 from webapp.core.forms import submitted
 from webapp.history import access, forms, tap_counts
-from webapp.history.models import ChartNote, Rater, SeverityRating, TapCount
+from webapp.history.models import ChartNote, DailyRating, Rater, TapCount, Topic
 from webapp.patients.models import Patient, PatientSession
 from webapp.recordings.access import session_to_add_to
 from webapp.recordings.models import Task
@@ -52,13 +52,13 @@ def _tap_counter(
 
 def add_rating(request: HttpRequest, patient_id: UUID) -> HttpResponse:
     patient = access.real_patient(request, patient_id)
-    rating = SeverityRating(
+    rating = DailyRating(
         patient=patient,
         date=timezone.localdate(),
         rater=Rater.CLINICIAN,
         added_by=clinician(request),
     )
-    if previous := patient.severity_ratings.order_by("created_at").last():
+    if previous := patient.daily_ratings.filter(topic=Topic.SEVERITY).order_by("created_at").last():
         rating.rater, rating.scale = previous.rater, previous.scale
     form = forms.SeverityRatingForm(submitted(request), instance=rating)
     if form.is_valid():

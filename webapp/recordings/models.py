@@ -16,6 +16,12 @@ class Task(models.TextChoices):
     MONOLOGUE = "monologue"
 
 
+class Place(models.TextChoices):
+    CLINIC = "clinic"
+    HOME = "home"
+    CALL = "call"
+
+
 class Sample(Deletable):
     """One stretch of speech on one task, as it was given. The original is never changed."""
 
@@ -23,6 +29,8 @@ class Sample(Deletable):
 
     session = models.ForeignKey(PatientSession, models.PROTECT, related_name="samples")
     task = models.CharField(max_length=16, choices=Task)
+    # Where it was made. Empty where nobody said.
+    place = models.CharField(max_length=16, choices=Place, blank=True, default="", db_default="")
     source = models.CharField(max_length=16, choices=Source)
     # Stored under the sample's id. People name files after patients, so that name stays here.
     original = models.FileField()

@@ -5,7 +5,7 @@ from functools import reduce
 
 from webapp.core.deletion import Deletable
 from webapp.core.formatting import day
-from webapp.history.models import ChartNote, SeverityRating, TapCount
+from webapp.history.models import ChartNote, DailyRating, TapCount
 from webapp.patients.models import Patient, PatientSession
 from webapp.recordings.models import Sample
 
@@ -25,7 +25,7 @@ KINDS = {
     "session": Kind(PatientSession, ("patient",)),
     "sample": Kind(Sample, ("session", "patient")),
     "tap-count": Kind(TapCount, ("session", "patient")),
-    "rating": Kind(SeverityRating, ("patient",)),
+    "rating": Kind(DailyRating, ("patient",)),
     "note": Kind(ChartNote, ("patient",)),
 }
 
@@ -48,7 +48,7 @@ def name_of(thing: Deletable) -> str:
             return f"{thing.get_task_display()} sample of {day(thing.session.date)}"
         case TapCount():
             return f"{thing.get_task_display()} tap count of {day(thing.session.date)}"
-        case SeverityRating():
+        case DailyRating():
             return f"{thing.get_rater_display()}’s rating of {day(thing.date)}"
         case ChartNote():
             return f"Note of {day(thing.date)}"

@@ -11,14 +11,14 @@ from django.utils import timezone
 
 from ml.types import InputError
 from webapp.analysis import adding
-from webapp.history.models import SeverityRating
+from webapp.history.models import DailyRating, Topic
 from webapp.jobs.models import Source
 from webapp.patients.models import Patient, PatientSession
 from webapp.patients.services import save_patient
 from webapp.portal.models import Upload
 from webapp.portal.sound import listen
 from webapp.recordings import services as recordings
-from webapp.recordings.models import Sample
+from webapp.recordings.models import Place, Sample
 from webapp.triage import casework, factors
 from webapp.triage.activities import Activity
 from webapp.triage.models import ACCEPTING, FamilyLink, Referral, ReferralEvent, Submission
@@ -75,6 +75,7 @@ def accept_recording(link: FamilyLink, activity: Activity, upload: Upload, path:
     sample = Sample(
         pk=upload.pk,
         task=activity.task,
+        place=Place.HOME,
         people=activity.people,
         source=Source.RECORDING,
         original_name=f"From home: {activity.title}",
@@ -129,14 +130,16 @@ def rate(link: FamilyLink, date: date, value: int, comment: str) -> bool:
     Patient.objects.select_for_update(no_key=True).get(pk=link.patient_id)
     rating = ratings_from_home(link, date).last()
     is_correction = rating is not None
-    rating = rating or SeverityRating(patient=link.patient, date=date, rater=link.rater)
+    rating = rating or DailyRating(patient=link.patient, date=date, rater=link.rater)
     rating.scale, rating.value, rating.comment = link.scale, value, comment or rating.comment
     rating.save()
     return is_correction
 
 
-def ratings_from_home(link: FamilyLink, day: date) -> QuerySet[SeverityRating]:
-    return link.patient.severity_ratings.filter(date=day, rater=link.rater, added_by=None)
+def ratings_from_home(link: FamilyLink, day: date) -> QuerySet[DailyRating]:
+    return link.patient.daily_ratings.filter(
+        topic=Topic.SEVERITY, date=day, rater=link.rater, added_by=None
+    )
 
 
 def _holder(referral: Referral, field: str) -> Referral | Patient:

@@ -2,7 +2,7 @@ from datetime import date
 
 from tests.clinic import make_draft, make_patient, make_session, make_tap_count, speech
 from tests.web.access_rules import CLINICIANS, OUTSIDER
-from webapp.history.models import ChartNote, SeverityRating
+from webapp.history.models import ChartNote, DailyRating
 from webapp.records import corrections, deletion
 
 ALLOWED = {
@@ -34,9 +34,7 @@ def values(team, sample):
     by, session = team.clinician, sample.session
     entry = {"patient": session.patient, "date": date(2024, 6, 1), "added_by": by}
     ChartNote.objects.create(text="Secretnote", **entry)
-    SeverityRating.objects.create(
-        rater="parent", scale="0-9", value=3, comment="Secretnote", **entry
-    )
+    DailyRating.objects.create(rater="parent", scale="0-9", value=3, comment="Secretnote", **entry)
     make_tap_count(session, 100, 4)
     voided = make_draft(session, speech(3))
     corrections.void(voided, reason="Secretnote", by=by)

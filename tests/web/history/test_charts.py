@@ -124,7 +124,7 @@ def test_ratings_keep_their_scale_and_scales_are_never_joined(patient, as_clinic
 )
 def test_a_rating_that_cannot_be_right_is_refused(patient, as_clinician, fields, cause):
     assert cause in text_of(rate(as_clinician, patient, **fields))
-    assert not patient.severity_ratings.exists()
+    assert not patient.daily_ratings.exists()
 
 
 def test_a_note_marks_the_chart_and_stays_text(patient, visit, as_clinician):

@@ -19,7 +19,7 @@ from tests.clinic import (
 from tests.web.pages import text_of
 from webapp.charts import series
 from webapp.core.periodic import run_hourly_work
-from webapp.history.models import ChartNote, SeverityRating
+from webapp.history.models import ChartNote, DailyRating
 from webapp.jobs import lifecycle
 from webapp.recordings.models import Sample
 from webapp.records import corrections, deletion
@@ -37,7 +37,7 @@ def things(team, session):
         "session": session,
         "sample": sample,
         "tap-count": make_tap_count(session, 10, 1),
-        "rating": SeverityRating.objects.create(rater="parent", scale="0-9", value=1, **entry),
+        "rating": DailyRating.objects.create(rater="parent", scale="0-9", value=1, **entry),
         "note": ChartNote.objects.create(text="Therapy began", **entry),
     }
 

@@ -11,7 +11,7 @@ from tests.clinic import export_consents, make_patient, speech
 from tests.media import babble, hiss, silence
 from tests.referrals import AGREED, answers, born, make_referral, send, send_and_analyse, sound_file
 from tests.web.pages import text_of
-from webapp.history.models import SeverityRating
+from webapp.history.models import DailyRating
 from webapp.patients.consent import withdraw
 from webapp.patients.models import PatientConsent, PatientSession, Use
 from webapp.recordings.models import Sample
@@ -204,7 +204,7 @@ def test_a_parent_sends_ratings_and_samples_during_therapy(client, team, as_clin
     tries = [(today, 3), (yesterday, 0), (today, 4), (today, 10), (today - timedelta(days=2), 5)]
     for day, value in tries:
         client.post(link.url("family_rating"), {"date": day, "value": value})
-    ratings = SeverityRating.objects.values_list("date", "value", "rater", "scale")
+    ratings = DailyRating.objects.values_list("date", "value", "rater", "scale")
     assert list(ratings) == [(yesterday, 0, "parent", "0-9"), (today, 4, "parent", "0-9")]
 
     send_and_analyse(link, speech(50))

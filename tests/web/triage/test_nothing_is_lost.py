@@ -10,7 +10,7 @@ from tests.clinic import make_patient
 from tests.media import babble
 from tests.referrals import AGREED, answers, born, make_referral, send, send_part, sound_file
 from tests.web.pages import text_of
-from webapp.history.models import SeverityRating
+from webapp.history.models import DailyRating
 from webapp.recordings.models import Sample
 from webapp.triage import casework, inviting
 from webapp.triage.models import Decision, Referral, ReferralSettings
@@ -193,7 +193,7 @@ def test_a_day_has_one_rating_from_home_and_a_correction_keeps_its_comment(clien
     assert "has arrived" not in page(client, bookmark)
     assert "Sent today" in page(client, second.url("family"))
     assert "replaces the earlier one" in text_of(rate(second, value=5))
-    assert SeverityRating.objects.values_list("value", "comment").get() == (5, "Tired")
+    assert DailyRating.objects.values_list("value", "comment").get() == (5, "Tired")
 
 
 def test_no_dead_end_leaves_a_family_without_the_emergency_line(client, team):
