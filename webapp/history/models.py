@@ -44,9 +44,10 @@ class Rater(models.TextChoices):
 
 
 class Scale(models.TextChoices):
-    """Each starts at no stuttering, so one number means different things on the two."""
+    """Each starts at no stuttering, so one number means different things on each."""
 
     FROM_ZERO = "0-9", "0 to 9"
+    ZERO_TO_TEN = "0-10", "0 to 10"
     FROM_ONE = "1-10", "1 to 10"
 
     @property

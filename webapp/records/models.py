@@ -16,6 +16,7 @@ class Action(models.TextChoices):
     SPLIT = "split"
     SPEAKER_CHOSEN = "speaker_chosen", "Patient’s speaker chosen"
     MERGED = "merged", "Merged in"
+    CORRECTED = "corrected"
     DELETED = "deleted"
     RESTORED = "restored", "Brought back"
 
