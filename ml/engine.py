@@ -27,11 +27,12 @@ from ml.options import EngineName, Options
 from ml.sounds.echo import without_echo
 from ml.sounds.noises import without_noises
 from ml.speakers import activity
+from ml.speakers.known_turns import KnownVoices, known_voices, with_known_turns_noted
 from ml.speakers.patient import likeliest_patient
 from ml.speakers.separation import find_voices, word_levels_db
 from ml.tagging import Tagger
 from ml.text.spoken import spoken_words
-from ml.types import Analysis, Event, Notice, Progress, Span, Stage, Word
+from ml.types import Analysis, Event, Notice, Progress, Span, Stage, WhoSpoke, Word
 
 # Strong accents lower Whisper's belief in English, but seldom this far.
 LEAST_ENGLISH = 0.1
@@ -71,9 +72,11 @@ class Engine:
         progress: Progress | None = None,
         patient: int | None = None,
         people: int | None = None,
+        who_spoke: WhoSpoke | None = None,
     ) -> Analysis:
         """`patient` numbers a voice, from 0 for the one that talks most, and is otherwise
-        guessed. `people`, if it is known, is how many speak."""
+        guessed. `people`, if it is known, is how many speak. `who_spoke` is used in place of
+        telling the voices apart, if it fits the recording."""
         expected = spoken_words(passage) if passage else None
         sound = without_echo(samples)
         hearing = without_noises(self.hear(sound, expected, progress), sound)
@@ -83,16 +86,18 @@ class Engine:
         heard = plain_words(hearing.words)
         # Assembly selects again, since the voices found here change whose habits weigh an event.
         likely, _ = select(heard, candidates, self.fusion)
-        heard, guess = _voiced(sound, heard, [candidate.event for candidate in likely], people)
+        events = [candidate.event for candidate in likely]
+        heard, guess, known = _voiced(sound, heard, events, people, who_spoke)
         analysis = replace(
             assemble(heard, candidates, self.fusion),
             duration_ms=len(samples) // SAMPLES_PER_MS,
             warnings=_warnings(samples, hearing) + (() if sound is samples else (ECHO,)),
             models=self._versions(),
         )
-        return with_voices(
+        voiced = with_voices(
             analysis, _voices_of(analysis.words), guess if patient is None else patient
         )
+        return with_known_turns_noted(voiced, known) if who_spoke and heard else voiced
 
     def _versions(self) -> dict[str, str]:
         encoder = pinned_name(REPOSITORY)
@@ -118,17 +123,27 @@ def load_engine(options: Options, tagger: Tagger, progress: Progress) -> Engine:
 
 
 def _voiced(
-    samples: np.ndarray, heard: Sequence[Word], events: Sequence[Event], people: int | None
-) -> tuple[list[Word], int]:
-    """The words with their voices, and the voice that seems to be the patient's."""
+    samples: np.ndarray,
+    heard: Sequence[Word],
+    events: Sequence[Event],
+    people: int | None,
+    who_spoke: WhoSpoke | None,
+) -> tuple[list[Word], int, KnownVoices | None]:
+    """The words with their voices, the likeliest patient, and what `who_spoke` settled."""
     spans = [word.span for word in heard if word.span]
     # Not repeated words, which people who do not stutter say too.
     telling = (event for event in events if event.kind in FRAGMENT_REPETITIONS | DYSRHYTHMIC)
     stuttered = [event.word for event in telling if event.word is not None]
     together = _one_voice_ranges(events, spans)
-    voices = find_voices(samples, spans, together, people=people, stuttered=stuttered)
+    known = known_voices(heard, who_spoke, together) if who_spoke else None
+    if known:
+        voices = known.voices
+    else:
+        voices = find_voices(samples, spans, together, people=people, stuttered=stuttered)
     voiced = [replace(word, voice=voice) for word, voice in zip(heard, voices, strict=True)]
-    return voiced, likeliest_patient(voices, stuttered, word_levels_db(samples, spans))
+    if known and known.patient is not None:
+        return voiced, known.patient, known
+    return voiced, likeliest_patient(voices, stuttered, word_levels_db(samples, spans)), known
 
 
 def _voices_of(words: Sequence[Word]) -> list[int]:

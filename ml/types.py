@@ -107,6 +107,35 @@ class Span:
 
 
 @dataclass(frozen=True, slots=True)
+class Turn:
+    """A stretch of one person's talk, as a transcript or their own channel gives it."""
+
+    # None where nobody is named.
+    speaker: str | None
+    text: str = ""
+    start_ms: int | None = None
+    end_ms: int | None = None
+    # False for a typed line with no name of its own, which goes on with the speaker last named.
+    is_labelled: bool = True
+
+    @property
+    def span(self) -> Span | None:
+        if self.start_ms is None or self.end_ms is None or self.end_ms <= self.start_ms:
+            return None
+        return Span(self.start_ms, self.end_ms)
+
+
+@dataclass(frozen=True, slots=True)
+class WhoSpoke:
+    """Who spoke when, where that is known before the recording is heard."""
+
+    # In order. Each needs times, or its words more or less as they were said, or both.
+    turns: tuple[Turn, ...]
+    # One of their speakers. With none the patient is guessed, and a clinician has to confirm it.
+    patient: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Word:
     """One verbatim token. A fragment's text ends in a hyphen."""
 
