@@ -51,6 +51,17 @@ def make_team(domain="north.example"):
     return Team(clinic, *members)
 
 
+def make_member(team, word, **marks):
+    """One more clinician, such as a student or a supervisor."""
+    email = f"{word}@{team.admin.email.split('@')[1]}"
+    member = User(
+        clinic=team.clinic, role=Role.CLINICIAN, email=email, name=f"Test {word}", **marks
+    )
+    member.password = team.admin.password
+    member.save()
+    return member
+
+
 def signed_in(user):
     client = Client()
     client.force_login(user)
@@ -131,6 +142,11 @@ def confirm_voice(sample, *, by):
 def sign(sample, *, by=None, **fields):
     state = signing.state_of(signing.review_in_hand(Sample.objects.get(pk=sample.pk)))
     return signing.sign_off(sample, by=by or sample.added_by, state=state, **fields)
+
+
+def send_to_supervisor(sample, *, by, supervisor, **values):
+    state = signing.state_of(signing.review_in_hand(Sample.objects.get(pk=sample.pk)))
+    return signing.send_to_supervisor(sample, by=by, supervisor=supervisor, state=state, **values)
 
 
 def make_tap_count(session, syllables, stuttered, **fields):

@@ -25,6 +25,14 @@ def clinician(request: HttpRequest) -> User:
     return user
 
 
+def qualified(request: HttpRequest) -> User:
+    """A clinician who may make a decision final, which a student may not."""
+    user = clinician(request)
+    if user.is_student:
+        raise PermissionDenied
+    return user
+
+
 def admin(request: HttpRequest) -> User:
     user = member(request)
     if not user.is_admin:

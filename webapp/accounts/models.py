@@ -100,6 +100,10 @@ class User(Record, AbstractBaseUser):
         return self.clinic.own_caseloads_only and self.is_clinical and not self.leads_service
 
     @property
+    def may_countersign(self) -> bool:
+        return self.can_take_work and self.is_supervisor and not self.is_student
+
+    @property
     def can_take_work(self) -> bool:
         return self.is_active and self.is_clinical
 

@@ -54,6 +54,7 @@ def _result(found: SampleResult) -> Json:
     signed = found.sign_off
     signature = signed and {
         "by": signed.signer_name,
+        "student": signed.student_name or None,
         "at": signed.signed_at,
         "version": signed.version,
         "level": signed.level or None,

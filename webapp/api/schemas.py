@@ -113,6 +113,7 @@ class Figures(BaseModel):
 class Signature(BaseModel):
     by: str
     at: dt.datetime
+    student: str | None = Field(description="Whose work was countersigned, if a student's.")
     version: int
     level: str | None
     narrative: str

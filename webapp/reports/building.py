@@ -160,7 +160,7 @@ def _speech(result: SampleResult, among: Sequence[SampleResult]) -> Speech:
     signature = None
     if sign_off:
         signature = Signature(
-            name=sign_off.signer_name,
+            name=sign_off.signatories,
             at=timezone.localtime(sign_off.signed_at),
             version=sign_off.version,
             level=sign_off.get_level_display(),

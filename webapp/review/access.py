@@ -9,8 +9,8 @@ from django.shortcuts import get_object_or_404
 from webapp.accounts.access import clinician
 from webapp.recordings import access as recordings
 from webapp.recordings.models import Sample
-from webapp.review import editing, signing
-from webapp.review.models import Review, SignOff
+from webapp.review import countersigning, editing, signing
+from webapp.review.models import CountersignRequest, Review, SignOff
 from webapp.review.status import open_rating
 
 
@@ -35,6 +35,14 @@ def review_of_draft(request: HttpRequest, sample_id: UUID, draft_id: UUID) -> Re
 
 def sign_off(request: HttpRequest, sample_id: UUID, version: int) -> SignOff:
     return get_object_or_404(unblinded_sample(request, sample_id).sign_offs, version=version)
+
+
+def request_to_answer(request: HttpRequest, request_id: UUID) -> CountersignRequest:
+    user = clinician(request)
+    asked = get_object_or_404(countersigning.visible_requests(user), pk=request_id)
+    if not countersigning.may_answer(user, asked):
+        raise PermissionDenied
+    return asked
 
 
 def own_rating(request: HttpRequest, sample_id: UUID) -> Review:

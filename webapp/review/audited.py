@@ -1,5 +1,7 @@
 from webapp.audit.rules import UNRECORDED, change, page
+from webapp.review.models import CountersignRequest
 
+RECORDS = {"countersign_request_id": CountersignRequest}
 URLS = {
     "review": page("a sample at the review desk"),
     # The desk polls this, and shows nothing by it that opening the desk did not.
@@ -9,6 +11,7 @@ URLS = {
     "choose_patient": change("which voice is the patient's"),
     "use_draft": change("which draft is under review"),
     "sign_off": page("a sample, to sign it", "a sample, by signing it"),
+    "send_back": page("a student's work, to send it back", "a student's work, by sending it back"),
     "signed_version": page("a signed version"),
     "discard_amendment": page("an amendment, to discard it", "an amendment, by discarding it"),
     "ask_second_rating": change("a second rating, by asking for it"),

@@ -18,7 +18,7 @@ from webapp.accounts.models import User
 from webapp.analysis.models import Draft
 from webapp.analysis.options import tagger_for
 from webapp.recordings.models import Sample
-from webapp.review import transcripts
+from webapp.review import countersigning, transcripts
 from webapp.review.models import LoggedEdit, Review, SignOff
 from webapp.review.status import latest_sign_off
 
@@ -132,6 +132,7 @@ def discard_amendment(sample: Sample, *, seen: str, by: User) -> None:
     if working and seen != position_of(working):
         raise InputError("The amendment has changed since you were asked, so it was not discarded.")
     if signed := latest_sign_off(sample):
+        countersigning.drop(sample)
         review = work_on(signed.review)
         log = transcripts.log_of(review)
         now, then = in_force(log), in_force(log[: signed.edit_count])

@@ -10,13 +10,14 @@ from ml.types import Kind, Span
 from webapp.accounts.models import User
 from webapp.analysis.kinds import KINDS
 from webapp.recordings.models import Sample
-from webapp.review import ratings
+from webapp.review import countersigning, ratings
 from webapp.review.models import Level
 
 # The page sends a long offline spell's edits in batches of half this.
 MAX_EDITS_AT_ONCE = 400
 MAX_BATCH_CHARACTERS = 1000 * MAX_EDITS_AT_ONCE
 MAX_NARRATIVE = 20_000
+MAX_COMMENT = 5000
 IMPACT_SCORES = 4
 # Far more separate stretches than anyone plays in a sitting.
 MAX_HEARD_SPANS = 10_000
@@ -144,6 +145,63 @@ def impact_scores(data: Any, earlier: list[dict[str, str]]) -> Any:
         ImpactScoreForm, _ImpactScores, extra=most, max_num=most, absolute_max=most
     )
     return rows(data, initial=earlier if data is None else None, prefix="impact")
+
+
+class SupervisionForm(forms.Form):
+    """Goes inside any form that signs. `review/parts/countersign.html` shows it.
+
+    A student gives `supervisor`. Anyone else gives `countersigns`, for `countersigning.settle`.
+    """
+
+    supervisor = forms.ModelChoiceField(
+        User.objects.none(),
+        empty_label=None,
+        error_messages=dict.fromkeys(["required", "invalid_choice"], "Choose a supervisor."),
+    )
+    countersigns = forms.CharField(required=False)
+
+    def __init__(
+        self, data: Any, *, subject: countersigning.Subject, user: User, state: str
+    ) -> None:
+        super().__init__(data)
+        self.user, self.request = user, countersigning.latest(subject)
+        self.has_changed_since = bool(self.request and self.request.state != state)
+        self.hindrance = countersigning.hindrance(user, self.request)
+        if not user.is_student:
+            del self.fields["supervisor"]
+            return
+        del self.fields["countersigns"]
+        field = self.fields["supervisor"]
+        assert isinstance(field, forms.ModelChoiceField)
+        field.queryset = countersigning.supervisors_for(user)
+        field.initial = self.request and self.request.supervisor_id
+
+    @property
+    def is_countersigning(self) -> bool:
+        return bool(self.request and countersigning.may_answer(self.user, self.request))
+
+    @property
+    def students_values(self) -> dict[str, Any]:
+        """To fill the form with. One person's word that they checked is not another's."""
+        values = dict(self.request.values) if self.request else {}
+        if self.request and self.request.student_id != self.user.pk:
+            values.pop("checked", None)
+        return values
+
+    @property
+    def kinds_checked(self) -> list[str]:
+        checked = self.request.values.get("checked", ()) if self.request else ()
+        return [f"{KINDS[Kind(kind)].name.lower()}s" for kind in checked]
+
+
+class SendBackForm(forms.Form):
+    comment = forms.CharField(
+        label="What should they change?",
+        help_text="It is in no report.",
+        widget=forms.Textarea(attrs={"rows": 5}),
+        max_length=MAX_COMMENT,
+        error_messages={"required": "Say what the student should change."},
+    )
 
 
 class RaterForm(forms.Form):

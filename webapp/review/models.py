@@ -15,6 +15,7 @@ from webapp.accounts.models import User
 from webapp.analysis.counted import CountedAnalysis, from_details
 from webapp.analysis.models import Draft
 from webapp.core.models import Record
+from webapp.patients.models import Patient, PatientSession
 from webapp.recordings.models import Sample
 
 # These are stored as JSON, so a field that is added to one needs a default.
@@ -29,6 +30,13 @@ class Level(models.TextChoices):
     BEGINNING = "beginning", "Beginning stuttering"
     INTERMEDIATE = "intermediate", "Intermediate stuttering"
     ADVANCED = "advanced", "Advanced stuttering"
+
+
+def signatories(signer_name: str, student_name: str) -> str:
+    """What follows "Signed by"."""
+    if not student_name:
+        return signer_name
+    return f"{student_name} (student), countersigned by {signer_name}"
 
 
 class Review(Record):
@@ -126,6 +134,8 @@ class SignOff(Record):
     edit_count = models.PositiveIntegerField()
     signed_by = models.ForeignKey(User, models.PROTECT, related_name="sign_offs")
     signer_name = models.CharField(max_length=120)
+    # Whose work the signer countersigned, if it was a student's.
+    student_name = models.CharField(max_length=120, blank=True)
     count_word_repetitions = models.BooleanField()
     # The analysis in the public JSON format, and the sums behind its measures.
     document = models.JSONField()
@@ -165,6 +175,10 @@ class SignOff(Record):
         return self.created_at
 
     @property
+    def signatories(self) -> str:
+        return signatories(self.signer_name, self.student_name)
+
+    @property
     def measures(self) -> Measures:
         return unpack(self.sums, count_word_repetitions=self.count_word_repetitions)
 
@@ -186,3 +200,76 @@ class SignOff(Record):
             self.refresh_from_db(fields=deferred)
         analysis = analysis_json.from_dict(self.document)
         return from_details(self.details, analysis, self.measures, self.rules_version)
+
+
+class CountersignRequest(Record):
+    """A student's work, put to a supervisor. Nothing is signed until the supervisor signs it."""
+
+    class Stage(models.TextChoices):
+        WAITING = "waiting"
+        RETURNED = "returned"
+        # It was sent again or discarded, or the student has qualified and signed it alone.
+        DROPPED = "dropped"
+        COUNTERSIGNED = "countersigned"
+
+    OPEN = (Stage.WAITING, Stage.RETURNED)
+
+    # It is of a sample's result, or of a session's assessment.
+    sample = models.ForeignKey(
+        Sample, models.CASCADE, null=True, related_name="countersign_requests"
+    )
+    session = models.ForeignKey(
+        PatientSession, models.CASCADE, null=True, related_name="countersign_requests"
+    )
+    student = models.ForeignKey(User, models.PROTECT, related_name="+")
+    student_name = models.CharField(max_length=120)
+    supervisor = models.ForeignKey(User, models.PROTECT, related_name="+")
+    # A digest of what the student was shown, and what they put in the form.
+    state = models.CharField(max_length=64)
+    values = models.JSONField(default=dict)
+    stage = models.CharField(max_length=16, choices=Stage, default=Stage.WAITING, db_index=True)
+    answered_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    answered_at = models.DateTimeField(null=True)
+    comment = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["created_at"]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(sample__isnull=True, session__isnull=False)
+                | models.Q(sample__isnull=False, session__isnull=True),
+                name="countersign_one_subject",
+            ),
+            *(
+                models.UniqueConstraint(
+                    fields=[subject],
+                    condition=models.Q(stage__in=["waiting", "returned"]),
+                    name=f"one_open_request_a_{subject}",
+                )
+                for subject in ("sample", "session")
+            ),
+        ]
+
+    def get_absolute_url(self) -> str:
+        if self.sample_id:
+            return reverse("sign_off", args=[self.sample_id])
+        return reverse("sign_assessment", args=[self.session_id])
+
+    @property
+    def subject(self) -> Sample | PatientSession:
+        subject = self.sample or self.session
+        assert subject
+        return subject
+
+    @property
+    def patient(self) -> Patient:
+        subject = self.subject
+        return (subject.session if isinstance(subject, Sample) else subject).patient
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.stage == self.Stage.WAITING
+
+    @property
+    def is_returned(self) -> bool:
+        return self.stage == self.Stage.RETURNED

@@ -7,6 +7,7 @@ from ml.audio.playback import PEAK_MAX, PEAKS_PER_SECOND
 from webapp.analysis.results import figures_of
 from webapp.analysis.transcript import lines_of
 from webapp.recordings.models import Sample
+from webapp.review import countersigning
 from webapp.review.forms import RaterForm
 from webapp.review.models import SignOff
 from webapp.review.result import SampleResult
@@ -35,6 +36,7 @@ def results_page(
         "draft": current.draft,
         "sign_off": current.sign_off,
         "is_superseded": is_superseded,
+        "countersign_request": countersigning.latest(sample),
         "result": figures_of(current.counted, current.severity),
         "lines": lines_of(analysis, current.counted.breakdown),
         "question": None if current.voices_confirmed else question_of(analysis),

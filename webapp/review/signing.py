@@ -15,8 +15,8 @@ from webapp.accounts.models import User
 from webapp.analysis.counted import CountedAnalysis, count, to_details
 from webapp.analysis.results import SpeakerDetails, severity_of
 from webapp.recordings.models import Sample
-from webapp.review import editing, listening, transcripts
-from webapp.review.models import Review, SignOff
+from webapp.review import countersigning, editing, listening, transcripts
+from webapp.review.models import CountersignRequest, Review, SignOff
 from webapp.review.result import result_of
 from webapp.review.status import working_review
 
@@ -91,20 +91,19 @@ def sign_off(
     *,
     by: User,
     state: str,
+    countersigns: str = "",
     checked: Iterable[Kind] = (),
     level: str = "",
     narrative: str = "",
     impact_scores: Sequence[dict[str, str]] = (),
     amendment_reason: str = "",
 ) -> SignOff:
-    """`checked` are kinds that no detector looked for, and that the signer listened for."""
-    editing.lock(sample)
-    sample = Sample.objects.get(pk=sample.pk)
-    review = review_in_hand(sample)
-    if review is None or state != state_of(review):
-        raise InputError(CHANGED)
-    if not review.voices_confirmed:
-        raise InputError(UNCONFIRMED)
+    """`checked` are kinds that no detector looked for, and that the signer listened for.
+
+    `countersigns` is the id of the student's request that the signer was shown, if there was one.
+    """
+    review = _as_shown(sample, state)
+    sample, student_name = review.sample, countersigning.settle(sample, by=by, seen=countersigns)
     review = editing.work_on(review)
     counted, severity = to_be_signed(review, checked)
     Review.objects.filter(pk=review.pk).update(has_changes=False)
@@ -115,6 +114,7 @@ def sign_off(
         edit_count=review.edit_count,
         signed_by=by,
         signer_name=by.name,
+        student_name=student_name,
         **frozen(counted, severity, sample.session),
         stored_coverage=asdict(listening.coverage(editing.revision_of(review), by)),
         level=level,
@@ -122,3 +122,22 @@ def sign_off(
         impact_scores=list(impact_scores),
         amendment_reason=amendment_reason,
     )
+
+
+@transaction.atomic
+def send_to_supervisor(
+    sample: Sample, *, by: User, supervisor: User, state: str, **values: Any
+) -> CountersignRequest:
+    """A student's signature. `values` are those that `sign_off` would take."""
+    _as_shown(sample, state)
+    return countersigning.ask(sample, by=by, supervisor=supervisor, state=state, values=values)
+
+
+def _as_shown(sample: Sample, state: str) -> Review:
+    editing.lock(sample)
+    review = review_in_hand(Sample.objects.get(pk=sample.pk))
+    if review is None or state != state_of(review):
+        raise InputError(CHANGED)
+    if not review.voices_confirmed:
+        raise InputError(UNCONFIRMED)
+    return review

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from webapp.review.views import desk, rating, results, signing
+from webapp.review.views import countersigning, desk, rating, results, signing
 
 SAMPLE = "samples/<uuid:sample_id>"
 
@@ -11,6 +11,11 @@ urlpatterns = [
     path(f"{SAMPLE}/drafts/<uuid:draft_id>/use/", desk.use_draft, name="use_draft"),
     path(f"{SAMPLE}/heard/", desk.heard, name="review_heard"),
     path(f"{SAMPLE}/sign/", signing.sign, name="sign_off"),
+    path(
+        "countersigning/<uuid:countersign_request_id>/send-back/",
+        countersigning.send_back,
+        name="send_back",
+    ),
     path(f"{SAMPLE}/versions/<int:version>/", signing.version, name="signed_version"),
     path(f"{SAMPLE}/amendment/discard/", signing.discard_amendment, name="discard_amendment"),
     path(f"{SAMPLE}/second-ratings/", rating.ask, name="ask_second_rating"),

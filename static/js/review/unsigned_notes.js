@@ -18,13 +18,16 @@ export function keepNotes(form) {
   const fields = [...form.querySelectorAll("input:not([type=hidden], [name=counts_unchecked]), textarea")];
   withStorage((storage) => {
     const kept = JSON.parse(storage.getItem(key)) ?? {};
+    // Notes on a student's earlier words must not cover those that they have sent since.
+    if (kept.request !== form.dataset.request) return;
     for (const field of fields.filter(({ id }) => id in kept)) {
       field[isTicked(field) ? "checked" : "value"] = kept[field.id];
     }
   });
   form.addEventListener("input", () => {
     const typed = fields.map((field) => [field.id, isTicked(field) ? field.checked : field.value]);
-    withStorage((storage) => storage.setItem(key, JSON.stringify(Object.fromEntries(typed))));
+    const notes = { ...Object.fromEntries(typed), request: form.dataset.request };
+    withStorage((storage) => storage.setItem(key, JSON.stringify(notes)));
   });
 }
 

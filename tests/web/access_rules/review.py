@@ -1,5 +1,5 @@
-from tests.clinic import make_draft, speech
-from tests.web.access_rules import CLINICIANS
+from tests.clinic import make_draft, make_member, send_to_supervisor, speech
+from tests.web.access_rules import ADMINS, CLINICIANS
 from webapp.review import ratings, signing
 from webapp.review.models import Review
 
@@ -19,6 +19,8 @@ ALLOWED = dict.fromkeys(
     ],
     CLINICIANS,
 )
+# The admin is the team's supervisor.
+ALLOWED["send_back"] = ADMINS
 STATUSES = {"review_heard": [400]}
 
 
@@ -37,4 +39,13 @@ def values(team, sample):
         )
         ratings.finish(rating)
     own = {"sample_id": signed.pk, "version": 1, "second_rating_id": rating.pk}
-    return {"draft_id": sample.job.draft_id, **dict.fromkeys(OF_A_SIGNED_SAMPLE, own)}
+    team.admin.is_supervisor = True
+    team.admin.save(update_fields=["is_supervisor"])
+    student = make_member(team, "student", is_student=True)
+    students = make_draft(sample.session, speech(3, repeated=1), text="a student's file")
+    asked = send_to_supervisor(students, by=student, supervisor=team.admin)
+    return {
+        "draft_id": sample.job.draft_id,
+        "countersign_request_id": asked.pk,
+        **dict.fromkeys(OF_A_SIGNED_SAMPLE, own),
+    }

@@ -46,7 +46,7 @@ MUST_BE_ACCEPTED = {
     "set_up", "reset_password", "change_password", "merge_patients", "team", "issue_reset_link",
     "api_tokens", "new_test_link", "add_candidate", "comment_on_referral", "delete",
     "record_patient", "record_in_session", "discard_recording",
-    "own_details", "member_details", "withdraw_consent",
+    "send_back", "own_details", "member_details", "withdraw_consent",
 }  # fmt: skip
 
 

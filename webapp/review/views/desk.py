@@ -15,7 +15,7 @@ from webapp.accounts.access import clinician
 from webapp.analysis.kinds import BEHAVIOURS, KINDS
 from webapp.analysis.models import Draft
 from webapp.recordings import access as recordings
-from webapp.review import access, editing, forms, listening, transcripts, wire
+from webapp.review import access, countersigning, editing, forms, listening, transcripts, wire
 from webapp.review.models import Review
 from webapp.review.results_page import sample_context
 from webapp.review.status import latest_sign_off
@@ -27,6 +27,7 @@ def desk(request: HttpRequest, sample_id: UUID) -> HttpResponse:
     context: dict[str, object] = {
         "exchange_url": reverse("review_edits", args=[sample_id, review.draft_id]),
         "sign_off": latest_sign_off(review.sample),
+        "countersign_request": countersigning.latest(review.sample),
     }
     return desk_page(request, review, context)
 

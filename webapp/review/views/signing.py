@@ -1,4 +1,5 @@
 from dataclasses import replace
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
@@ -11,6 +12,7 @@ from ml.types import Analysis, InputError, Kind
 from webapp.accounts.access import clinician
 from webapp.accounts.models import User
 from webapp.analysis.results import figures_of
+from webapp.audit.rules import described
 from webapp.core.forms import submitted
 from webapp.review import access, editing, forms, listening, signing
 from webapp.review.models import SignOff
@@ -30,28 +32,35 @@ def sign(request: HttpRequest, sample_id: UUID) -> HttpResponse:
         data = data.copy()
         data["state"] = state
     coverage = listening.coverage(revision, user)
+    supervision = forms.SupervisionForm(data, subject=sample, user=user, state=state)
+    written = _carried_over(earlier, user) | supervision.students_values
     form = forms.SignOffForm(
         data,
-        initial={"state": state, **_carried_over(earlier, user)},
+        initial={"state": state, **written},
         unmeasured=set(Kind) - analysis.measured_kinds,
         amends=earlier is not None,
         unchecked=coverage.unchecked_marks,
     )
-    impact = forms.impact_scores(data, earlier.impact_scores if earlier else [])
+    impact = forms.impact_scores(data, written.get("impact_scores", []))
     problem = signing.CHANGED if is_stale else ""
-    if not is_stale and form.is_valid() and impact.is_valid():
+    if not is_stale and form.is_valid() and impact.is_valid() and supervision.is_valid():
         form.cleaned_data.pop("counts_unchecked", None)
+        values = form.cleaned_data | supervision.cleaned_data | {"impact_scores": impact.scores}
         try:
-            signing.sign_off(sample, by=user, impact_scores=impact.scores, **form.cleaned_data)
+            act = signing.send_to_supervisor if user.is_student else signing.sign_off
+            act(sample, by=user, **values)
         except InputError as error:
             problem = str(error)
         else:
+            if user.is_student:
+                described(request, what="a sample, by sending it to be countersigned")
             return redirect(sample)
     counted, severity = signing.to_be_signed(review)
     context = sample_context(sample) | {
         "analysis": analysis,
         "form": form,
         "impact": impact,
+        "supervision": supervision,
         "problem": problem,
         "earlier": earlier,
         "voices_confirmed": review.voices_confirmed,
@@ -96,12 +105,13 @@ def discard_amendment(request: HttpRequest, sample_id: UUID) -> HttpResponse:
     return render(request, "review/discard.html", context)
 
 
-def _carried_over(earlier: SignOff | None, signer: User) -> dict[str, object]:
+def _carried_over(earlier: SignOff | None, signer: User) -> dict[str, Any]:
     if earlier is None:
         return {}
     # One clinician's word that they checked is not another's.
     checked = earlier.sums["measured_kinds"] if earlier.signed_by_id == signer.pk else []
-    return {"level": earlier.level, "narrative": earlier.narrative, "checked": checked}
+    findings = {name: getattr(earlier, name) for name in ("level", "narrative", "impact_scores")}
+    return findings | {"checked": checked}
 
 
 def _untimed_stutters(analysis: Analysis) -> int:
