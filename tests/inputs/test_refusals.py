@@ -125,7 +125,7 @@ def test_the_upload_form_refuses_a_file_over_the_size_limit(team):
     def attempt():
         with TemporaryUploadedFile("a.wav", "audio/wav", MAX_BYTES + 1, None) as file:
             os.truncate(file.temporary_file_path(), file.size)
-            form = SampleForm({"task": "monologue"}, {"file": file}, clinic=team.clinic)
+            form = SampleForm({"task": "monologue"}, {"file": file}, user=team.clinician)
             raise Refused(*form.errors["file"])
 
     assert "limit of 2 GiB" in under_caps(attempt)

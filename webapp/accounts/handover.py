@@ -15,6 +15,12 @@ def hand_on(member: User, successor: User) -> None:
     User.objects.filter(pk=member.pk).update(successor=successor)
     for model in apps.get_models():
         for key, is_open in getattr(model, "HANDED_ON", {}).items():
-            model._base_manager.filter(is_open, **{key: member}).update(**{key: successor})
+            rows = model._base_manager.filter(is_open, **{key: member})
+            if model._meta.get_field(key).many_to_many:
+                for row in rows:
+                    getattr(row, key).remove(member)
+                    getattr(row, key).add(successor)
+            else:
+                rows.update(**{key: successor})
     # A blind rating is one person's judgement, and the successor may have seen the result.
     member.second_ratings.filter(finished_at=None, edit_count=0).delete()

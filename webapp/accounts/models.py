@@ -20,6 +20,11 @@ class Clinic(Record):
     def idle_seconds(self) -> int:
         return 60 * self.idle_minutes
 
+    @property
+    def clinicians(self) -> models.QuerySet["User"]:
+        """The members who can take work."""
+        return self.members.filter(is_active=True, role__in=CLINICAL_ROLES)
+
 
 class Role(models.TextChoices):
     ADMIN = "admin"

@@ -61,7 +61,7 @@ def add_sample(request: HttpRequest, session_id: UUID) -> HttpResponse:
     form = SampleForm(
         submitted(request),
         request.FILES or None,
-        clinic=session.patient.clinic,
+        user=clinician(request),
         patient_name=session.patient.name,
     )
     wants_json = not request.accepts("text/html")

@@ -115,9 +115,7 @@ def submit_sample(
     if details.passage_text and details.task != Task.READING:
         raise InputError("A passage goes only with the task `reading`.")
     given: dict[str, Any] = {**details.dict(), "passage": OWN_PASSAGE * bool(details.passage_text)}
-    form = SampleForm(
-        given, request.FILES or None, clinic=user.clinic, patient_name=session.patient.name
-    )
+    form = SampleForm(given, request.FILES or None, user=user, patient_name=session.patient.name)
     added = adding.add_from_form(Sample(session=session, added_by=user), form)
     if form.has_error("add_again") and form.earlier:
         detail = "The clinic already has this file. Send `add_again` to add it all the same."

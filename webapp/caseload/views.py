@@ -38,8 +38,8 @@ def patient(request: HttpRequest, patient_id: UUID) -> HttpResponse:
     if (user := member(request)).is_clinical:
         context |= {
             "progress": progress_of(patient, user, request.GET.get("task", "")),
-            "changes": changes_to(patient),
-            "duplicates": queries.likely_duplicates(patient),
+            "changes": changes_to(patient, user),
+            "duplicates": queries.likely_duplicates(patient, user),
         }
     return render(request, "caseload/patient.html", {"patient": patient, **context})
 

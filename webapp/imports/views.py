@@ -30,7 +30,7 @@ def _preview_or_import(request: HttpRequest, form: forms.ListForm) -> HttpRespon
         return redirect("import_patients")
     if "confirm" in request.POST:
         wanted = set(request.POST.getlist("duplicate"))
-        added = services.import_patients(member(request).clinic, table, order, wanted)
+        added = services.import_patients(member(request), table, order, wanted)
         if added is not None:
             left_out = len(table.rows) - added
             rest = f" {left_out:,} duplicate{pluralize(left_out)} left out." if left_out else ""

@@ -11,6 +11,7 @@ from webapp.live.models import LiveRecording
 from webapp.live.tapping import tapped_recording
 from webapp.patients import access as patients
 from webapp.patients.models import Patient
+from webapp.recordings import access as recordings
 from webapp.recordings.models import Sample
 from webapp.review import access as review
 
@@ -36,7 +37,6 @@ def tapped_sample(request: HttpRequest, sample_id: UUID) -> Sample:
 
 
 def _recordings(request: HttpRequest) -> QuerySet[LiveRecording]:
-    clinic = clinician(request).clinic
-    samples = Sample.objects.filter(session__patient__clinic=clinic)
-    standing = Q(patient__clinic=clinic, patient__deleted_at=None) | Q(sample__in=samples)
+    seen = patients.visible_to(clinician(request), "patient")
+    standing = (seen & Q(patient__deleted_at=None)) | Q(sample__in=recordings.samples(request))
     return LiveRecording.objects.filter(standing).select_related("patient")

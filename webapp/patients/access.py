@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 
 from webapp.accounts.access import member
 from webapp.accounts.models import User
-from webapp.patients.models import Patient, PatientSession
+from webapp.patients.models import Contact, Patient, PatientSession
 
 
 def visible_to(user: User, path: str = "") -> Q:
@@ -29,6 +29,10 @@ def visible_to(user: User, path: str = "") -> Q:
         | Q(**{f"{prefix}pk__in": shared})
         | Q(**{f"{prefix}is_demo": True})
     )
+
+
+def may_see(user: User, patient: Patient) -> bool:
+    return Patient.everything.filter(visible_to(user), pk=patient.pk).exists()
 
 
 def patients(request: HttpRequest) -> QuerySet[Patient]:
@@ -67,3 +71,11 @@ def session(request: HttpRequest, session_id: UUID) -> PatientSession:
 
 def session_to_change(request: HttpRequest, session_id: UUID) -> PatientSession:
     return get_object_or_404(sessions(request), pk=session_id, patient__is_demo=False)
+
+
+def contacts(request: HttpRequest) -> QuerySet[Contact]:
+    return Contact.objects.filter(patient__in=patients(request)).select_related("patient")
+
+
+def contact(request: HttpRequest, contact_id: UUID) -> Contact:
+    return get_object_or_404(contacts(request), pk=contact_id)

@@ -51,7 +51,7 @@ class WaitingPriority(models.IntegerChoices):
 class Patient(Deletable):
     PERSON = "patient"
     # Also the discharged, or nobody in the team would have them when they come back.
-    HANDED_ON = {"clinician": models.Q()}
+    HANDED_ON = {"clinician": models.Q(), "shared_with": models.Q()}
 
     clinic = models.ForeignKey(Clinic, models.PROTECT, related_name="patients")
     name = models.CharField(max_length=200)
@@ -109,6 +109,14 @@ class Patient(Deletable):
     @property
     def is_waiting(self) -> bool:
         return self.status == CareStatus.WAITING
+
+    @property
+    def is_urgent(self) -> bool:
+        return self.is_waiting and self.priority == WaitingPriority.URGENT
+
+    @property
+    def days_waited(self) -> int | None:
+        return (timezone.localdate() - self.waiting_since).days if self.waiting_since else None
 
     @property
     def is_overdue(self) -> bool:

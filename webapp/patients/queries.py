@@ -2,6 +2,8 @@
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 
+from webapp.accounts.models import User
+from webapp.patients.access import visible_to
 from webapp.patients.models import Patient, PatientSession, searchable
 
 
@@ -12,14 +14,12 @@ def search(patients: QuerySet[Patient], query: str) -> QuerySet[Patient]:
     return patients.annotate(last_session=Subquery(latest.values("date")[:1]))
 
 
-def likely_duplicates(patient: Patient) -> QuerySet[Patient]:
+def likely_duplicates(patient: Patient, viewer: User) -> QuerySet[Patient]:
     """Others with this record number, or with this name and no different date of birth."""
     alike = Q(name__iexact=patient.name) | Q(search_text=patient.search_text)
     if patient.birth_date:
         alike &= Q(birth_date=patient.birth_date) | Q(birth_date=None)
     if patient.record_number:
         alike |= Q(record_number__iexact=patient.record_number)
-    others = Patient.objects.filter(
-        alike, clinic=patient.clinic_id, is_demo=False, is_provisional=False
-    )
+    others = Patient.objects.filter(alike, visible_to(viewer), is_demo=False, is_provisional=False)
     return others.none() if patient.is_demo else others.exclude(pk=patient.pk)

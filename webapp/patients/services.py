@@ -1,4 +1,6 @@
-from webapp.patients.models import Patient, searchable
+import re
+
+from webapp.patients.models import Contact, Patient, searchable
 
 
 def save_patient(patient: Patient) -> Patient:
@@ -7,3 +9,11 @@ def save_patient(patient: Patient) -> Patient:
     )
     patient.save()
     return patient
+
+
+def save_contact(contact: Contact) -> Contact:
+    # The number is there as digits too, since people space it in many ways.
+    parts = [contact.name, contact.email, contact.phone, re.sub(r"\D", "", contact.phone)]
+    contact.search_text = searchable(" ".join(parts))
+    contact.save()
+    return contact

@@ -3,19 +3,25 @@
 from collections.abc import Iterable
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest
 
 from webapp.accounts.access import admin, clinician
 from webapp.core.people import Person, person_models
+from webapp.patients.access import visible_to
 from webapp.patients.models import Patient
 from webapp.privacy.models import Retention
 from webapp.recordings.models import Sample
 
 
 def person(request: HttpRequest, person_id: UUID) -> Person:
-    clinic = clinician(request).clinic
-    return _first(model.objects.filter(clinic=clinic, pk=person_id) for model in person_models())
+    user = clinician(request)
+    return _first(
+        model.objects.filter(
+            visible_to(user) if model is Patient else Q(clinic=user.clinic), pk=person_id
+        )
+        for model in person_models()
+    )
 
 
 def person_even_if_deleted(request: HttpRequest, person_id: UUID) -> Person:

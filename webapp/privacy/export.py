@@ -32,6 +32,7 @@ files/            the recordings and transcripts as they were given, and the cop
 records/          every stored record, one JSON file for each kind. Times are in UTC. A "draft" is
                   a machine's count, and a "signoff" is one that a clinician has signed.
 team.json         the names of the clinic's team, by the ids that the records use.
+programmes.json   the names of its programmes, likewise.
 audit-trail.csv   who viewed, played, changed or exported any of it.
 
 Other people may be heard or named here. Check before you pass it on, and send it securely.
@@ -52,6 +53,8 @@ def as_zip(person: Person, viewer: User) -> Iterator[bytes]:
         archive.add(_records(held, model), f"{FOLDER}/records/{model._meta.label_lower}.json")
     team = viewer.clinic.members.values("id", "name")
     archive.add(_json(list(team)), f"{FOLDER}/team.json")
+    programmes = viewer.clinic.programmes.values("id", "name")
+    archive.add(_json(list(programmes)), f"{FOLDER}/programmes.json")
     entries = AuditEntry.objects.filter(person_id=person.pk)
     archive.add(reading.as_csv(entries), f"{FOLDER}/audit-trail.csv")
     for module in modules_named("exported"):

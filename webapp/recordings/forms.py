@@ -15,10 +15,11 @@ from ml.formats.named_speakers import speaker_called
 from ml.reading.miscues import check_passage
 from ml.reading.passages import PASSAGES
 from ml.types import InputError
-from webapp.accounts.models import Clinic
+from webapp.accounts.models import User
 from webapp.core import locks
 from webapp.core.forms import explained
 from webapp.jobs.models import Source
+from webapp.patients.access import visible_to
 from webapp.recordings.models import MAX_CODE_LENGTH, Sample, Task
 from webapp.recordings.services import checksum_of, uploads_of
 
@@ -131,11 +132,11 @@ class SampleForm(TaskFields):
         help_text="Only where neither their name nor a code such as CHI shows who the patient is.",
     )
 
-    def __init__(self, *args: Any, clinic: Clinic, patient_name: str = "", **kwargs: Any) -> None:
+    def __init__(self, *args: Any, user: User, patient_name: str = "", **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         # The sample that the clinic has already made from this file, if any.
         self.earlier: Sample | None = None
-        self._clinic, self._patient_name = clinic, patient_name
+        self._user, self._patient_name = user, patient_name
         self._checksum = self._companion = ""
 
     def clean_patient_code(self) -> str:
@@ -230,7 +231,11 @@ class SampleForm(TaskFields):
         self._refuse_repeat()
 
     def _refuse_repeat(self) -> None:
-        self.earlier = uploads_of(self._checksum, self._clinic).first()
+        self.earlier = (
+            uploads_of(self._checksum, self._user.clinic)
+            .filter(visible_to(self._user, "session__patient"))
+            .first()
+        )
         if self.earlier and not self.cleaned_data["add_again"]:
             session = self.earlier.session
             self.add_error(

@@ -32,7 +32,7 @@ def sample_to_correct(request: HttpRequest, sample_id: UUID) -> Sample:
 def thing_to_delete(request: HttpRequest, kind_name: str, thing_id: UUID) -> Deletable:
     """The demo patient can only be deleted whole."""
     kind = _kind(kind_name)
-    own = kind.model.objects.filter(**{kind.lookup("clinic"): clinician(request).clinic})
+    own = kind.model.objects.filter(kind.visible_to(clinician(request)))
     if kind.path:
         own = own.filter(**{kind.lookup("is_demo"): False})
     return get_object_or_404(own, pk=thing_id)
@@ -47,7 +47,7 @@ def thing_to_move(request: HttpRequest, kind_name: str, thing_id: UUID) -> Sampl
 
 def deleted_thing(request: HttpRequest, kind_name: str, thing_id: UUID) -> Deletable:
     kind = _kind(kind_name)
-    own = kind.model.everything.filter(**{kind.lookup("clinic"): clinician(request).clinic})
+    own = kind.model.everything.filter(kind.visible_to(clinician(request)))
     return get_object_or_404(own, pk=thing_id, deleted_at__gt=timezone.now() - KEPT_FOR)
 
 

@@ -9,7 +9,8 @@ from webapp.accounts.models import User
 from webapp.audit import trail
 from webapp.core.formatting import day
 from webapp.history.models import TapCount
-from webapp.patients import consent
+from webapp.patients import care, consent
+from webapp.patients.access import visible_to
 from webapp.patients.models import ConsentSource, Patient, PatientSession, Use
 from webapp.patients.services import save_patient
 from webapp.privacy import erased_list
@@ -72,6 +73,7 @@ def merged(kept: Patient, duplicate: Patient) -> Patient:
     aliases = [*kept.aliases, duplicate.name, duplicate.record_number, *duplicate.aliases]
     own = ("", result.name, result.record_number)
     result.aliases = [alias for alias in dict.fromkeys(aliases) if alias not in own]
+    care.join(result, duplicate)
     return result
 
 
@@ -82,10 +84,8 @@ def merge(kept: Patient, duplicate: Patient, *, by: User) -> None:
     in_order = sorted([kept.pk, duplicate.pk])
     locked = {pk: Patient.objects.select_for_update().get(pk=pk) for pk in in_order}
     kept, duplicate = locked[kept.pk], locked[duplicate.pk]
-    save_patient(merged(kept, duplicate))
+    care.join_shares(save_patient(merged(kept, duplicate)), duplicate)
     agreed, details = consent.agreed_after_merge(kept, duplicate), _details(duplicate)
-    kept.shared_with.add(*duplicate.shared_with.all())
-    duplicate.shared_with.clear()
     # Whatever points at a patient, in any app, and deleted rows too.
     for relation in Patient._meta.get_fields(include_hidden=True):
         if isinstance(relation, ManyToOneRel):
@@ -126,7 +126,7 @@ def _record(sample: Sample, action: Action, reason: str, by: User) -> None:
     )
 
 
-def changes_to(patient: Patient) -> QuerySet[Change]:
+def changes_to(patient: Patient, viewer: User) -> QuerySet[Change]:
     still_void = Sample.everything.filter(
         changes=OuterRef("pk"),
         changes__action=Action.VOIDED,
@@ -134,6 +134,7 @@ def changes_to(patient: Patient) -> QuerySet[Change]:
         session__deleted_at=None,
         session__patient=patient,
     )
+    other = Patient.everything.filter(visible_to(viewer), pk=OuterRef("other_patient"))
     return patient.changes.select_related("by", "other_patient").annotate(
-        is_still_void=Exists(still_void)
+        is_still_void=Exists(still_void), may_see_other=Exists(other)
     )

@@ -3,9 +3,13 @@
 from dataclasses import dataclass
 from functools import reduce
 
+from django.db.models import Q
+
+from webapp.accounts.models import User
 from webapp.core.deletion import Deletable
 from webapp.core.formatting import day
 from webapp.history.models import ChartNote, DailyRating, TapCount
+from webapp.patients.access import visible_to
 from webapp.patients.models import Patient, PatientSession
 from webapp.recordings.models import Sample
 
@@ -18,6 +22,9 @@ class Kind:
 
     def lookup(self, field_of_patient: str) -> str:
         return "__".join((*self.path, field_of_patient))
+
+    def visible_to(self, user: User) -> Q:
+        return visible_to(user, "__".join(self.path))
 
 
 KINDS = {

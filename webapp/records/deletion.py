@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from webapp.accounts.models import Clinic, User
+from webapp.accounts.models import User
 from webapp.core.deletion import KEPT_FOR, Deletable
 from webapp.patients.models import Patient
 from webapp.privacy.erasure import erase
@@ -51,12 +51,12 @@ def is_enclosed(thing: Deletable) -> bool:
     return any(holder.deleted_at for holder in holders(thing))
 
 
-def recently_deleted(clinic: Clinic) -> list[Deleted]:
+def recently_deleted(viewer: User) -> list[Deleted]:
     """Latest first."""
     found = []
     for slug, kind in KINDS.items():
         rows = kind.model.everything.filter(
-            deleted_at__gt=timezone.now() - KEPT_FOR, **{kind.lookup("clinic"): clinic}
+            kind.visible_to(viewer), deleted_at__gt=timezone.now() - KEPT_FOR
         ).select_related("deleted_by", kind.lookup("clinic"))
         found += [Deleted(slug, r, name_of(r), patient_of(r), is_enclosed(r)) for r in rows]
     return sorted(found, key=lambda each: each.thing.deleted_at or timezone.now(), reverse=True)

@@ -8,13 +8,14 @@ from django.shortcuts import get_object_or_404
 
 from webapp.accounts.access import clinician, member
 from webapp.accounts.models import User
+from webapp.patients.access import visible_to
 from webapp.patients.models import ConsentWording
 from webapp.portal.access import by_link
 from webapp.triage.models import FamilyLink, Referral, ReferralSettings
 
 
 def referrals_of(user: User) -> QuerySet[Referral]:
-    own = Referral.objects.filter(patient__clinic=user.clinic, patient__deleted_at=None)
+    own = Referral.objects.filter(visible_to(user, "patient"), patient__deleted_at=None)
     return own.select_related("patient", "assignee", "decided_by")
 
 
@@ -28,7 +29,7 @@ def referral_to_judge(request: HttpRequest, referral_id: UUID) -> Referral:
 
 
 def link(request: HttpRequest, link_id: UUID) -> FamilyLink:
-    return get_object_or_404(_links(), clinic=member(request).clinic, pk=link_id)
+    return get_object_or_404(_links(), visible_to(member(request), "patient"), pk=link_id)
 
 
 def wording(request: HttpRequest, wording_id: UUID) -> ConsentWording:

@@ -9,9 +9,11 @@ from django.utils import timezone
 from ml.types import InputError
 from webapp.accounts.models import User
 from webapp.core.formatting import day
+from webapp.patients import care
+from webapp.patients.access import visible_to
 from webapp.patients.models import Patient, PatientSession, searchable
 from webapp.records import corrections
-from webapp.triage import factors
+from webapp.triage import factors, waiting_list
 from webapp.triage.models import ACCEPTING, Decision, Priority, Referral, ReferralEvent
 
 # More than a person would compare by eye.
@@ -35,6 +37,8 @@ def claim(referral: Referral, *, by: User) -> None:
 def assign(referral: Referral, to: User | None, *, by: User) -> None:
     if locked(referral).assignee != to:
         Referral.objects.filter(pk=referral.pk).update(assignee=to)
+        Patient.objects.filter(pk=referral.patient_id, is_provisional=True).update(clinician=to)
+        care.share_if_hidden(referral.patient, to)
         what = "Claimed it" if to == by else f"Assigned it to {to.name if to else 'nobody'}"
         ReferralEvent.objects.create(referral=referral, by=by, what=what)
 
@@ -50,12 +54,12 @@ def comment(referral: Referral, text: str, *, by: User) -> None:
     ReferralEvent.objects.create(referral=referral, by=by, what="Commented", text=text)
 
 
-def matches(referred: Patient) -> list[Patient]:
+def matches(referred: Patient, viewer: User) -> list[Patient]:
     """Patients who may be this person: the name with no other birth date, or the birth date
     with a part of the name, since families and clinics shorten names differently."""
     if not referred.is_provisional:
         return []
-    others = Patient.objects.filter(clinic=referred.clinic_id, is_demo=False, is_provisional=False)
+    others = Patient.objects.filter(visible_to(viewer), is_demo=False, is_provisional=False)
     words = _words(referred.name)
     likely = Q(*(Q(search_text__contains=word) for word in words))
     if referred.birth_date:
@@ -85,6 +89,7 @@ def decide(
             f"Nothing was saved, since the family has just reported this: {signs.lower()}. "
             "Check your decision, and save it again."
         )
+    queued_at, is_first = referral.waiting_since, referral.patient.is_provisional
     referral.decision, referral.decided_at, referral.decided_by = decision, timezone.now(), by
     referral.recall_on = referral.waiting_since = None
     what = f"Decided: {decision.label.lower()}"
@@ -96,7 +101,9 @@ def decide(
     ReferralEvent.objects.create(referral=referral, by=by, what=what, text=reason)
     if decision in ACCEPTING and referral.patient.is_provisional:
         _accept(referral, same_as, by)
-    return Referral.objects.get(pk=referral.pk)
+    referral = Referral.objects.get(pk=referral.pk)
+    waiting_list.follow_decision(referral, queued_at=queued_at, is_first=is_first, by=by)
+    return referral
 
 
 @transaction.atomic
@@ -119,6 +126,7 @@ def _accept(referral: Referral, same_as: Patient | None, by: User) -> None:
     referred, clinician = referral.patient, referral.assignee or by
     PatientSession.everything.filter(patient=referred, clinician=None).update(clinician=clinician)
     referral.links.update(clinician=clinician)
+    waiting_list.keep_contact(referral, same_as or referred)
     if same_as:
         corrections.merge(same_as, referred, by=by)
     else:

@@ -113,8 +113,8 @@ class DecisionForm(EmailingForm):
 
     decision = forms.TypedChoiceField(
         choices=[
-            (Decision.SOON, explained(Decision.SOON.label, "Accepts them as a patient")),
-            (Decision.ROUTINE, explained(Decision.ROUTINE.label, "Accepts them as a patient")),
+            (Decision.SOON, explained(Decision.SOON.label, "Joins the waiting list")),
+            (Decision.ROUTINE, explained(Decision.ROUTINE.label, "Joins the waiting list")),
             (Decision.MONITOR, explained(Decision.MONITOR.label, "Comes back on a recall date")),
             (Decision.NO_ACTION, explained(Decision.NO_ACTION.label, "Closes the referral")),
         ],
@@ -139,11 +139,11 @@ class DecisionForm(EmailingForm):
     )
     signs_seen = forms.CharField(required=False, widget=forms.HiddenInput)
 
-    def __init__(self, *args: Any, referral: Referral, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, referral: Referral, user: User, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.initial["email"] = referral.email
         self.initial["signs_seen"] = factors.signs_to_weigh(referral)
-        self._matches = {str(each.pk): each for each in casework.matches(referral.patient)}
+        self._matches = {str(each.pk): each for each in casework.matches(referral.patient, user)}
         if not self._matches:
             del self.fields["record"]
             return

@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.db import transaction
 
 from webapp.accounts.models import Clinic, User
+from webapp.patients import care
 from webapp.patients.models import Patient
 from webapp.patients.services import save_patient
 from webapp.portal import links
@@ -25,6 +26,7 @@ LIFETIMES = {
 def invite(clinic: Clinic, *, name: str = UNNAMED, email: str = "", by: User | None) -> FamilyLink:
     """Start a referral. With nobody to send the link, it comes from the public page."""
     patient = save_patient(Patient(clinic=clinic, name=name, is_provisional=True))
+    care.share_if_hidden(patient, by)
     referral = Referral.objects.create(patient=patient, email=email, is_public=by is None)
     what = "Invited the family" if by else "Began on the public page"
     ReferralEvent.objects.create(referral=referral, by=by, what=what)

@@ -31,7 +31,7 @@ NOT_EDITS = {
     "AccountForm", "NewClinicForm", "RatingForm", "SeverityRatingForm",
     "NoteForm", "SignOffForm", "DecisionForm",
     "EmailingForm", "SampleRequestForm", "MessageForm", "HomeLinkForm", "SetGroupTestForm",
-    "MoveForm",
+    "MoveForm", "NewCareForm",
 }  # fmt: skip
 # They carry the whole state that they rest on, and are refused if it has changed.
 NOT_EDITS |= {"TaskForm", "CorrectionForm", "SplitForm"}
@@ -47,6 +47,7 @@ MUST_BE_ACCEPTED = {
     "api_tokens", "new_test_link", "add_candidate", "comment_on_referral", "delete",
     "record_patient", "record_in_session", "discard_recording",
     "send_back", "own_details", "member_details", "withdraw_consent",
+    "edit_care", "start_assessment", "add_contact", "edit_contact", "remove_contact",
 }  # fmt: skip
 
 

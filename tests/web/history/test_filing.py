@@ -124,7 +124,7 @@ def test_a_merge_loses_nothing(team, sample, as_clinician):
     assert (kept.languages, kept.record_number) == (["English", "Polish"], "R-77")
     assert export_consents(kept) == (True, False)
     assert kept.chart_notes.exists()
-    assert [each.patient for each in deletion.recently_deleted(team.clinic)] == [kept]
+    assert [each.patient for each in deletion.recently_deleted(team.admin)] == [kept]
     assert list(as_clinician.get("/patients/?q=chyld").context["page"]) == [kept]
     page = text_of(as_clinician.get(kept.get_absolute_url()))
     assert "The record of Tést Chyld, born 3 Jan 2020, number R-77, Polish" in page

@@ -191,7 +191,7 @@ def test_a_match_is_offered_and_joined_only_once_a_person_confirms(client, team,
     make_patient(make_team("south.example"), "Zoe O'Neil", birth_date=born(4))
     link = make_referral(team, "zoe o'neil")
     send_and_analyse(link, speech(50))
-    assert set(casework.matches(link.patient)) == {known, undated}
+    assert set(casework.matches(link.patient, team.clinician)) == {known, undated}
 
     assert "same person" in text_of(act(as_clinician, "decide_referral", link, decision="routine"))
     act(as_clinician, "decide_referral", link, decision="routine", record=stranger.pk)

@@ -2,6 +2,8 @@ from django import template
 from django.db.models import QuerySet
 
 from ml.types import Analysis, Speaker
+from webapp.accounts.models import User
+from webapp.patients.access import visible_to
 from webapp.recordings.models import Sample
 from webapp.recordings.services import copies_of
 from webapp.records.models import Action, Change
@@ -12,8 +14,8 @@ register.simple_tag(result_of)
 
 
 @register.simple_tag
-def other_uploads(sample: Sample) -> QuerySet[Sample]:
-    return copies_of(sample)
+def other_uploads(sample: Sample, viewer: User) -> QuerySet[Sample]:
+    return copies_of(sample).filter(visible_to(viewer, "session__patient"))
 
 
 @register.filter

@@ -41,7 +41,7 @@ def delete(request: HttpRequest, kind: str, thing_id: UUID) -> HttpResponse:
 
 
 def deleted(request: HttpRequest) -> HttpResponse:
-    things = deletion.recently_deleted(clinician(request).clinic)
+    things = deletion.recently_deleted(clinician(request))
     page = Paginator(things, ROWS_PER_PAGE).get_page(request.GET.get("page"))
     return render(request, "records/deleted.html", {"page": page, "days": KEPT_FOR.days})
 

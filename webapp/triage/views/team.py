@@ -9,9 +9,10 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from ml.types import InputError
-from webapp.accounts.access import clinician, member
+from webapp.accounts.access import clinician, member, qualified
 from webapp.core.forms import submitted
 from webapp.core.submissions.edits import editing
+from webapp.patients.access import may_see
 from webapp.review.by_task import by_task
 from webapp.triage import access, casework, factors, forms, inviting, queue
 from webapp.triage.models import Referral
@@ -79,7 +80,7 @@ def assign(request: HttpRequest, referral_id: UUID) -> HttpResponse:
         casework.assign(referral, form.cleaned_data["assignee"], by=user)
     if "priority" in form.changed_data:
         casework.prioritise(referral, form.cleaned_data["priority"], by=user)
-    return redirect(referral)
+    return redirect(referral if may_see(user, referral.patient) else "triage")
 
 
 def comment(request: HttpRequest, referral_id: UUID) -> HttpResponse:
@@ -93,8 +94,8 @@ def comment(request: HttpRequest, referral_id: UUID) -> HttpResponse:
 
 
 def decide(request: HttpRequest, referral_id: UUID) -> HttpResponse:
-    referral, user = access.referral_to_judge(request, referral_id), clinician(request)
-    form = forms.DecisionForm(submitted(request), referral=referral)
+    referral, user = access.referral_to_judge(request, referral_id), qualified(request)
+    form = forms.DecisionForm(submitted(request), referral=referral, user=user)
     if form.is_valid():
         data = form.cleaned_data
         try:
@@ -125,5 +126,5 @@ def decide(request: HttpRequest, referral_id: UUID) -> HttpResponse:
 @require_POST
 def reopen(request: HttpRequest, referral_id: UUID) -> HttpResponse:
     referral = access.referral_to_judge(request, referral_id)
-    casework.reopen(referral, by=clinician(request))
+    casework.reopen(referral, by=qualified(request))
     return redirect(referral)
