@@ -154,6 +154,8 @@ class Word:
     inferred: bool = False
     # A clinician left it out of the count. Its speaker is then `OTHER`, whoever said it.
     left_out: bool = False
+    # Tells a transcript's other speakers apart, as "MOT" or "SP2". It is never a name.
+    speaker_code: str | None = None
 
     @property
     def is_fragment(self) -> bool:

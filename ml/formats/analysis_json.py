@@ -136,6 +136,7 @@ def _word_to_dict(word: Word) -> dict[str, Any]:
         "voice": None if word.voice is None else int(word.voice),
         "inferred": word.inferred,
         "left_out": word.left_out,
+        "speaker_code": word.speaker_code,
     }
 
 
@@ -171,6 +172,7 @@ def _word(data: Json) -> Word:
         voice=data.get("voice"),
         inferred=data.get("inferred", False),
         left_out=data.get("left_out", False),
+        speaker_code=data.get("speaker_code"),
     )
 
 

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ml.counting.labels import in_order, with_labels
+from ml.counting.voices import in_turns
 from ml.formats import limits
 from ml.formats.chat_notes import UNMEASURED_COMMENT, apply_notes
+from ml.formats.chat_speakers import kept_codes
 from ml.formats.chat_tier import read_tier
 from ml.formats.speakers import Line, chosen_speaker, listed
 from ml.types import Analysis, Event, InputError, Kind, Span, Speaker, Word
@@ -51,6 +53,7 @@ def read_chat(text: str, patient: str | None = None) -> Analysis:
         raise InputError("The CHAT transcript has no speaker's line, such as “*CHI:”.")
     limits.check_word_count(len(tiers))
     code = _patient_code(lines, patient)
+    others = kept_codes(line.name[1:] for line in tiers if line.name[1:] != code)
 
     words: list[Word] = []
     events: list[Event] = []
@@ -63,8 +66,16 @@ def read_chat(text: str, patient: str | None = None) -> Analysis:
             raise InputError(f"Line {line.number}: {str(error).rstrip('.')}.") from error
         start = len(words)
         speaker = Speaker.PATIENT if line.name[1:] == code else Speaker.OTHER
+        excluded = tier.excluded if speaker is Speaker.PATIENT else ()
         words += [
-            Word(token, speaker=speaker, utterance=number, syllables=tier.syllables.get(index))
+            Word(
+                token,
+                speaker=Speaker.OTHER if index in excluded else speaker,
+                utterance=number,
+                syllables=tier.syllables.get(index),
+                left_out=index in excluded,
+                speaker_code=others.get(line.name[1:]),
+            )
             for index, token in enumerate(tier.tokens)
         ]
         limits.check_word_count(len(words))
@@ -74,13 +85,14 @@ def read_chat(text: str, patient: str | None = None) -> Analysis:
             events += [_moved(event, start) for event in tier.events]
             notes += [(start + index, note) for index, note in tier.notes]
     apply_notes(words, events, notes)
-    return Analysis(
+    analysis = Analysis(
         words=with_labels(words, events),
         events=in_order(events),
         duration_ms=max((span.end_ms for span in spans.values()), default=None),
         utterance_spans=spans,
         measured_kinds=frozenset(Kind) - _unmeasured(lines),
     )
+    return in_turns(analysis) if any(word.left_out for word in words) else analysis
 
 
 def turns(text: str) -> list[Line]:

@@ -17,7 +17,7 @@ _LONGEST_ATTEMPTS = MAX_WORD_LENGTH // 2
 def spelling(text: str) -> str:
     """The letters of a word, with nothing that CHAT would read as a mark or as several words."""
     letters = re.sub(r"[^\w'-]|[\d_ˈˌːʰ]", "", text.replace(" ", "-"))[:_LONGEST_SPELLING]
-    letters = re.sub("-+", "-", letters).strip("-")
+    letters = re.sub(r"(['-])['-]+", r"\1", letters).strip("-")
     if not is_filler(letters.strip("'-").lower()):  # its apostrophe keeps "'er" a word
         letters = letters.strip("'-")
     if not letters:

@@ -16,6 +16,9 @@ _BULLET = re.compile(
     r"|(?<!\S)(\d{1,10})_(\d{1,10})(?!\S)"
 )
 _PIECE = re.compile(r"\[[^\[\]]*\]|\+<|[<>\[\]]|[^\s<>\[\]]+")
+_CODE = re.compile(r"\[[^\[\]]*\]")
+# What ↫ and ≠ become in a file that is saved as ANSI.
+_LOST_MARK = re.compile(r'(?<![+/!?."])\?[^\W\d_]\S{0,20}')
 _TIER_NAME = re.compile(r"[*%]\w{3,5}:")
 _PAUSE = re.compile(r"\([\d.:]+\)")
 _TIMES = re.compile(r"[x×] ?(\d+)", re.IGNORECASE)
@@ -31,9 +34,16 @@ class Tier:
     syllables: dict[int, int] = field(default_factory=dict)
     notes: list[tuple[int, str]] = field(default_factory=list)
     span: Span | None = None
+    # Marked [e].
+    excluded: set[int] = field(default_factory=set)
 
 
 def read_tier(text: str) -> Tier:
+    if lost := _LOST_MARK.search(_CODE.sub(" ", text)):
+        raise InputError(
+            f"the marks ↫ and ≠ seem to have been lost in saving, as at “{lost[0]}”, so stutters "
+            "would be missed. Go back to the original, and save it as UTF-8 and not ANSI"
+        )
     reader = _Reader()
     for piece in _PIECE.findall(_PAUSE.sub(" ", _BULLET.sub(" ", text))):
         reader.take(piece)
@@ -106,7 +116,7 @@ class _Reader:
             word = None if event.word is None else start + event.word
             tier.events.append(replace(event, word=word, extra=extra))
             (self.fillers if event.kind is Kind.INTERJECTION else self.claimed).update(extra)
-        if item.is_nonword:
+        if item.stands_alone:
             self.claimed.add(start)
         if item.syllables:
             tier.syllables[self.scope[-1]] = item.syllables
@@ -122,7 +132,11 @@ class _Reader:
         if code == "/":
             self.retraced.append(scope)
         elif code in _REVISIONS:
-            tier.events.append(Event(Kind.REVISION, (said or scope)[0], extra=tuple(scope)))
+            revision = Event(Kind.REVISION, (said or scope)[0], extra=tuple(scope))
+            if tier.events[-1:] != [revision]:  # which `&+k [//]` would give twice
+                tier.events.append(revision)
+        elif code == "e":
+            tier.excluded.update(scope)
         elif times := _TIMES.fullmatch(code):
             self._repeat(times[1], said)
         elif code.startswith(NOTE_PREFIX):
@@ -187,7 +201,7 @@ class _Reader:
             self.tier.events.append(event)
 
     def _join_fragments(self) -> None:
-        """Fragments such as `&+b &+b ball` are a repetition, as `↫b-b↫ball` is."""
+        """Fragments typed as `b- b- ball` are a repetition, as `↫b-b↫ball` is."""
         tokens = [token.lower() for token in self.tier.tokens]
         abandoned = {e.extra[-1] for e in self.tier.events if e.kind is Kind.REVISION}
         attempts: dict[int, list[int]] = {}

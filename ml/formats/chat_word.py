@@ -28,8 +28,8 @@ class Item:
     tokens: list[str] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
     syllables: int | None = None
-    # A nonword is uncounted as a fragment is, but is no attempt at the next word.
-    is_nonword: bool = False
+    # Marked with &, so the transcriber did not take it for an attempt at the next word.
+    stands_alone: bool = False
 
 
 def read_word(written: str) -> Item:
@@ -50,7 +50,7 @@ def read_word(written: str) -> Item:
     if mark == "&-" or form == "fp" or (mark in ("", "&") and not form and is_filler(letters)):
         return _filler(body)
     if mark:
-        return Item([f"{letters.strip('-')}-"] if letters else [], is_nonword=mark == "&~")
+        return _fragment(letters, is_nonword=mark == "&~")
     if re.search(r"\d", body):
         return Item(spoken_words(written.partition("@")[0]))
     item = _marked(body, may_split=not form)
@@ -69,6 +69,14 @@ def _said(body: str) -> str:
 
 def _letters(body: str) -> str:
     return re.sub("[:^≠↫]", "", _REPEATED.sub("", body))
+
+
+def _fragment(letters: str, *, is_nonword: bool) -> Item:
+    """`&+k` is a word given up, and typical as in FLUCALC: CHAT has ↫ for a stutter."""
+    if not letters:
+        return Item()
+    events = [] if is_nonword else [Event(Kind.REVISION, 0, extra=(0,))]
+    return Item([f"{letters.strip('-')}-"], events, stands_alone=True)
 
 
 def _filler(body: str) -> Item:

@@ -1,9 +1,12 @@
-"""Write an analysis as CHAT, which reads back to the same measures but for those of time."""
+"""Write an analysis as CHAT, which reads back to the same measures but for those of time.
 
+It keeps to the rules of CLAN's CHECK, and has a stutter's mark only where Hearken counted one.
+"""
+
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import reduce
 from itertools import groupby
 
 from ml.counting.message import (
@@ -14,33 +17,33 @@ from ml.counting.message import (
     is_whole,
     syllables_of,
 )
-from ml.counting.voices import patient_only
 from ml.formats.chat_marks import form_marker, spelling, with_stutters
 from ml.formats.chat_notes import UNMEASURED_COMMENT, event_note, family, syllables_note
+from ml.formats.chat_shape import RETRACINGS, as_chat_needs
+from ml.formats.chat_speakers import PATIENT_CODE, codes_of, role_of
 from ml.formats.chat_tier import read_tier
 from ml.formats.limits import MAX_REPEATS
-from ml.formats.spelling import starts_like
-from ml.text.lexicon import FILLERS, onset_fragment, syllable_count, syllable_fragment
-from ml.types import UNINTELLIGIBLE, Analysis, Event, InputError, Kind, Span, Speaker, Word
+from ml.text.lexicon import onset_fragment, syllable_count, syllable_fragment
+from ml.types import UNINTELLIGIBLE, Analysis, Event, InputError, Kind, Span, Speaker
 
-_CODES = {Speaker.PATIENT: "PAR", Speaker.OTHER: "UNK"}
-_ROLES = {Speaker.PATIENT: "Participant", Speaker.OTHER: "Unidentified"}
-_RETRACINGS = {Kind.WORD_REPETITION: "[/]", Kind.PHRASE_REPETITION: "[/]", Kind.REVISION: "[//]"}
+# CLAN's CHECK lets a speaker's utterance begin this long before their last one ends.
+_OWN_OVERLAP_MS = 500
 
 
 def write_chat(analysis: Analysis, media: str = "sample", status: str = "") -> str:
     """`media` is the recording's file name without its extension, for CLAN to play."""
-    writer = _Writer(_completed(patient_only(analysis)))
-    body = list(writer.lines()) or ["*PAR:\t0 ."]
-    speakers = [s for s in Speaker if s is Speaker.PATIENT or s in writer.speakers]
+    writer = _Writer(as_chat_needs(analysis))
+    body = list(writer.lines()) or [f"*{PATIENT_CODE}:\t0 ."]
+    roles = {code: role_of(code) for code in (PATIENT_CODE, *writer.codes)}
     unmeasured = ", ".join(kind for kind in Kind if kind not in analysis.measured_kinds)
-    name = "".join(letter for letter in media if letter.isalnum() or letter in "-_") or "sample"
+    # It must match the file's name, but a comma or a line's end would end it.
+    name = re.sub(r"[,\x00-\x1f\x85\u2028\u2029]", "", media).strip() or "sample"
     head = [
         "@UTF8",
         "@Begin",
         "@Languages:\teng",
-        "@Participants:\t" + ", ".join(f"{_CODES[s]} {_ROLES[s]}" for s in speakers),
-        *(f"@ID:\teng|hearken|{_CODES[s]}|||||{_ROLES[s]}|||" for s in speakers),
+        "@Participants:\t" + ", ".join(f"{code} {role}" for code, role in roles.items()),
+        *(f"@ID:\teng|hearken|{code}|||||{role}|||" for code, role in roles.items()),
         *([f"@Media:\t{name}, audio"] if any("\x15" in line for line in body) else []),
         *([f"@Comment:\tHearken status: {status}"] if status else []),
         *([f"@Comment:\t{UNMEASURED_COMMENT} {unmeasured}"] if unmeasured else []),
@@ -48,72 +51,53 @@ def write_chat(analysis: Analysis, media: str = "sample", status: str = "") -> s
     return "\n".join([*head, *body, "@End", ""])
 
 
-def _completed(analysis: Analysis) -> Analysis:
-    """Write out the copies of a word that was only heard to repeat, as CHAT needs them.
-
-    CHAT has no marks inside a fragment, so a stutter on one moves to the word that it leads to.
-    """
-    counted_on = {
-        event: index
-        for event, index in counted_events(analysis)
-        if analysis.words[event.word or 0].is_fragment
-        and event_class(analysis, event) is EventClass.STUTTER_LIKE
-    }
-    missing = {
-        event.word: event
-        for event, _ in counted_events(analysis)
-        if event.kind is Kind.WORD_REPETITION and not event.extra and event.units <= MAX_REPEATS
-    }
-    words: list[Word] = []
-    moved = []
-    for index, word in enumerate(analysis.words):
-        words += [word] * (missing[index].units if index in missing else 0)
-        moved.append(len(words))
-        words.append(word)
-
-    def move(event: Event) -> Event:
-        extra = tuple(moved[index] for index in event.extra)
-        if event.word is None:
-            return replace(event, extra=extra)
-        word = moved[counted_on.get(event, event.word)]
-        if missing.get(event.word) is event:
-            extra = tuple(range(word - event.units, word))
-        return replace(event, word=word, extra=extra)
-
-    return replace(analysis, words=tuple(words), events=tuple(map(move, analysis.events)))
-
-
 class _Writer:
     def __init__(self, analysis: Analysis) -> None:
         self.analysis = analysis
         self.words = words = analysis.words
-        self.speakers = {word.speaker for word in words}
+        self.codes = codes_of(words)
         # Whole words keep their order on the way back, so comments can count in them.
         whole = [index for index, word in enumerate(words) if not word.is_fragment]
         self.rank = {index: rank for rank, index in enumerate(whole)}
         self.on: dict[int, list[Event]] = defaultdict(list)
         self.unplaced: dict[int, list[Event]] = defaultdict(list)
+        revisions = Counter(e.word for e in analysis.events if e.kind is Kind.REVISION)
+        self.false_starts: set[int] = set()
+        # These get only a comment, or other programs would count them as stutters.
+        self.uncounted = {
+            event for event in analysis.events if _only_looks_stuttered(analysis, event)
+        }
+        self.uncounted |= set(analysis.events) - {event for event, _ in counted_events(analysis)}
         for event in analysis.events:
             if event.word is None:
                 self.unplaced[self._last_word_before(event)].append(event)
+            elif self._is_false_start(event) and revisions[event.word] == 1:
+                self.false_starts.add(event.word)
             elif words[event.word].speaker is Speaker.PATIENT:
                 self.on[event.word].append(event)
         self.inside_words = {
             at
             for index in self.on
             for at in self._attempts(index)
-            if at not in self.on and words[at].utterance == words[index].utterance
+            if at not in self.on
+            and at not in self.false_starts
+            and words[at].utterance == words[index].utterance
         }
 
     def lines(self) -> Iterator[str]:
-        for (number, speaker), run in groupby(
-            range(len(self.words)), lambda at: (self.words[at].utterance, self.words[at].speaker)
+        latest_start, last_ends = 0, Counter[str]()
+        for (number, code), run in groupby(
+            range(len(self.words)), lambda at: (self.words[at].utterance, self.codes[at])
         ):
-            places = list(run)
-            spans = [span for at in places if (span := self.words[at].span)]
-            span = reduce(Span.cover, spans) if spans else self.analysis.utterance_spans.get(number)
-            bullet = f" \x15{span.start_ms}_{span.end_ms}\x15" if span else ""
-            yield f"*{_CODES[speaker]}:\t{self._tier(places) or '0'} .{bullet}"
+            places, bullet = list(run), ""
+            span = Span.covering(self.words[at].span for at in places)
+            span = span or self.analysis.utterance_spans.get(number)
+            # Times that CHECK would refuse are left off, since changed ones would be untrue.
+            earliest = max(latest_start, last_ends[code] - _OWN_OVERLAP_MS)
+            if span and span.start_ms >= earliest and span.end_ms > max(1, span.start_ms):
+                bullet = f" \x15{span.start_ms}_{span.end_ms}\x15"
+                latest_start, last_ends[code] = span.start_ms, span.end_ms
+            yield f"*{code}:\t{self._tier(places) or '0'} .{bullet}"
             if cut_off := [event for at in places for event in self.unplaced.get(at, ())]:
                 yield "%com:\t" + "; ".join(map(_described, cut_off))
         if not self.words:
@@ -129,8 +113,17 @@ class _Writer:
         )
         return next(earlier, 0)
 
+    def _is_false_start(self, event: Event) -> bool:
+        """Whether it is all that `&+` says: one fragment, given up."""
+        at = event.word or 0
+        is_alone = (event.kind, event.extra, event.judgement) == (Kind.REVISION, (at,), None)
+        return is_alone and self.words[at].is_fragment
+
+    def _counted_on(self, index: int) -> list[Event]:
+        return [event for event in self.on.get(index, ()) if event not in self.uncounted]
+
     def _repetition(self, index: int) -> Event | None:
-        repetitions = (e for e in self.on.get(index, ()) if e.kind in FRAGMENT_REPETITIONS)
+        repetitions = (e for e in self._counted_on(index) if e.kind in FRAGMENT_REPETITIONS)
         return next(repetitions, None) if is_whole(self.words[index]) else None
 
     def _attempts(self, index: int) -> list[int]:
@@ -139,15 +132,15 @@ class _Writer:
 
     def _tier(self, places: list[int]) -> str:
         """The utterance with CHAT's own marks if they read back right, and else with comments."""
-        events = [event for at in places for event in self.on.get(at, ())]
+        events = [event for at in places for event in self._counted_on(at)]
         shown = [at for at in places if at not in self.inside_words]
         fillers = [event for event in events if self._is_plain_filler(event, places)]
         retracings = [
             event
             for event in events
-            if event.kind in _RETRACINGS
+            if event.kind in RETRACINGS
             and event.extra
-            and all(places[0] <= at <= places[-1] for at in event.extra)
+            and all(places[0] <= at < places[-1] for at in event.extra)
         ]
         for marked in ([*fillers, *retracings], fillers):
             pieces = self._pieces(shown, marked)
@@ -185,7 +178,7 @@ class _Writer:
         opens: Counter[int] = Counter()
         closes: dict[int, list[tuple[int, str]]] = defaultdict(list)
         for event in marked:
-            if event.kind not in _RETRACINGS:
+            if event.kind not in RETRACINGS:
                 continue
             extra = [at for at in sorted(event.extra) if at in written]
             size = max(1, len(extra) // (1 if event.kind is Kind.REVISION else event.units))
@@ -193,7 +186,7 @@ class _Writer:
                 first, last = extra[start], extra[start : start + size][-1]
                 is_group = first != last or event.kind is not Kind.WORD_REPETITION
                 opens[first] += is_group
-                closes[last].append((last - first, f"{'>' * is_group} {_RETRACINGS[event.kind]}"))
+                closes[last].append((last - first, f"{'>' * is_group} {RETRACINGS[event.kind]}"))
         return {
             at: (
                 "<" * opens[at],
@@ -207,7 +200,8 @@ class _Writer:
         text = self.words[index].text
         letters = spelling(text)
         if self.words[index].is_fragment:
-            return f"&{'~' if self._would_join_a_word(index) else '+'}{letters}"
+            is_typical = index in self.false_starts or self.codes[index] != PATIENT_CODE
+            return f"&{'+' if is_typical else '~'}{letters}"
         if text == UNINTELLIGIBLE:
             return text
         attempts = [self.words[at].text for at in self._attempts(index)]
@@ -215,31 +209,22 @@ class _Writer:
             is_sound = repetition.kind is Kind.SOUND_REPETITION
             guess = (onset_fragment if is_sound else syllable_fragment)(letters)
             attempts = [attempts[0] if attempts else guess] * min(repetition.units, MAX_REPEATS)
-        marked = with_stutters(letters, self.on.get(index, ()), attempts)
+        marked = with_stutters(letters, self._counted_on(index), attempts)
         if filler:
             return "_".join(
                 [f"&-{marked}", *(spelling(self.words[at].text) for at in filler.extra[1:])]
             )
         return marked + form_marker(text, letters)
 
-    def _would_join_a_word(self, index: int) -> bool:
-        """Whether this stray fragment would be read as a repetition of a word after it."""
-        letters = spelling(self.words[index].text).lower()
-        for at in range(index + 1, len(self.words)):
-            word = self.words[at]
-            if not word.is_fragment and starts_like(letters, spelling(word.text).lower()):
-                return True
-            is_aside = word.text.lower() in FILLERS or at in self.on or at - 1 in self.on
-            if not (word.is_fragment or is_aside):
-                break
-        return False
-
     def _read_back(
         self, pieces: dict[int, tuple[str, str, str]], marked: list[Event]
     ) -> list[Event] | None:
         """The events that the reader finds, on our indexes; None if the scopes are not ours."""
+        text = " ".join("".join(piece) for piece in pieces.values())
+        if text.endswith("/]"):
+            return None
         try:
-            tier = read_tier(" ".join("".join(piece) for piece in pieces.values()))
+            tier = read_tier(text)
         except InputError:
             return None
         joined = [at for e in marked if e.kind is Kind.INTERJECTION for at in e.extra]
@@ -253,8 +238,9 @@ class _Writer:
                 extra=tuple(ours[at] for at in event.extra if at in ours),
             )
             for event in tier.events
+            if not (event.kind is Kind.REVISION and tier.tokens[event.word or 0].endswith("-"))
         ]
-        scoped = [e for e in read if e.kind in _RETRACINGS or e.kind is Kind.INTERJECTION]
+        scoped = [e for e in read if e.kind in RETRACINGS or e.kind is Kind.INTERJECTION]
         return (
             read if sorted(map(self._scope, scoped)) == sorted(map(self._scope, marked)) else None
         )
@@ -285,6 +271,14 @@ class _Writer:
 
     def _facts(self, event: Event) -> tuple[object, ...]:
         return *self._scope(event), event.units, event.syllable, event.judgement
+
+
+def _only_looks_stuttered(analysis: Analysis, event: Event) -> bool:
+    """Of a stutter's kind, and judged voluntary or not stuttered."""
+    return (
+        event_class(analysis, replace(event, judgement=None)) is EventClass.STUTTER_LIKE
+        and event_class(analysis, event) is not EventClass.STUTTER_LIKE
+    )
 
 
 def _described(event: Event) -> str:

@@ -11,13 +11,14 @@ from functools import reduce
 from itertools import groupby, pairwise
 from pathlib import Path
 
+from bs4 import UnicodeDammit
 from praatio import textgrid
-from praatio.utilities.errors import PraatioException
 
 from ml.counting.labels import with_labels
 from ml.counting.voices import patient_only
 from ml.formats.guessed_times import with_guessed_times
 from ml.formats.textgrid_events import EventLabels, normalise
+from ml.formats.textgrid_tiers import Grid, Interval, read_grid
 from ml.types import Analysis, Event, InputError, Kind, Span, Speaker, Word
 
 # Three hours of words take about 6 MB, and twice that as UTF-16.
@@ -26,15 +27,11 @@ MAX_BYTES = 64 * 1024**2
 _WORD_TIERS = {Speaker.PATIENT: "words", Speaker.OTHER: "other words"}
 _EVENTS, _UTTERANCES, _NOT_MEASURED = "events", "utterances", "not measured"
 _GUESSED = "guessed times"
-# A day, which leaves labels that merely overrun their recording to a more helpful message.
-_LATEST_SECONDS = 24 * 3600
 # With no utterances tier, a pause this long begins a new utterance.
 _UTTERANCE_PAUSE_MS = 1000
 # What forced aligners and transcribers put where there is no word.
 _NOT_A_WORD = re.compile(r"sil|sp|spn|<.*>|\[.*\]|\{.*\}|[\W_]*")
 _WORD = re.compile(r"\W*?(?P<text>\w(?:\S*\w)?-?)[^\w\s]*(?: syllables=(?P<syllables>\d\d?))?")
-
-_Interval = tuple[Span, str]
 
 
 def has_times(analysis: Analysis) -> bool:
@@ -75,11 +72,11 @@ def write_textgrid(analysis: Analysis, path: Path) -> None:
 def read_textgrid(path: Path) -> Analysis:
     """Raises InputError, naming the cause."""
     grid = _open(path)
+    names = [tier.name for tier in grid.tiers]
     for needed in (_WORD_TIERS[Speaker.PATIENT], _EVENTS):
-        if needed not in map(_role, grid.tierNames):
+        if needed not in map(_role, names):
             raise InputError(
-                f'The TextGrid has no tier named "{needed}". '
-                f"Its tiers are: {', '.join(grid.tierNames)}."
+                f'The TextGrid has no tier named "{needed}". Its tiers are: {", ".join(names)}.'
             )
     words = _read_words(grid)
     labels = EventLabels(words)
@@ -90,7 +87,7 @@ def read_textgrid(path: Path) -> Analysis:
     return Analysis(
         words=with_labels(words, events),
         events=events,
-        duration_ms=_milliseconds(grid.maxTimestamp),
+        duration_ms=grid.duration_ms,
         measured_kinds=frozenset(kind for kind in Kind if kind not in unmeasured)
         | {event.kind for event in events},
     )
@@ -116,7 +113,7 @@ def _word_label(word: Word) -> str:
     return word.text if word.syllables is None else f"{word.text} syllables={word.syllables}"
 
 
-def _utterance_intervals(timed: list[tuple[Span, Word]]) -> list[_Interval]:
+def _utterance_intervals(timed: list[tuple[Span, Word]]) -> list[Interval]:
     intervals = []
     for _, group in groupby(timed, lambda pair: pair[1].utterance):
         spans, words = zip(*group, strict=True)
@@ -124,8 +121,8 @@ def _utterance_intervals(timed: list[tuple[Span, Word]]) -> list[_Interval]:
     return intervals
 
 
-def _layers(intervals: Iterable[_Interval]) -> list[list[_Interval]]:
-    layers: list[list[_Interval]] = [[]]
+def _layers(intervals: Iterable[Interval]) -> list[list[Interval]]:
+    layers: list[list[Interval]] = [[]]
     for span, label in sorted(intervals):
         free = (each for each in layers if not each or each[-1][0].end_ms <= span.start_ms)
         if (layer := next(free, None)) is None:
@@ -134,20 +131,14 @@ def _layers(intervals: Iterable[_Interval]) -> list[list[_Interval]]:
     return layers
 
 
-def _open(path: Path) -> textgrid.Textgrid:
+def _open(path: Path) -> Grid:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"The TextGrid is larger than the limit of {MAX_BYTES >> 20} MB.")
-        return textgrid.openTextgrid(
-            str(path), False, reportingMode="silence", duplicateNamesMode="rename"
-        )
+        content = path.read_bytes()
     except OSError as error:
         raise InputError(f"The file cannot be read: {error.strerror}.") from error
-    except (PraatioException, ValueError, LookupError, AttributeError, TypeError) as error:
-        raise InputError(
-            "The file is not a TextGrid that can be read. "
-            "In Praat, save it as a text file, in UTF-8 or UTF-16."
-        ) from error
+    return read_grid(UnicodeDammit(content, user_encodings=["utf-8"]).unicode_markup or "")
 
 
 def _role(tier_name: str) -> str:
@@ -155,27 +146,18 @@ def _role(tier_name: str) -> str:
     return f"{name}s" if name.endswith(("word", "event", "utterance")) else name
 
 
-def _intervals(grid: textgrid.Textgrid, role: str) -> list[_Interval]:
+def _intervals(grid: Grid, role: str) -> list[Interval]:
     intervals = []
     for tier in grid.tiers:
         if _role(tier.name) != role:
             continue
-        if not isinstance(tier, textgrid.IntervalTier):
+        if tier.intervals is None:
             raise InputError(f'The tier "{tier.name}" must be an interval tier, not a point tier.')
-        intervals += [
-            (Span(_milliseconds(start), _milliseconds(end)), label)
-            for start, end, label in tier.entries
-        ]
+        intervals += tier.intervals
     return sorted(intervals)
 
 
-def _milliseconds(seconds: float) -> int:
-    if not 0 <= seconds <= _LATEST_SECONDS:  # false for NaN too
-        raise InputError(f"The TextGrid has a time of {seconds:g} s, which is in no recording.")
-    return round(1000 * seconds)
-
-
-def _read_words(grid: textgrid.Textgrid) -> list[Word]:
+def _read_words(grid: Grid) -> list[Word]:
     timed = sorted(
         (pair for speaker in _WORD_TIERS for pair in _timed_words(grid, speaker)),
         key=lambda pair: pair[0],
@@ -195,7 +177,7 @@ def _read_words(grid: textgrid.Textgrid) -> list[Word]:
     return words
 
 
-def _timed_words(grid: textgrid.Textgrid, speaker: Speaker) -> Iterator[tuple[Span, Word]]:
+def _timed_words(grid: Grid, speaker: Speaker) -> Iterator[tuple[Span, Word]]:
     for span, label in _intervals(grid, _WORD_TIERS[speaker]):
         plain = " ".join(label.lower().replace("’", "'").split())
         if _NOT_A_WORD.fullmatch(plain):

@@ -164,3 +164,26 @@ def test_words_that_overlap_are_both_kept(tmp_path):
     words = (Word("big", span=Span(0, 420)), Word("ball", span=Span(400, 800)))
     write_textgrid(Analysis(words), tmp_path / "a.TextGrid")
     assert read_textgrid(tmp_path / "a.TextGrid").words == words
+
+
+@pytest.mark.parametrize("form", ["long_textgrid", "short_textgrid"])
+@pytest.mark.parametrize(
+    ("written", "saved"),
+    [
+        ('"block"\n', '"block"'),
+        ("0.6", "6.0e-01"),
+        ('"events"', '"events" ! tier 2 of "3"'),
+        ('"aside"', '"a ""note"" on item [3]:\nintervals [1]: xmin = 4"'),
+    ],
+)
+def test_whatever_praat_reads_is_read_whole(tmp_path, form, written, saved):
+    grid, path = textgrid.Textgrid(), tmp_path / "a.TextGrid"
+    for name, label in {"notes": "aside", "words": "ball", "events": "block"}.items():
+        grid.addTier(textgrid.IntervalTier(name, [(0, 0.6, label)], 0, 0.6))
+    grid.save(str(path), form, includeBlankSpaces=True)
+    text = path.read_text("utf-8").replace(" \n", "\n")
+    assert written in text
+    path.write_text(text.replace(written, saved), "utf-8")
+    read = read_textgrid(path)
+    assert read.words == (Word("ball", span=Span(0, 600)),)
+    assert read.events == (Event(Kind.BLOCK, 0, span=Span(0, 600)),)
