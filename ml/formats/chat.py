@@ -111,6 +111,13 @@ def participants(text: str) -> dict[str, tuple[str, str]]:
     }
 
 
+def patient_headers(text: str, patient: str | None) -> tuple[str, list[tuple[str, str]]]:
+    """The patient's code, and each header's name, in lower case, with its text."""
+    lines = list(_lines(text))
+    headers = [(line.name, line.text) for line in lines if line.name.startswith("@")]
+    return _patient_code(lines, patient), headers
+
+
 def _moved(event: Event, start: int) -> Event:
     word = None if event.word is None else start + event.word
     return replace(event, word=word, extra=tuple(start + index for index in event.extra))

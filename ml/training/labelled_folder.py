@@ -6,16 +6,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ml.audio.probe import probe
+from ml.audio.suffixes import RECORDING_SUFFIXES
 from ml.formats.textgrid import read_textgrid
 from ml.formats.transcript import parse, read_text
 from ml.training.corpora import FOLDS
 from ml.types import Analysis, InputError, Speaker
 
 _LABEL_SUFFIXES = (".cha", ".textgrid")
-_RECORDING_SUFFIXES = frozenset((
-    ".3gp", ".aac", ".aif", ".aiff", ".amr", ".caf", ".flac", ".m4a", ".m4v", ".mkv", ".mov",
-    ".mp3", ".mp4", ".oga", ".ogg", ".opus", ".wav", ".webm", ".wma", ".wmv",
-))  # fmt: skip
 # A last bullet is often set a little late. Beyond this the labels are another recording's.
 _OVERRUN_MS = 1000
 
@@ -68,7 +65,7 @@ class _Problem(Exception):
 def _files_by_stem(folder: Path) -> list[list[Path]]:
     groups = defaultdict(list)
     for path in _visible_files(folder, frozenset()):
-        if path.suffix.lower() in _RECORDING_SUFFIXES or _is_labels(path):
+        if path.suffix.lower() in RECORDING_SUFFIXES or _is_labels(path):
             groups[path.parent, path.stem.casefold()].append(path)
     return list(groups.values())
 

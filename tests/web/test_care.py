@@ -176,9 +176,7 @@ def test_an_export_has_the_new_records_and_erasure_leaves_none(team, as_admin):
     patient = waiting(team, 5, programme=programme)
     patient.shared_with.add(team.clinician)
     save_contact(Contact(patient=patient, name="Test Parent"))
-    archive = ZipFile(
-        BytesIO(as_admin.get(reverse("export_person", args=[patient.pk])).getvalue())
-    )
+    archive = ZipFile(BytesIO(as_admin.get(reverse("export_person", args=[patient.pk])).getvalue()))
     for kind in ("contact", "statuschange", "patient_shared_with"):
         assert len(json.loads(archive.read(f"hearken-record/records/patients.{kind}.json"))) == 1
     assert b"Test programme" in archive.read("hearken-record/programmes.json")

@@ -1,13 +1,12 @@
 """`hearken analyse`: recordings and transcripts to result files, with no server or database."""
 
 import argparse
-import unicodedata
+import sys
 from collections.abc import Sequence
 from datetime import date
 from functools import partial
-from itertools import product
+from operator import attrgetter
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from ml.models.folder import ModelFolderError, find_models
 from ml.options import EngineName, ModelSet, Options
@@ -17,11 +16,15 @@ from webapp.cli.batch import (
     REFUSED,
     SOME_FAILED,
     DownloadProgress,
+    announce,
     cause,
     complain,
     make_folder,
-    printable,
+    tell,
+    write_whole,
 )
+from webapp.cli.journal import Journal, Row
+from webapp.cli.sources import Found, Source, check_targets, find_sources
 
 # In the order written. TextGrid is last, so that a transcript, which has none, gets the others.
 SUFFIXES = {
@@ -36,8 +39,15 @@ SUFFIXES = {
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("files", nargs="+", type=Path, metavar="FILE", help="a recording, .txt or .cha")
+    add(
+        "files",
+        nargs="+",
+        type=Path,
+        metavar="FILE",
+        help="a recording, a transcript, or a folder to search for both",
+    )
     add("--out", required=True, type=Path, metavar="DIR", help="the folder for the results")
+    add("--table", type=Path, metavar="CSVFILE", help="also write one table, a row for each input")
     add("--passage", type=Path, metavar="TEXTFILE", help="the text that was read aloud")
     add("--engine", choices=[engine.value for engine in EngineName], help="default: whisper")
     add("--vosk-model", metavar="MODEL", help="a Vosk model's folder or name")
@@ -75,18 +85,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     try:
         options = _options(args)
-        _check_stems(args.files, args.formats)
-        _check_inputs_are_safe(args)
+        found = _find(args)
         passage = _read_passage(args.passage) if args.passage else None
         transcript = _read_transcript(args) if args.transcript else None
         make_folder(args.out)
+        if args.table:
+            make_folder(args.table.parent)
     except (InputError, ModelFolderError) as error:
         complain("hearken analyse", error)
         return REFUSED
     try:
-        return 0 if _analyse_all(args, options, passage, transcript) else SOME_FAILED
+        return 0 if _analyse_all(args, found, options, passage, transcript) else SOME_FAILED
     except KeyboardInterrupt:
+        if len(found.sources) > 1:
+            tell("Stopped. Run the same command again to go on.")
         return INTERRUPTED
+    except OSError as error:
+        complain(args.table or args.out, error)
+        return SOME_FAILED
 
 
 def _formats(text: str) -> list[str]:
@@ -105,41 +121,19 @@ def _options(args: argparse.Namespace) -> Options:
     return Options(find_models(args.models).path, engine, args.vosk_model)
 
 
-def _check_stems(files: Sequence[Path], formats: Sequence[str]) -> None:
-    seen: dict[str, Path] = {}
-    for path, name in product(files, formats):
-        # Many disks take names that differ in case, or in how an accent is encoded, for one.
-        stem = unicodedata.normalize("NFC", _target(Path(), path, name).name.casefold())
-        if stem in seen:
-            raise InputError(
-                f"{seen[stem]} and {path} have the same stem, so one's results would replace "
-                "the other's. Rename one, or analyse them into different folders."
-            )
-        seen[stem] = path
-
-
-def _check_inputs_are_safe(args: argparse.Namespace) -> None:
-    inputs = {
-        _identity(path): path for path in [*args.files, args.passage, args.transcript] if path
-    }
-    inputs.pop(None, None)
-    for path in args.files:
-        for name in args.formats:
-            if victim := inputs.get(_identity(_target(args.out, path, name))):
-                raise InputError(f"A result would overwrite {victim}. Choose another --out.")
-
-
-def _identity(path: Path) -> tuple[int, int] | None:
-    """The same for every name of one file."""
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_dev, status.st_ino
-
-
-def _target(folder: Path, source: Path, name: str) -> Path:
-    return folder / f"{source.stem}{SUFFIXES[name]}"
+def _find(args: argparse.Namespace) -> Found:
+    others = [path for path in (args.passage, args.transcript) if path]
+    if args.table and args.table.is_dir():
+        raise InputError(f"{args.table} is a folder. Give --table a file's name, such as all.csv.")
+    is_searched = args.out.is_dir() and args.out.resolve() in map(Path.resolve, args.files)
+    if is_searched and "cha" in args.formats:
+        raise InputError(
+            "The next search would take these results for inputs. Choose another --out."
+        )
+    found = find_sources(args.files, [args.out, *others])
+    suffixes = [SUFFIXES[name] for name in args.formats]
+    check_targets(found.sources, args.out, suffixes, args.table, others)
+    return found
 
 
 def _read_passage(path: Path) -> str:
@@ -157,7 +151,7 @@ def _read_passage(path: Path) -> str:
 def _read_transcript(args: argparse.Namespace) -> str:
     from ml.formats.transcript import check, is_transcript, read_text
 
-    if len(args.files) > 1 or is_transcript(args.files[0]):
+    if len(args.files) > 1 or args.files[0].is_dir() or is_transcript(args.files[0]):
         raise InputError("--transcript goes with one recording, the one that it transcribes.")
     try:
         text = read_text(args.transcript)
@@ -168,10 +162,15 @@ def _read_transcript(args: argparse.Namespace) -> str:
 
 
 def _analyse_all(
-    args: argparse.Namespace, options: Options, passage: str | None, transcript: str | None
+    args: argparse.Namespace,
+    found: Found,
+    options: Options,
+    passage: str | None,
+    transcript: str | None,
 ) -> bool:
     from ml.batches import work_through
     from ml.pipeline import Analyser
+    from webapp.cli.table import table_bytes
 
     analyser = Analyser(options)
     analyse = partial(
@@ -182,33 +181,79 @@ def _analyse_all(
         progress=DownloadProgress(),
         transcript=transcript,
     )
-    all_done = True
-    outcomes = work_through(analyser, args.files, analyse, Path)
-    for path, outcome in zip(args.files, outcomes, strict=True):
-        try:
-            if isinstance(outcome, Exception):
-                raise outcome
-            _save(outcome, path, args)
-        except Exception as error:
-            complain(path, error)
-            all_done = False
-    return all_done
+    settings = {name: value for name, value in vars(args).items() if not callable(value)}
+    journal = Journal(args.out, (settings, passage, transcript, analyser.models.version()))
+    rows = _finished_before(found.sources, journal, args)
+    waiting = [source for source in found.sources if source not in rows]
+    # A program that names its files reads only their failures on standard error.
+    shows_progress = args.table or any(map(Path.is_dir, args.files)) or sys.stderr.isatty()
+    if found.passed_over:
+        kinds = ", ".join(f"{count} {kind}" for kind, count in found.passed_over.most_common(10))
+        tell(f"Passed over, as neither recordings nor transcripts: {kinds}.")
+    outcomes = work_through(analyser, waiting, lambda s: analyse(s.path), attrgetter("path"))
+    for source, outcome in zip(waiting, outcomes, strict=True):
+        rows[source] = _finish(source, outcome, transcript, args)
+        if not rows[source]["error"]:
+            journal.add(source.path, rows[source])
+        if shows_progress and len(found.sources) > 1:
+            tell(f"[{len(rows)} of {len(found.sources)}] {source.path}")
+    if args.table:
+        write_whole(args.table, table_bytes(rows[source] for source in found.sources))
+    journal.close()
+    return not any(row["error"] for row in rows.values())
 
 
-def _save(analysis: Analysis, source: Path, args: argparse.Namespace) -> None:
+def _finished_before(
+    sources: Sequence[Source], journal: Journal, args: argparse.Namespace
+) -> dict[Source, Row]:
+    rows = {}
+    for source in sources:
+        results = list(_targets(source, args).values())
+        if row := journal.row_of(source.path, results):
+            rows[source] = row
+            for result in results:
+                announce(result)
+    if rows:
+        tell(f"Going on from an unfinished run, which did {len(rows)} of {len(sources)}.")
+    return rows
+
+
+def _finish(
+    source: Source, outcome: Analysis | Exception, transcript: str | None, args: argparse.Namespace
+) -> Row:
+    """Writes one input's results, and gives its row of the table."""
+    from ml.formats.transcript import is_transcript, read_text
+    from webapp.cli import table
+
+    row = table.failed_row(source)
+    try:
+        if isinstance(outcome, Exception):
+            raise outcome
+        text = read_text(source.path) if is_transcript(source.path) else transcript
+        row = table.row_of(source, outcome, text or "", args.patient)
+        _save(outcome, source, args)
+    except Exception as error:
+        complain(source.path, error)
+        row["error"] = cause(error)
+    return row
+
+
+def _targets(source: Source, args: argparse.Namespace) -> dict[str, Path]:
+    return {
+        name: source.target(args.out, suffix)
+        for name, suffix in SUFFIXES.items()
+        if name in args.formats
+    }
+
+
+def _save(analysis: Analysis, source: Source, args: argparse.Namespace) -> None:
     from ml.formats.exports import FORMATS, Export
 
-    for name in sorted(args.formats, key=list(SUFFIXES).index):
+    for name, target in _targets(source, args).items():
         if name == "pdf":
-            content = _pdf(analysis, source, args.pdf_transcript)
+            write_whole(target, _pdf(analysis, source.path, args.pdf_transcript))
         else:
-            content = FORMATS[name].write(Export(analysis, source.stem))
-        target = _target(args.out, source, name)
-        with TemporaryDirectory(dir=args.out, prefix=".") as scratch:
-            draft = Path(scratch, target.name)
-            draft.write_bytes(content)
-            draft.replace(target)
-        print(printable(str(target)), flush=True)
+            write_whole(target, FORMATS[name].write(Export(analysis, source.name.name)))
 
 
 def _pdf(analysis: Analysis, source: Path, with_transcript: bool) -> bytes:

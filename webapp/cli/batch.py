@@ -19,6 +19,24 @@ def make_folder(folder: Path) -> None:
         raise InputError(f"{folder} cannot be used for the results: {cause(error)}") from error
 
 
+def write_whole(target: Path, content: bytes) -> None:
+    """Whole or not at all, and named on standard output."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=target.parent, prefix=".") as scratch:
+        draft = Path(scratch, target.name)
+        draft.write_bytes(content)
+        draft.replace(target)
+    announce(target)
+
+
+def announce(result: Path) -> None:
+    print(printable(str(result)), flush=True)
+
+
+def tell(news: str) -> None:
+    print(printable(news), file=sys.stderr, flush=True)
+
+
 class DownloadProgress:
     """A line for each tenth of a download, which reads as well in a log as on a terminal."""
 
@@ -29,11 +47,11 @@ class DownloadProgress:
         percent = int(share * 10) * 10
         if stage is Stage.DOWNLOADING and percent != self._shown:
             self._shown = percent
-            print(f"Downloading a model, once: {percent}%", file=sys.stderr, flush=True)
+            tell(f"Downloading a model, once: {percent}%")
 
 
 def complain(subject: Path | str, error: Exception) -> None:
-    print(printable(f"{subject}: {cause(error)}"), file=sys.stderr, flush=True)
+    tell(f"{subject}: {cause(error)}")
 
 
 def cause(error: Exception) -> str:

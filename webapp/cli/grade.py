@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from functools import partial
 from operator import attrgetter
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from ml.grading.folder import PACKAGED_GRADER, GraderFolder
@@ -131,8 +130,5 @@ def _document(
 
 
 def _write(document: dict, folder: Path) -> None:
-    with TemporaryDirectory(dir=folder, prefix=".") as scratch:
-        draft = Path(scratch, RESULT)
-        draft.write_text(json.dumps(document, indent=1, allow_nan=False) + "\n", encoding="utf-8")
-        draft.replace(folder / RESULT)
-    print(batch.printable(str(folder / RESULT)))
+    text = json.dumps(document, indent=1, allow_nan=False)
+    batch.write_whole(folder / RESULT, f"{text}\n".encode())
