@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from ml.formats.spelling import (
     fragment_kind,
@@ -32,8 +33,12 @@ class Item:
     stands_alone: bool = False
 
 
+@lru_cache(maxsize=50_000)
 def read_word(written: str) -> Item:
-    """The item for a run of characters between spaces. It is empty for what is not speech."""
+    """The item for a run of characters between spaces. It is empty for what is not speech.
+
+    Callers share it, and must not change it.
+    """
     blocked = "≠" if written.startswith("≠&") else ""
     written = written.removeprefix(blocked)
     if written.startswith(("&=", "&*", "&{", "&}", "+", "0")):

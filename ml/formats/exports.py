@@ -1,10 +1,11 @@
 """A sample as a data file. The page and the command line both write theirs here."""
 
-import json
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from pydantic_core import to_json
 
 from ml.counting.breakdown import Breakdown, break_down
 from ml.counting.message import last_productions
@@ -55,9 +56,8 @@ def textgrid_bytes(analysis: Analysis) -> bytes:
 
 def _json(export: Export) -> bytes:
     data = to_dict(_masked(export.analysis), measures=export.measures or measure(export.analysis))
-    return (
-        f"{json.dumps({**data, 'status': export.status}, indent=1, ensure_ascii=False)}\n".encode()
-    )
+    # The standard library indents in Python, which takes as long as counting a transcript.
+    return to_json({**data, "status": export.status}, indent=1) + b"\n"
 
 
 def _chat(export: Export) -> bytes:
