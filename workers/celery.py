@@ -20,8 +20,8 @@ app.conf.update(
     # The prefork pool would fork, which hangs after torch has run and which Windows cannot do.
     # The solo pool can deliver a message twice.
     worker_pool="threads",
-    # A job from each queue, both periodic tasks, and one to spare.
-    worker_concurrency=len(Queue) + 3,
+    # A job from each queue, the three periodic tasks, and one to spare.
+    worker_concurrency=len(Queue) + 4,
     worker_prefetch_multiplier=1,
     worker_enable_remote_control=broker.is_redis(),
     worker_redirect_stdouts=False,

@@ -8,6 +8,7 @@ from uuid import UUID
 from celery import Task
 
 from webapp.core.periodic import run_hourly_work
+from webapp.inbox import watching
 from webapp.jobs import broker, lifecycle, queues
 from webapp.jobs.models import BaseJob, Queue, job_models
 from workers.errors import errors_logged
@@ -18,6 +19,7 @@ runner = JobRunner()
 
 QUEUES_BY_CELERY_NAME = {broker.celery_name(queue): queue for queue in Queue.values}
 _keeping_house = threading.Lock()
+_watching_inboxes = threading.Lock()
 
 
 def run_job(queue: str, kind: type[BaseJob], job_id: UUID) -> None:
@@ -57,8 +59,24 @@ def keep_house() -> None:
         _keeping_house.release()
 
 
+@app.task(name="hearken.watch_inboxes")
+def watch_inboxes() -> None:
+    # A slow mail server must hold up one thread at most.
+    if not _watching_inboxes.acquire(blocking=False):
+        return
+    try:
+        with errors_logged():
+            watching.watch_inboxes()
+    finally:
+        _watching_inboxes.release()
+
+
 SCHEDULE = {
     # Each is due as the worker starts.
     task.name: {"task": task.name, "schedule": every, "last_run_at": datetime.now(UTC) - every}
-    for task, every in ((recover_jobs, timedelta(seconds=5)), (keep_house, timedelta(hours=1)))
+    for task, every in (
+        (recover_jobs, timedelta(seconds=5)),
+        (watch_inboxes, timedelta(minutes=1)),
+        (keep_house, timedelta(hours=1)),
+    )
 }

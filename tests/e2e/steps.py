@@ -46,6 +46,11 @@ def follow(page, name):
     page.get_by_role("link", name=name, exact=True).first.click()
 
 
+def open_inbox(page):
+    """Its link's name ends in a count."""
+    page.get_by_role("navigation", name="Main").get_by_role("link", name="Inbox").click()
+
+
 def set_up(page, server):
     page.goto(server.set_up_link)
     page.get_by_label("Your name").fill(ADMIN["name"])

@@ -7,7 +7,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.steps import follow, inspect, press
+from tests.e2e.steps import follow, inspect, open_inbox, press
 from tests.server import ADMIN, CHECKOUT, Server
 
 pytestmark = pytest.mark.e2e
@@ -76,8 +76,8 @@ def tally(page):
 
 
 def test_a_clinician_reads_the_charts_and_opens_a_point(page, urls):
-    follow(page, "To do")
-    inspect(page, "to-do")
+    open_inbox(page)
+    inspect(page, "inbox")
     page.goto(urls["patient"])
     marks = page.locator(".chart").first.locator(".mark:visible")
     expect(marks).to_have_count(11)

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from ml.audio.decode import SAMPLE_RATE, decode
-from tests.e2e.steps import double_tap, follow, inspect, press, set_up, wait_for_audio
+from tests.e2e.steps import double_tap, follow, inspect, open_inbox, press, set_up, wait_for_audio
 from tests.media import joined, silence, write_media
 from tests.server import ADMIN, CHECKOUT, MODELS_PATIENCE_SECONDS, Server, wait_until
 from tests.shared import DATA, needs_shared
@@ -109,8 +109,8 @@ def start(page, number):
 def test_an_assessor_hears_referred_work_and_sets_its_grade(assessor):
     page = assessor
     inspect(page, "learners-queue")
-    follow(page, "To do")
-    inspect(page, "to-do-learners")
+    open_inbox(page)
+    inspect(page, "inbox-learners")
     follow(page, "Learners")
     follow(page, "Test Learner")
     inspect(page, "learners-result")

@@ -14,7 +14,7 @@ from ml.audio.playback import write_playback
 from ml.demo import DEMO_RECORDING
 from ml.reading.passages import PASSAGES
 from tests.e2e.conftest import watched_page
-from tests.e2e.steps import add_patient, follow, inspect, press, set_up, wait_for_audio
+from tests.e2e.steps import add_patient, follow, inspect, open_inbox, press, set_up, wait_for_audio
 from tests.server import MODELS_PATIENCE_SECONDS, wait_until
 
 pytestmark = pytest.mark.e2e
@@ -127,7 +127,7 @@ def test_a_killed_tab_loses_no_sound_and_its_recording_is_found_again(page, serv
         tab.goto("chrome://crash")
     tab.close()
 
-    follow(page, "To do")
+    open_inbox(page)
     follow(page, "Test Child: reading")
     expect(page.get_by_text("of sound is safe on the server")).to_be_visible()
     inspect(page, "interrupted")

@@ -8,7 +8,16 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.steps import add_patient, double_tap, follow, inspect, press, set_up, wait_for_draft
+from tests.e2e.steps import (
+    add_patient,
+    double_tap,
+    follow,
+    inspect,
+    open_inbox,
+    press,
+    set_up,
+    wait_for_draft,
+)
 from tests.media import babble, corpus_rows, corpus_samples, joined, silence, write_media
 from tests.server import MODELS_PATIENCE_SECONDS, wait_until
 from tests.shared import needs_shared
@@ -290,8 +299,8 @@ def test_nothing_is_lost_to_a_double_tap_a_closed_tab_or_a_new_link(
     inspect(tab, "family-unsent")
     assert server.query("SELECT finished_at FROM triage_familylink") == [(None,)]
 
-    follow(page, "To do")
-    inspect(page, "to-do-referral")
+    open_inbox(page)
+    inspect(page, "inbox-referral")
     follow(page, "Sam Test")
     follow(page, "Ask for another sample")
     press(page, "Make the link")

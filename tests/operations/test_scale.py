@@ -57,7 +57,7 @@ def test_every_list_and_export_takes_more_rows_than_sqlite_allows_terms(shallow_
     assert len(rows(reverse("learner_results_csv"))) == more
     names = ZipFile(io.BytesIO(got[reverse("training_zip")].content)).namelist()
     assert sum(name.endswith(".wav") for name in names) == RECORDINGS_WITH_SOUND
-    lists = ["patients", "history", "to_do", "triage", "deleted", "candidates", "api_patients"]
+    lists = ["patients", "history", "inbox", "triage", "deleted", "candidates", "api_patients"]
     assert {got[reverse(name)].status for name in lists} == {200}
 
 

@@ -9,6 +9,7 @@ from tests.web.access_rules.api import CALLS
 from tests.web.test_access import ALLOWED, BY_LINK, answers_to
 from webapp.accounts.models import Clinic, User
 from webapp.core.people import Holdings
+from webapp.inbox.watching import watch_inboxes
 from webapp.patients.models import Patient
 from webapp.privacy.erasure import erase
 
@@ -58,6 +59,7 @@ def test_no_record_of_another_caseload_opens_or_changes(team, addresses, is_supe
 
 def test_no_list_count_or_search_shows_that_other_patients_exist(team, addresses):
     def everything_seen():
+        watch_inboxes()
         seen = {}
         for name, address in others.items():
             for query in QUERIES:

@@ -58,7 +58,7 @@ def test_paging_keeps_the_filters(team, as_clinician):
 def test_a_longer_list_takes_no_more_queries(team, session, as_clinician, page):
     address = {
         "clinic": "/sessions/",
-        "to do": "/to-do/",
+        "to do": "/inbox/",
         "patients": "/patients/",
         "patient": session.patient.get_absolute_url(),
         "session": session.get_absolute_url(),

@@ -127,13 +127,13 @@ def test_what_is_no_sound_makes_no_sample_and_says_why(recorder):
 
 def test_an_abandoned_recording_is_found_again_and_can_be_continued(abandoned, patient):
     client = abandoned.client
-    for page in (patient.get_absolute_url(), reverse("to_do")):
+    for page in (patient.get_absolute_url(), reverse("inbox")):
         assert abandoned.url("live_recording") in client.get(page).text
     following_page = client.post(abandoned.url("finish_recording"), {"go_on": ""}, follow=True)
     assert following_page.context["starts_now"]
     assert following_page.context["recording"].session == Sample.objects.get().session
     assert abandoned.row.taps == [[700, 780]]
-    assert "not stopped" not in client.get(reverse("to_do")).text
+    assert "not stopped" not in client.get(reverse("inbox")).text
 
 
 @pytest.mark.parametrize("action", ["finish_recording", "discard_recording"])

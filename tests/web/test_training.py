@@ -225,10 +225,10 @@ def test_a_withdrawal_or_erasure_erases_the_models_at_once_and_asks_for_more(
     assert clinic_models.options_in_use(team.clinic).models == ModelSet.OPEN.folder
     assert AuditEntry.objects.filter(action="erased", what__contains="own models").count() == 1
     assert "Train the models again" in text_of(as_admin.get(PAGE))
-    assert "Models to train again" in text_of(as_admin.get(reverse("to_do")))
-    assert "Models to train again" not in text_of(as_clinician.get(reverse("to_do")))
+    assert "Models to train again" in text_of(as_admin.get(reverse("inbox")))
+    assert "Models to train again" not in text_of(as_clinician.get(reverse("inbox")))
     open_form(as_admin, PAGE, reverse("use_packaged_models")).send()
-    assert "Models to train again" not in text_of(as_admin.get(reverse("to_do")))
+    assert "Models to train again" not in text_of(as_admin.get(reverse("inbox")))
 
 
 def test_models_stop_serving_when_a_sample_turns_out_to_be_of_one_who_never_agreed(team):

@@ -1,7 +1,7 @@
 from webapp.audit.rules import page
 
 URLS = {
-    "to_do": page("their to-do list"),
+    "inbox": page("the inbox"),
     "triage": page("the triage queue"),
     "learner_queue": page("the candidates' results to check"),
 }

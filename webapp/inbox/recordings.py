@@ -5,10 +5,11 @@ from django.utils import timezone
 
 from webapp.accounts.models import User
 from webapp.live.models import SILENT_AFTER, LiveRecording
+from webapp.patients.access import visible_to
 
 
 def interrupted(user: User) -> QuerySet[LiveRecording]:
-    begun = LiveRecording.unfinished().filter(clinician=user).exclude(received=0)
+    begun = LiveRecording.unfinished().filter(visible_to(user, "patient")).exclude(received=0)
     return begun.exclude(live_at__gt=timezone.now() - SILENT_AFTER)
 
 

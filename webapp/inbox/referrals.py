@@ -52,13 +52,12 @@ def waiting(user: User) -> QuerySet[Referral]:
 
 
 def urgent(user: User) -> QuerySet[Referral]:
-    """Whoever they are assigned to, since that person may be away."""
     return waiting(user).filter(IS_URGENT)
 
 
 def to_decide(user: User) -> QuerySet[Referral]:
-    return waiting(user).filter(~IS_URGENT, Q(assignee=user) | Q(assignee=None))
+    return waiting(user).filter(~IS_URGENT)
 
 
 def shown(referrals: QuerySet[Referral]) -> QuerySet[Referral]:
-    return referrals.select_related("patient", "assignee")
+    return referrals.select_related("patient")

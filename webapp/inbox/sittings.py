@@ -1,4 +1,4 @@
-"""The speaking tests that wait for an assessor. Any of a clinic's assessors may take one."""
+"""The speaking tests that wait for an assessor. Any of them may take one, whoever set it."""
 
 from django.db.models import QuerySet
 

@@ -5,18 +5,32 @@ from django.shortcuts import render
 
 from webapp.accounts.access import clinician, member
 from webapp.core.paging import page_of
-from webapp.inbox import referrals, sittings
+from webapp.inbox import counts, referrals, sittings
 from webapp.inbox.forms import QueueFilter
+from webapp.inbox.kinds import KINDS
+from webapp.inbox.listing import Inbox, Section
 from webapp.inbox.referrals import Tab
-from webapp.inbox.to_do import to_do_lists
 from webapp.learners.access import assessor
 from webapp.patients.models import searchable
 from webapp.triage.access import referrals_of
 from webapp.triage.queue import rows
 
 
-def to_do(request: HttpRequest) -> HttpResponse:
-    return render(request, "inbox/to_do.html", {"lists": to_do_lists(clinician(request))})
+def inbox(request: HttpRequest) -> HttpResponse:
+    user, is_everyones = clinician(request), request.GET.get("whose") == "everyone"
+    found = Inbox(user, everyones=is_everyones)
+    context: dict[str, object] = {"is_everyones": is_everyones}
+    if kind := next((each for each in KINDS if each.slug == request.GET.get("kind")), None):
+        waiting = found.waiting(kind)
+        page = page_of(waiting, request)
+        entries = found.entries(kind, waiting.model, list(page))
+        sections = [Section(kind, entries, page.paginator.count, False)] if entries else []
+        context |= {"page": page, "is_one_kind": True}
+    else:
+        sections = found.sections()
+        if not is_everyones:
+            counts.store(user, {section.kind: section.total for section in sections})
+    return render(request, "inbox/inbox.html", context | {"sections": sections})
 
 
 def triage_queue(request: HttpRequest) -> HttpResponse:

@@ -25,9 +25,17 @@ class Link(Record):
     expires_at = models.DateTimeField()
     revoked_at = models.DateTimeField(null=True, blank=True)
     issued_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
+    # Blank unless it shows something of a record. See `webapp.portal.codes`.
+    code_hash = models.CharField(max_length=128, blank=True, db_default="")
 
     # Known only in the request that issued the link, or that came by it.
     token = ""
+    # Known only in the request that made it.
+    code = ""
+
+    @property
+    def has_code(self) -> bool:
+        return bool(self.code_hash)
 
     @property
     def is_live(self) -> bool:
@@ -44,6 +52,18 @@ class Link(Record):
 
     def room_bytes(self) -> int:
         return self.TOTAL_BYTES - bytes_of(self.uploads.all())
+
+
+class Device(Record):
+    """A browser in which a link's code was typed."""
+
+    link = models.ForeignKey(Link, models.CASCADE, related_name="devices")
+    token_hash = models.CharField(max_length=64)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["link", "token_hash"], name="one_device_a_token")
+        ]
 
 
 class Upload(Record):

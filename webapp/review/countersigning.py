@@ -111,10 +111,6 @@ def waiting_for(user: User) -> QuerySet[CountersignRequest]:
     return visible_requests(user).filter(theirs, stage=Stage.WAITING).exclude(student=user)
 
 
-def sent_back_to(user: User) -> QuerySet[CountersignRequest]:
-    return visible_requests(user).filter(student=user, stage=Stage.RETURNED)
-
-
 def visible_requests(user: User) -> QuerySet[CountersignRequest]:
     """Not of what was deleted or excluded."""
     of_samples = Q(sample__job__draft__isnull=False) & visible_to(user, "sample__session__patient")

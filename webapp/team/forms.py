@@ -267,7 +267,7 @@ class MembershipForm(EditForm, forms.Form):
         label="If they can no longer do their open work, hand it to",
         required=False,
         empty_label="Me",
-        help_text="Their to-do list and their referrals. "
+        help_text="Their inbox and their referrals. "
         "A blind rating that they have not begun is withdrawn.",
     )
 

@@ -11,7 +11,7 @@ from webapp.accounts.models import User
 from webapp.patients.access import visible_to
 from webapp.patients.models import ConsentWording
 from webapp.portal.access import by_link
-from webapp.triage.models import FamilyLink, Referral, ReferralSettings
+from webapp.triage.models import Alert, FamilyLink, Purpose, Referral, ReferralSettings
 
 
 def referrals_of(user: User) -> QuerySet[Referral]:
@@ -30,6 +30,15 @@ def referral_to_judge(request: HttpRequest, referral_id: UUID) -> Referral:
 
 def link(request: HttpRequest, link_id: UUID) -> FamilyLink:
     return get_object_or_404(_links(), visible_to(member(request), "patient"), pk=link_id)
+
+
+def home_link(request: HttpRequest, link_id: UUID) -> FamilyLink:
+    own = _links().filter(visible_to(clinician(request), "patient"))
+    return get_object_or_404(own, purpose=Purpose.HOME, pk=link_id)
+
+
+def alerts_of(user: User) -> QuerySet[Alert]:
+    return Alert.objects.filter(visible_to(user, "patient"), patient__deleted_at=None)
 
 
 def wording(request: HttpRequest, wording_id: UUID) -> ConsentWording:

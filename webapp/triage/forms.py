@@ -2,6 +2,7 @@
 
 from datetime import date
 from typing import Any
+from uuid import UUID
 
 from django import forms
 from django.utils import timezone
@@ -11,10 +12,17 @@ from webapp.core import mail
 from webapp.core.formatting import day
 from webapp.core.forms import DateField, explained
 from webapp.core.submissions.edits import EditForm
-from webapp.history.models import Rater, Scale
+from webapp.history.models import Rater, Scale, Topic
 from webapp.patients.models import Patient
 from webapp.triage import casework, factors
-from webapp.triage.models import ACCEPTING, Decision, Priority, Referral, ReferralSettings
+from webapp.triage.models import (
+    ACCEPTING,
+    Decision,
+    FamilyLink,
+    Priority,
+    Referral,
+    ReferralSettings,
+)
 
 # A later recall is a slip in the year.
 FURTHEST_RECALL_YEARS = 5
@@ -66,24 +74,70 @@ class MessageForm(EmailingForm):
     note = text("Message", required=True, rows=6, help_text="The family reads it at the link.")
 
 
-class HomeLinkForm(EmailingForm):
+class HomeChoices(forms.Form):
+    """What a link for home asks and shares. Each topic is a tick of its own."""
+
     scale = forms.ChoiceField(
-        label="Daily ratings",
-        required=False,
-        choices=[
-            *((scale, f"On the scale of {scale.label}") for scale in Scale),
-            ("", "None: only samples"),
-        ],
-        initial=Scale.FROM_ZERO,
+        label="Scale",
+        choices=[(scale.value, scale.label) for scale in Scale],
+        initial=Scale.FROM_ZERO.value,
         widget=forms.RadioSelect,
     )
+    shares_goals = forms.BooleanField(label="Goals, with their latest rating", required=False)
+    shares_progress = forms.BooleanField(
+        label="Progress in %SS", required=False, help_text="Signed samples only, and never a draft."
+    )
+    note = text("What to tell them (optional)", help_text="They see it each time they open it.")
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for topic in Topic:
+            self.fields[topic.value] = forms.BooleanField(
+                label=topic.label, required=False, initial=topic is Topic.SEVERITY
+            )
+
+    @property
+    def topic_fields(self) -> list[forms.BoundField]:
+        return [self[topic.value] for topic in Topic]
+
+    @property
+    def choices(self) -> dict[str, Any]:
+        """As the link stores them."""
+        data = self.cleaned_data
+        topics = [topic for topic in Topic.values if data[topic]]
+        shared = {name: data[name] for name in ("shares_goals", "shares_progress", "note")}
+        return shared | {"topics": topics, "scale": data["scale"] if topics else ""}
+
+
+class HomeLinkForm(HomeChoices, EmailingForm):
+    template_name = "triage/parts/home_choices.html"
+
     rater = forms.ChoiceField(
         label="Who uses the link",
         choices=[(Rater.PARENT, "A parent"), (Rater.PATIENT, "The patient")],
-        initial=Rater.PARENT,
         widget=forms.RadioSelect,
     )
-    note = text("What to tell them (optional)", help_text="They see it each time they open it.")
+
+
+class HomeChoicesForm(EditForm, HomeChoices):
+    template_name = HomeLinkForm.template_name
+
+    def __init__(self, *args: Any, link: FamilyLink, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial = {topic: topic in link.topics for topic in Topic.values} | {
+            "scale": link.scale or Scale.FROM_ZERO.value,
+            "shares_goals": link.shares_goals,
+            "shares_progress": link.shares_progress,
+            "note": link.note,
+        }
+
+
+class ReadingForm(forms.Form):
+    # Their ids, with spaces between. No page shows a hundred.
+    alerts = forms.CharField(max_length=3700)
+
+    def clean_alerts(self) -> list[UUID]:
+        return [forms.UUIDField().clean(each) for each in self.cleaned_data["alerts"].split()]
 
 
 class AssignmentForm(EditForm, forms.Form):

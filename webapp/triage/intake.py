@@ -1,6 +1,5 @@
 """What a family's answers, recordings and ratings do."""
 
-from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,6 @@ from django.utils import timezone
 
 from ml.types import InputError
 from webapp.analysis import adding
-from webapp.history.models import DailyRating, Topic
 from webapp.jobs.models import Source
 from webapp.patients.models import Patient, PatientSession
 from webapp.patients.services import save_patient
@@ -19,7 +17,7 @@ from webapp.portal.models import Upload
 from webapp.portal.sound import listen
 from webapp.recordings import services as recordings
 from webapp.recordings.models import Place, Sample
-from webapp.triage import casework, factors
+from webapp.triage import alerts, casework, factors
 from webapp.triage.activities import Activity
 from webapp.triage.models import ACCEPTING, FamilyLink, Referral, ReferralEvent, Submission
 from webapp.triage.questions import STEPS
@@ -50,6 +48,8 @@ def answer(referral: Referral, step: str, answers: dict[str, Any]) -> None:
         setattr(_holder(referral, name), name, new[name])
     if referral.patient.is_provisional:
         save_patient(referral.patient)
+    if new.get("remarks"):
+        alerts.note_remarks(referral)
     referral.answered = list(dict.fromkeys([*referral.answered, step]))
     was_flagged, referral.is_flagged = referral.is_flagged, bool(factors.urgent_flags(referral))
     if referral.is_flagged != was_flagged:
@@ -124,24 +124,6 @@ def finish(link: FamilyLink, *, leaves_unsent: bool) -> None:
         _note(link.referral, f"Finished sending{left}")
 
 
-@transaction.atomic
-def rate(link: FamilyLink, date: date, value: int, comment: str) -> bool:
-    """A day has one rating from home, whichever link gives it. True if this corrects it."""
-    Patient.objects.select_for_update(no_key=True).get(pk=link.patient_id)
-    rating = ratings_from_home(link, date).last()
-    is_correction = rating is not None
-    rating = rating or DailyRating(patient=link.patient, date=date, rater=link.rater)
-    rating.scale, rating.value, rating.comment = link.scale, value, comment or rating.comment
-    rating.save()
-    return is_correction
-
-
-def ratings_from_home(link: FamilyLink, day: date) -> QuerySet[DailyRating]:
-    return link.patient.daily_ratings.filter(
-        topic=Topic.SEVERITY, date=day, rater=link.rater, added_by=None
-    )
-
-
 def _holder(referral: Referral, field: str) -> Referral | Patient:
     return referral.patient if field in PATIENT_FIELDS else referral
 
@@ -179,5 +161,5 @@ def _todays_session(link: FamilyLink) -> PatientSession:
     today = timezone.localdate()
     sessions = PatientSession.objects.filter(patient=link.patient, date=today)
     return sessions.filter(samples__submission__isnull=False).first() or sessions.create(
-        patient=link.patient, date=today, clinician=link.clinician
+        patient=link.patient, date=today, clinician=link.patient.clinician or link.clinician
     )

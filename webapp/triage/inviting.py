@@ -8,7 +8,7 @@ from webapp.accounts.models import Clinic, User
 from webapp.patients import care
 from webapp.patients.models import Patient
 from webapp.patients.services import save_patient
-from webapp.portal import links
+from webapp.portal import codes, links
 from webapp.triage.models import FamilyLink, Purpose, Referral, ReferralEvent
 
 UNNAMED = "Name not given yet"
@@ -63,8 +63,13 @@ def record_email(referral: Referral, shared: links.Shared, *, by: User) -> None:
     ReferralEvent.objects.create(referral=referral, by=by, what=what, text=f"To {shared.email}")
 
 
-def for_home(patient: Patient, *, scale: str, rater: str, note: str, by: User) -> FamilyLink:
-    return _issue(patient, Purpose.HOME, by, clinician=by, scale=scale, rater=rater, note=note)
+@transaction.atomic
+def for_home(patient: Patient, *, rater: str, by: User, **choices: object) -> FamilyLink:
+    """`choices` are the link's fields that say what it asks and shares."""
+    link = _issue(patient, Purpose.HOME, by, clinician=by, rater=rater, **choices)
+    if link.has_history:
+        codes.renew(link)
+    return link
 
 
 def _replace(referral: Referral, purpose: Purpose, by: User, note: str = "") -> FamilyLink:

@@ -77,8 +77,9 @@ class Journey:
             return link.url("family_consent")
         if self.unanswered:
             return link.url("family_question", self.unanswered[0])
-        has_begun = link.purpose == Purpose.HOME or link.uploads.exists()
-        return link.url("family_tasks" if has_begun else "family_microphone")
+        if link.purpose == Purpose.HOME:
+            return link.url("family_home")
+        return link.url("family_tasks" if link.uploads.exists() else "family_microphone")
 
     def after(self, page: str) -> str:
         return self.pages[self.pages.index(page) + 1] if page in self.pages[:-1] else self.pages[-1]

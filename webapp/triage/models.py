@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from webapp.accounts.models import Clinic, User
 from webapp.core.models import Record
-from webapp.history.models import Rater, Scale
+from webapp.history.models import Rater, Scale, Topic
 from webapp.patients.models import Patient
 from webapp.portal.models import Link, Upload, bytes_of
 from webapp.recordings.models import Sample
@@ -206,11 +206,18 @@ class FamilyLink(Link):
     is_public = models.BooleanField(default=False)
     # What the clinic wrote to the family.
     note = models.TextField(blank=True)
-    # Whose to-do list its samples go to.
+    # Whose inbox it sends to, while the patient has no clinician.
     clinician = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     # Blank unless it collects daily ratings.
     scale = models.CharField(max_length=8, choices=Scale, blank=True)
     rater = models.CharField(max_length=16, choices=Rater, blank=True)
+    # What it asks about each day, as values of `Topic`.
+    topics = models.JSONField(default=list)
+    # These show only where its code was typed.
+    shares_goals = models.BooleanField(default=False)
+    shares_progress = models.BooleanField(default=False)
+    # When somebody last looked into why its ratings had stopped.
+    followed_up_on = models.DateField(null=True)
     # When the family pressed Finish, or first read the message.
     finished_at = models.DateTimeField(null=True, blank=True)
 
@@ -222,6 +229,15 @@ class FamilyLink(Link):
 
     def url(self, name: str, *arguments: object) -> str:
         return reverse(name, args=[self.token, *arguments])
+
+    @property
+    def asked(self) -> list[Topic]:
+        return [topic for topic in Topic if topic in self.topics]
+
+    @property
+    def has_history(self) -> bool:
+        """Whether there is anything for a code to open."""
+        return bool(self.topics) or self.shares_goals or self.shares_progress
 
     @property
     def series_id(self) -> UUID:
@@ -239,6 +255,45 @@ class FamilyLink(Link):
         settings = ReferralSettings.of(self.clinic)
         own = PUBLIC_LINK_BYTES - bytes_of(self.uploads.all())
         return min(own, settings.public_gib * GIB - settings.public_bytes())
+
+
+class AlertKind(models.TextChoices):
+    COMMENT = "comment", "Comment from home"
+    REMARKS = "remarks", "Written with a referral"
+    RISE = "rise", "Sharp rise"
+
+
+class Alert(Record):
+    """Something from a family that a person must read. Other words are another alert."""
+
+    KEPT_WHILE = staticmethod(lambda: models.Q(read_at=None))
+
+    patient = models.ForeignKey(Patient, models.CASCADE, related_name="alerts")
+    kind = models.CharField(max_length=16, choices=AlertKind)
+    # What it came by. A comment from an earlier version has neither.
+    link = models.ForeignKey(FamilyLink, models.CASCADE, null=True, related_name="alerts")
+    referral = models.ForeignKey(Referral, models.CASCADE, null=True, related_name="alerts")
+    # The day that it is about.
+    date = models.DateField()
+    text = models.TextField()
+    # The rating that a rise reached.
+    value = models.PositiveSmallIntegerField(null=True)
+    read_at = models.DateTimeField(null=True)
+    read_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["-created_at"]
+        indexes = [
+            models.Index(fields=["kind"], condition=models.Q(read_at=None), name="unread_alerts")
+        ]
+
+    def get_absolute_url(self) -> str:
+        is_referred = self.patient.is_provisional and self.referral_id
+        return (
+            reverse("referral", args=[self.referral_id])
+            if is_referred
+            else self.patient.get_absolute_url()
+        )
 
 
 class Typical(models.TextChoices):

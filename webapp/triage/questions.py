@@ -7,8 +7,7 @@ from django import forms
 from django.db import models
 from django.utils import timezone
 
-from webapp.core.forms import DateField, explained, validate_past
-from webapp.history.models import Scale
+from webapp.core.forms import DateField, validate_past
 from webapp.patients.forms import LanguagesField
 from webapp.patients.models import ConsentWording
 from webapp.triage.factors import may_be_grown
@@ -232,32 +231,3 @@ STEPS: dict[str, type[Step]] = {
 
 class TypicalForm(forms.Form):
     typical = choice("How was the speech in that recording?", Typical)
-
-
-class RatingForm(forms.Form):
-    # A date and not "today", so that a page left open past midnight means what it says.
-    date = forms.TypedChoiceField(
-        label="Which day?",
-        coerce=date.fromisoformat,
-        widget=forms.RadioSelect,
-        error_messages={"invalid_choice": "That day has passed. Choose one of these."},
-    )
-    value = forms.TypedChoiceField(
-        label="How much stuttering was there, over the whole day?",
-        coerce=int,
-        widget=forms.RadioSelect,
-        error_messages={"required": "Choose a number."},
-    )
-    comment = forms.CharField(label="Comment (optional)", required=False, max_length=200)
-
-    def __init__(self, *args: Any, scale: Scale, **kwargs: Any) -> None:
-        today, steps = timezone.localdate(), scale.steps
-        super().__init__(*args, **kwargs)
-        self.initial["date"] = today.isoformat()
-        days = {"Today": today, "Yesterday": today - timedelta(days=1)}
-        self.fields["date"].choices = [  # type: ignore[attr-defined]
-            (day.isoformat(), explained(name, f"{day:%A}")) for name, day in days.items()
-        ]
-        self.fields["value"].choices = [(step, step) for step in steps]  # type: ignore[attr-defined]
-        ends = f"{steps[0]} is no stuttering, and {steps[-1]} is extremely severe."
-        self.fields["value"].help_text = ends

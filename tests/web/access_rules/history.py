@@ -6,7 +6,7 @@ from webapp.history.models import ChartNote, DailyRating
 from webapp.records import corrections, deletion
 
 ALLOWED = {
-    "to_do": CLINICIANS | OUTSIDER,
+    "inbox": CLINICIANS | OUTSIDER,
     "deleted": CLINICIANS | OUTSIDER,
     "compare": CLINICIANS,
     "add_severity_rating": CLINICIANS,

@@ -45,6 +45,7 @@ MUST_BE_ACCEPTED = {
     "invite_family", "public_referral", "write_to_family", "home_link", "sign_off", "join",
     "set_up", "reset_password", "change_password", "merge_patients", "team", "issue_reset_link",
     "api_tokens", "new_test_link", "add_candidate", "comment_on_referral", "delete",
+    "read_alerts", "change_home_link", "renew_home_code",
     "record_patient", "record_in_session", "discard_recording",
     "send_back", "own_details", "member_details", "withdraw_consent",
     "edit_care", "start_assessment", "add_contact", "edit_contact", "remove_contact",

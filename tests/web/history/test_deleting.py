@@ -70,7 +70,7 @@ def test_nothing_of_a_deleted_patient_opens_or_is_listed(things, as_clinician):
     for kind in ("patient", "session", "sample"):
         assert as_clinician.get(things[kind].get_absolute_url()).status_code == 404
     assert as_clinician.get(reverse("sample_audio", args=[things["sample"].pk])).status_code == 404
-    for address in ("/patients/", "/sessions/", "/to-do/"):
+    for address in ("/patients/", "/sessions/", "/inbox/"):
         assert "Test Child" not in as_clinician.get(address).text
 
 

@@ -93,7 +93,7 @@ def test_every_page_and_export_opens(team, as_admin, make):
     ]
     pages = [
         *(each.get_absolute_url() for each in (sample, session, patient)),
-        *(reverse(name) for name in ("history", "to_do", "clinic_exports")),
+        *(reverse(name) for name in ("history", "inbox", "clinic_exports")),
         reverse("edit_session", args=[session.pk]),
         reverse("void_sample", args=[sample.pk]),
         reverse("delete", args=["sample", sample.pk]),
@@ -127,7 +127,7 @@ def test_someone_referred_is_in_no_list_search_merge_or_export(team, as_admin):
     for address in (
         "/patients/?q=referred",
         reverse("history"),
-        reverse("to_do"),
+        reverse("inbox"),
         known.get_absolute_url(),
         reverse("find_duplicate", args=[known.pk]),
         reverse("find_patient", args=["sample", own.pk]),

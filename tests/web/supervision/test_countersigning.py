@@ -14,6 +14,7 @@ from tests.clinic import (
     token_of,
     with_token,
 )
+from tests.inbox import lists
 from tests.web.open_form import open_form
 from tests.web.pages import text_of
 from webapp.recordings.models import Sample
@@ -95,12 +96,12 @@ def test_work_sent_back_returns_with_its_comment(sample, asked, student, supervi
     assert "Say what the student should change" in text_of(form.send())
     form.send(comment="Hear <b>line 2</b> again.")
     assert not countersigning.waiting_for(supervisor)
-    assert list(countersigning.sent_back_to(student)) == [asked]
+    assert lists(student) == {"Sent back by a supervisor": [asked]}
     for name in ("sample", "review", "sign_off"):
         page = signed_in(student).get(reverse(name, args=[sample.pk]))
         assert "Hear &lt;b&gt;line 2&lt;/b&gt; again." in page.text
     press(signing_form(student, sample))
-    assert not countersigning.sent_back_to(student)
+    assert "Sent back by a supervisor" not in lists(student)
     assert countersigning.waiting_for(supervisor).count() == 1
 
 

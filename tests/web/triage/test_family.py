@@ -191,7 +191,12 @@ def test_withdrawing_consent_ends_the_link_and_stops_another(client, team, as_cl
 
 def test_a_parent_sends_ratings_and_samples_during_therapy(client, team, as_clinician):
     patient = make_patient(team, "Secretname", birth_date=born(4))
-    chosen = {"scale": "0-9", "rater": "parent", "note": "One video a week, please."}
+    chosen = {
+        "severity": "on",
+        "scale": "0-9",
+        "rater": "parent",
+        "note": "One video a week, please.",
+    }
     made = as_clinician.post(reverse("home_link", args=[patient.pk]), chosen)
     link = made.context["link"]
     assert "Before you start" in page(client, link.url("family"))
@@ -203,12 +208,12 @@ def test_a_parent_sends_ratings_and_samples_during_therapy(client, team, as_clin
     yesterday = today - timedelta(days=1)
     tries = [(today, 3), (yesterday, 0), (today, 4), (today, 10), (today - timedelta(days=2), 5)]
     for day, value in tries:
-        client.post(link.url("family_rating"), {"date": day, "value": value})
+        client.post(link.url("family_rating"), {"date": day, "severity": value})
     ratings = DailyRating.objects.values_list("date", "value", "rater", "scale")
     assert list(ratings) == [(yesterday, 0, "parent", "0-9"), (today, 4, "parent", "0-9")]
 
     send_and_analyse(link, speech(50))
-    assert "Secretname" in page(as_clinician, reverse("to_do"))
+    assert "Secretname" in page(as_clinician, reverse("inbox"))
     assert "Home samples and ratings" in page(as_clinician, patient.get_absolute_url())
     client.post(link.url("family_question", "speaker"), answers("Another Name"))
     patient.refresh_from_db()

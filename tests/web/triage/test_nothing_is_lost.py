@@ -179,7 +179,10 @@ def test_a_decision_says_when_nothing_goes_to_the_family(team, as_clinician, set
 
 
 def test_a_day_has_one_rating_from_home_and_a_correction_keeps_its_comment(client, team):
-    patient, chosen = make_patient(team), {"scale": "0-9", "rater": "parent", "note": ""}
+    patient, chosen = (
+        make_patient(team),
+        {"scale": "0-9", "rater": "parent", "topics": ["severity"]},
+    )
     first, second = (inviting.for_home(patient, **chosen, by=team.clinician) for _ in range(2))
     client.post(first.url("family_consent"), AGREED)
 
@@ -187,12 +190,12 @@ def test_a_day_has_one_rating_from_home_and_a_correction_keeps_its_comment(clien
         rating = {"date": timezone.localdate(), **fields}
         return client.post(link.url("family_rating"), rating, follow=True)
 
-    thanks = rate(first, value=3, comment="Tired")
+    thanks = rate(first, severity=3, comment="Tired")
     assert "Your rating has arrived" in text_of(thanks)
     bookmark, _ = thanks.redirect_chain[-1]
     assert "has arrived" not in page(client, bookmark)
     assert "Sent today" in page(client, second.url("family"))
-    assert "replaces the earlier one" in text_of(rate(second, value=5))
+    assert "replaces the earlier one" in text_of(rate(second, severity=5))
     assert DailyRating.objects.values_list("value", "comment").get() == (5, "Tired")
 
 

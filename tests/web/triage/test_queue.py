@@ -168,14 +168,14 @@ def test_a_referral_is_in_no_patient_list_until_accepting_makes_it_a_patient(tea
     sample = send_and_analyse(link, speech(50, repeated=2))
     lists = [reverse(name) for name in ("patients", "history")]
     assert not any("Sam Referred" in as_clinician.get(url).text for url in lists)
-    assert sample.get_absolute_url() not in as_clinician.get(reverse("to_do")).text
+    assert sample.get_absolute_url() not in as_clinician.get(reverse("inbox")).text
     for url in (sample.get_absolute_url(), sample.session.get_absolute_url()):
         assert "Sam Referred" in text_of(as_clinician.get(url))
     assert as_clinician.get(link.patient.get_absolute_url()).url == link.referral.get_absolute_url()
 
     act(as_clinician, "decide_referral", link, decision="soon")
     assert all("Sam Referred" in as_clinician.get(url).text for url in lists)
-    assert sample.get_absolute_url() in as_clinician.get(reverse("to_do")).text
+    assert sample.get_absolute_url() in as_clinician.get(reverse("inbox")).text
     assert Patient.objects.get().birth_date == born(4)
     assert (order(as_clinician), order(as_clinician, tab="decided")) == ([], ["Sam Referred"])
     again = act(as_clinician, "decide_referral", link, decision="no_action")

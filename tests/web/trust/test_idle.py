@@ -32,12 +32,12 @@ def test_polling_does_not_keep_it_open(as_clinician, clock):
 def test_only_the_password_unlocks_it_and_leads_back_to_the_page(as_clinician, clock):
     clock.advance(minutes=31)
     assert as_clinician.post("/activity/").json()["seconds_left"] == 0
-    prompt = as_clinician.get("/to-do/", headers=PAGE)["Location"]
+    prompt = as_clinician.get("/inbox/", headers=PAGE)["Location"]
     as_clinician.get(prompt, headers=PAGE)
     as_clinician.get("/sign-in/", headers=PAGE)
     as_clinician.post(prompt, {"password": "wrong"}, headers=PAGE)
     assert is_locked(as_clinician)
-    assert as_clinician.post(prompt, {"password": PASSWORD})["Location"] == "/to-do/"
+    assert as_clinician.post(prompt, {"password": PASSWORD})["Location"] == "/inbox/"
     assert not is_locked(as_clinician)
 
 

@@ -3,7 +3,7 @@ from django.urls import reverse
 from tests.clinic import make_draft, sign, signed_in, speech, token_of, with_token
 from tests.web.pages import text_of
 from webapp.accounts.models import User
-from webapp.inbox.to_do import to_do_lists
+from webapp.inbox.listing import Inbox
 from webapp.review import ratings
 from webapp.triage.models import Referral
 
@@ -20,7 +20,7 @@ def change(client, member, **fields):
 
 
 def to_do(member):
-    return [sample for to_do in to_do_lists(member) for sample in to_do.items]
+    return [sample for section in Inbox(member).sections() for sample in section.items]
 
 
 def test_a_removed_members_sign_ins_and_tokens_stay_dead_if_they_return(team, as_admin):

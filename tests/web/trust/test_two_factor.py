@@ -41,10 +41,10 @@ def codes(team, as_clinician):
 
 
 def test_a_password_alone_opens_nothing_and_a_code_leads_where_they_were_going(team, codes):
-    client = past_the_password(team.clinician, next="/to-do/")
+    client = past_the_password(team.clinician, next="/inbox/")
     assert not is_in(client)
     code = code_of(team.clinician, steps_ahead=1)
-    assert client.post(CODE, {"code": f" {code[:3]} {code[3:]}"})["Location"] == "/to-do/"
+    assert client.post(CODE, {"code": f" {code[:3]} {code[3:]}"})["Location"] == "/inbox/"
     assert is_in(client)
 
 

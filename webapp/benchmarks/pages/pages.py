@@ -17,7 +17,7 @@ def pages_of(clinic: MadeUp) -> dict[str, str]:
         "search": f"{patients}?q={clinic.longest_history.search_text[:4]}",
         "sessions": sessions,
         "sessions with a draft": f"{sessions}?status=draft",
-        "to-do list": reverse("to_do"),
+        "inbox": reverse("inbox"),
         "triage queue": reverse("triage"),
         "usual history": clinic.usual_history.get_absolute_url(),
         "longest history": clinic.longest_history.get_absolute_url(),

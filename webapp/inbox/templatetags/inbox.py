@@ -3,6 +3,7 @@ from django.db.models import Count
 
 from webapp.accounts.models import User
 from webapp.inbox import referrals
+from webapp.inbox.models import InboxCount
 
 register = template.Library()
 
@@ -11,3 +12,8 @@ register = template.Library()
 def referrals_waiting(user: User) -> dict[str, int]:
     counts = {"total": Count("pk"), "urgent": Count("pk", filter=referrals.IS_URGENT)}
     return referrals.waiting(user).aggregate(**counts)
+
+
+@register.simple_tag
+def inbox_count(user: User) -> InboxCount | None:
+    return InboxCount.objects.filter(member=user).first()

@@ -7,14 +7,13 @@ from django.utils import timezone
 
 from webapp.audit.rules import about
 from webapp.core.forms import submitted
-from webapp.history.models import Scale
 from webapp.patients.consent import give_by_link
 from webapp.patients.models import Patient
 from webapp.triage import intake, wordings
 from webapp.triage.access import by_family_link
 from webapp.triage.journey import Journey
 from webapp.triage.models import FamilyLink, Purpose, YesNo
-from webapp.triage.questions import STEPS, ConsentForm, RatingForm
+from webapp.triage.questions import STEPS, ConsentForm
 
 NOT_SAVED = "What you just entered was not saved. If it matters, please tell the clinic."
 
@@ -92,18 +91,3 @@ def question(request: HttpRequest, link: FamilyLink, step: str) -> HttpResponse:
     context["is_hidden"] = step in referral.answered and not initial
     context["next_url"] = journey.after(page)
     return render(request, "triage/family/question.html", context)
-
-
-@by_family_link
-def rating(request: HttpRequest, link: FamilyLink) -> HttpResponse:
-    journey = Journey(link)
-    if not (link.scale and journey.may_record):
-        return turned_away(request, link)
-    form = RatingForm(submitted(request), scale=Scale(link.scale))
-    if form.is_valid():
-        is_correction = intake.rate(link, **form.cleaned_data)
-        about(request, link.patient)
-        replaces = " It replaces the earlier one for that day." if is_correction else ""
-        messages.success(request, f"Thank you. Your rating has arrived.{replaces}")
-        return redirect(link.url("family_tasks"))
-    return render(request, "triage/family/rating.html", journey.context() | {"form": form})

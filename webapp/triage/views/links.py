@@ -11,12 +11,16 @@ from django.views.decorators.http import require_POST
 from webapp.accounts.access import clinician, member
 from webapp.audit.rules import about, accepted
 from webapp.core.forms import submitted
+from webapp.history.models import Rater
 from webapp.patients import access as patients
 from webapp.patients.consent import REFUSED, has_refused_recording
 from webapp.patients.models import Patient
 from webapp.portal import links
 from webapp.triage import access, forms, inviting
 from webapp.triage.models import FamilyLink
+
+# Only the form's first suggestion.
+RATES_OWN_SPEECH_FROM_MONTHS = 13 * 12
 
 
 def invite(request: HttpRequest) -> HttpResponse:
@@ -63,11 +67,13 @@ def write(request: HttpRequest, referral_id: UUID) -> HttpResponse:
 def for_home(request: HttpRequest, patient_id: UUID) -> HttpResponse:
     user, patient = clinician(request), patients.patient_to_change(request, patient_id)
     email = patient.referrals.values_list("email", flat=True).first()
-    form = forms.HomeLinkForm(submitted(request), initial={"email": email})
+    is_grown = (patient.age_months or 0) >= RATES_OWN_SPEECH_FROM_MONTHS
+    initial = {"email": email, "rater": Rater.PATIENT if is_grown else Rater.PARENT}
+    form = forms.HomeLinkForm(submitted(request), initial=initial)
     if _may_go_ahead(form, patient):
-        choices = {name: form.cleaned_data[name] for name in ("scale", "rater", "note")}
-        return share(request, inviting.for_home(patient, **choices, by=user), form.address)
-    hint = "Samples come to your to-do list, and ratings go on the patient’s chart."
+        link = inviting.for_home(patient, rater=form.cleaned_data["rater"], by=user, **form.choices)
+        return share(request, link, form.address)
+    hint = "Samples and comments come to the inbox, and ratings go on the patient’s chart."
     return _page(request, form, "Make a link for home", hint, patient=patient)
 
 

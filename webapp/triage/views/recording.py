@@ -96,24 +96,21 @@ def sent(request: HttpRequest, link: FamilyLink, activity: str) -> HttpResponse:
 
 @by_family_link
 def tasks(request: HttpRequest, link: FamilyLink) -> HttpResponse:
-    """Everything that can be sent. A home link stays here; the others end with Finish."""
-    journey, is_home = Journey(link), link.purpose == Purpose.HOME
-    if not journey.may_record:
+    """Everything that can be sent, and Finish. A home link has a page of its own."""
+    journey = Journey(link)
+    if link.purpose == Purpose.HOME or not journey.may_record:
         return redirect(link)
     leaves_unsent = "without_unsent" in request.POST
-    if request.method == "POST" and not is_home and (leaves_unsent or not journey.interrupted):
+    if request.method == "POST" and (leaves_unsent or not journey.interrupted):
         intake.finish(link, leaves_unsent=leaves_unsent)
         about(request, link.patient)
         return redirect(link)
-    today = timezone.localdate()
-    sent = journey.kept.filter(created_at__date=today) if is_home else journey.kept
     context = journey.context(link.url("family_tasks")) | journey.unsent_context()
     context |= {
         "activities": activities.offered(link.patient.age_months),
-        "done": {each.activity for each in sent if not is_silent(each)},
-        "has_rated": is_home and intake.ratings_from_home(link, today).exists(),
+        "done": {each.activity for each in journey.kept if not is_silent(each)},
     }
-    return render(request, f"triage/family/{'home' if is_home else 'finish'}.html", context)
+    return render(request, "triage/family/finish.html", context)
 
 
 def _activity(link: FamilyLink, slug: str) -> activities.Activity:

@@ -5,26 +5,24 @@ from ml.grading.types import ReferralReason
 from tests import learners
 from tests.clinic import (
     make_draft,
+    make_member,
     make_sample,
     make_session,
     make_team,
     reject_event,
+    send_to_supervisor,
     sign,
-    signed_in,
     speech,
 )
+from tests.inbox import lists, make_home_link, rate_days, send_rating
 from tests.referrals import make_referral
+from webapp.accounts.models import User
 from webapp.jobs import lifecycle
 from webapp.learners.models import Programme
 from webapp.records import corrections
-from webapp.review import ratings
+from webapp.review import countersigning, ratings
 from webapp.triage import casework
 from webapp.triage.models import Decision
-
-
-def lists(user):
-    found = signed_in(user).get("/to-do/").context["lists"]
-    return {to_do.kind.title: to_do.items for to_do in found}
 
 
 def test_each_clinician_sees_what_waits_for_them_and_no_more(team, session):
@@ -43,7 +41,7 @@ def test_each_clinician_sees_what_waits_for_them_and_no_more(team, session):
     }
     assert lists(team.admin) == {
         "Reviews begun and not signed": [begun],
-        "Second ratings": [signed],
+        "Second ratings": [rating],
         "Drafts to review": [colleagues],
     }
     ratings.finish(rating)
@@ -60,9 +58,10 @@ def test_an_urgent_referral_waits_for_everyone_and_the_rest_for_whoever_has_them
         casework.claim(referral, by=team.admin)
     casework.decide(decided, Decision.NO_ACTION, by=team.admin)
 
-    assert list(lists(team.clinician).items()) == [
+    assert lists(team.clinician) == {"Urgent referrals": [urgent]}
+    assert list(lists(team.clinician, whose="everyone").items()) == [
         ("Urgent referrals", [urgent]),
-        ("Referrals to decide", [unclaimed]),
+        ("Referrals to decide", [unclaimed, claimed]),
     ]
     assert lists(team.admin)["Referrals to decide"] == [unclaimed, claimed]
 
@@ -73,23 +72,40 @@ def test_learners_results_wait_only_while_assessing_is_on(team):
     referred = learners.make_result(team, learners.grade(referrals=(ReferralReason.SPEECH_FLOW,)))
     learners.make_sitting(team)
 
-    assert lists(team.admin) == {
+    assert lists(draft.added_by) == {
         "Learners’ results to check": [referred],
         "Learners’ grades to confirm": [draft],
     }
     Programme.objects.update(is_on=False)
-    assert lists(team.admin) == {}
+    assert lists(team.admin, whose="everyone") == {}
 
 
-def test_more_referrals_and_results_take_no_more_queries(team, as_clinician):
+def test_more_items_take_no_more_queries(team, as_clinician):
     def queries_after_adding(count):
         for _ in range(count):
-            make_referral(team)
+            make_referral(team, remarks="Please call", serious_distress="yes")
+            link = make_home_link(team)
+            send_rating(link, comment="Please call")
+            rate_days(link, 1, 8)
             learners.make_result(team)
-        as_clinician.get("/to-do/")
+        as_clinician.get("/inbox/")
         with CaptureQueriesContext(connection) as made:
-            as_clinician.get("/to-do/")
+            as_clinician.get("/inbox/")
         return len(made)
 
     learners.switch_on(team)
     assert queries_after_adding(1) == queries_after_adding(2)
+
+
+def test_a_students_work_waits_for_one_person_at_a_time(team):
+    student = make_member(team, "student", is_student=True)
+    asked, other = (make_member(team, name, is_supervisor=True) for name in ("asked", "other"))
+    sample = make_draft(make_session(team, clinician=student), speech(9))
+    request = send_to_supervisor(sample, by=student, supervisor=asked)
+    waiting = {"To countersign": [request]}
+    assert [lists(each) for each in (student, asked, other)] == [{}, waiting, {}]
+
+    User.objects.filter(pk=asked.pk).update(is_supervisor=False)
+    assert [lists(each) for each in (asked, other, team.admin)] == [{}, waiting, waiting]
+    countersigning.send_back(request, by=other, comment="Listen again")
+    assert (lists(student), lists(other)) == ({"Sent back by a supervisor": [request]}, {})

@@ -1,0 +1,32 @@
+"""Each member's count, made by a worker every minute and again whenever they open the inbox."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+from django.db import DatabaseError, transaction
+
+from webapp.accounts.models import User
+from webapp.inbox.kinds import KINDS, Kind
+from webapp.inbox.listing import Inbox
+from webapp.inbox.models import InboxCount
+from webapp.inbox.owners import Owners
+
+
+def recount(member: User, owners: Owners) -> None:
+    inbox, most = Inbox(member, owners=owners), InboxCount.MOST + 1
+    store(member, {kind: len(inbox.waiting(kind).order_by()[:most]) for kind in KINDS})
+
+
+def store(member: User, sizes: Mapping[Kind, int]) -> None:
+    most = InboxCount.MOST + 1
+    urgent = sum(size for kind, size in sizes.items() if kind.is_urgent)
+    counts = {"total": min(sum(sizes.values()), most), "urgent": min(urgent, most)}
+    if not InboxCount.objects.filter(member=member, **counts).exists():
+        # The inbox still opens when the disk is full.
+        with suppress(DatabaseError), transaction.atomic():
+            InboxCount.objects.bulk_create(
+                [InboxCount(member=member, **counts)],
+                update_conflicts=True,
+                unique_fields=["member"],
+                update_fields=list(counts),
+            )
