@@ -1,9 +1,10 @@
 """The `hearken` command. Each subcommand is a module, imported only when it is chosen."""
 
 import argparse
-import sys
 from collections.abc import Sequence
 from importlib import import_module
+
+from hearken import console
 
 SUBCOMMANDS = {
     "serve": "start the web app and its analysis worker",
@@ -25,7 +26,8 @@ STARTS_A_WORKER = {"serve", "worker"}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = list(sys.argv[1:] if argv is None else argv)
+    console.write_utf8()
+    arguments = console.arguments() if argv is None else list(argv)
     parser = argparse.ArgumentParser(
         prog="hearken", description="Drafts a stuttering count, for a clinician to check."
     )

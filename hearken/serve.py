@@ -83,6 +83,7 @@ def _prepare_data_folder() -> None:
 
 def _listen(host: str, port: int) -> Any:
     from django.conf import settings
+    from waitress.adjustments import Adjustments
     from waitress.server import create_server
 
     from ml.audio.container import MAX_BYTES
@@ -93,6 +94,9 @@ def _listen(host: str, port: int) -> Any:
         {"trusted_proxy": proxy, "trusted_proxy_headers": {"x-forwarded-for"}} if proxy else {}
     )
     try:
+        # Waitress asks to reuse the address, which on Windows takes it from a running server.
+        for family, *_, address in Adjustments(host=host, port=port).listen:
+            socket.create_server(address, family=family).close()
         return create_server(
             application,
             host=host,

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
+from typing import cast
 
 from ml.types import Stage
 from webapp.jobs.lifecycle import INTERRUPTED
@@ -101,7 +102,8 @@ class ModelProcess:
         self.kill()
         # Spawned, because a fork after any torch operation hangs.
         context = multiprocessing.get_context("spawn")
-        ours, theirs = context.Pipe()
+        # Windows has another class, with the same methods.
+        ours, theirs = cast("tuple[Connection, Connection]", context.Pipe())
         process = context.Process(target=serve_requests, args=[theirs], daemon=True)
         process.start()
         theirs.close()

@@ -45,8 +45,7 @@ class _PlainProduct:
 
 class _PackedProduct:
     def __init__(self, integers: Tensor, steps: Tensor) -> None:
-        if "fbgemm" not in torch.backends.quantized.supported_engines:
-            torch.backends.quantized.engine = "qnnpack"  # Arm
+        torch.backends.quantized.engine = hardware.integer_engine()
         zeros = torch.zeros(len(steps), dtype=torch.long)
         with warnings.catch_warnings(action="ignore"):  # deprecated, but torch is pinned
             weight = torch._make_per_channel_quantized_tensor(integers, steps.double(), zeros, 0)

@@ -8,6 +8,7 @@ from pathlib import Path
 import av
 from av.container import InputContainer
 
+from ml.opening import DeletableFile
 from ml.types import InputError
 
 MAX_HOURS = 3
@@ -101,7 +102,7 @@ def _open_file(path: Path) -> io.FileIO:
                 f"The file is larger than the limit of {MAX_BYTES // 1024**3} GiB. "
                 "Save its sound alone, or split it."
             )
-        file = io.FileIO(path)
+        file = DeletableFile(path)
     except OSError as error:
         raise InputError(f"The file cannot be read: {error.strerror}.") from error
     file.name = "recording"  # FFmpeg would take the extension as a hint, and it may be wrong

@@ -34,4 +34,4 @@ def load_fusion(path: Path) -> Fusion:
 
 def save_fusion(fusion: Fusion, path: Path) -> None:
     scales = {track.name.lower(): asdict(scale) for track, scale in fusion.items()}
-    path.write_text(json.dumps(scales, indent=1) + "\n")
+    path.write_text(json.dumps(scales, indent=1) + "\n", "utf-8")

@@ -58,7 +58,9 @@ class ModelFolder:
         return manifest
 
     def write_manifest(self, **facts: object) -> None:
-        self.manifest_file.write_text(json.dumps({"format": FORMAT, **facts}, indent=1) + "\n")
+        self.manifest_file.write_text(
+            json.dumps({"format": FORMAT, **facts}, indent=1) + "\n", "utf-8"
+        )
 
     def version(self) -> str:
         """The set's name, and a digest that changes with any of its trained files."""

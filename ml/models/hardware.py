@@ -13,6 +13,8 @@ Result = TypeVar("Result")
 MOST_LANES = 4
 # Whisper in full precision, and the windows in hand.
 LEAST_GPU_BYTES = 2 * 2**30
+# The best of PyTorch's engines for 8-bit integers on Linux, on Arm and on Windows.
+INTEGER_ENGINES = ("x86", "qnnpack", "onednn")
 
 
 def best_device() -> torch.device:
@@ -23,6 +25,11 @@ def best_device() -> torch.device:
     except RuntimeError:
         pass
     return torch.device("cpu")
+
+
+def integer_engine() -> str:
+    supported = torch.backends.quantized.supported_engines
+    return next(engine for engine in INTEGER_ENGINES if engine in supported)
 
 
 def has_vnni() -> bool:
@@ -48,7 +55,7 @@ def lanes_on(device: torch.device) -> int:
 
     Not so on a GPU, nor on Arm, whose integer routines share one pool of threads.
     """
-    if device.type != "cpu" or "fbgemm" not in torch.backends.quantized.supported_engines:
+    if device.type != "cpu" or integer_engine() == "qnnpack":
         return 1
     cores = torch.get_num_threads()
     return max(range(1, MOST_LANES + 1), key=lambda lanes: (cores // lanes * lanes, lanes))

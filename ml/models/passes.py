@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import NamedTemporaryFile  # noqa: TID251 (closed before it is renamed)
 from typing import Any, TypeVar
 
 import numpy as np

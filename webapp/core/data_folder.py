@@ -32,17 +32,18 @@ def secret_key(folder: Path) -> str:
     path = folder / SECRET_KEY_FILE
     with FileLock(folder / "secret-key.lock", mode=OWNER_ONLY_FILE):
         path.touch(mode=OWNER_ONLY_FILE)
-        if not path.read_text():
+        if not path.read_text("utf-8"):
             key = secrets.token_urlsafe(50)
-            (folder / SECRET_KEY_NOTE).write_text(f"{_digest(key)} {datetime.now(UTC).isoformat()}")
-            path.write_text(key)
-        return path.read_text()
+            note = f"{_digest(key)} {datetime.now(UTC).isoformat()}"
+            (folder / SECRET_KEY_NOTE).write_text(note, "utf-8")
+            path.write_text(key, "utf-8")
+        return path.read_text("utf-8")
 
 
 def secret_key_made_at(folder: Path, key: str) -> datetime | None:
     """None unless this folder made this key, and nobody has since accepted it."""
     note = folder / SECRET_KEY_NOTE
-    digest, _, when = note.read_text().partition(" ") if note.exists() else ("", "", "")
+    digest, _, when = note.read_text("utf-8").partition(" ") if note.exists() else ("", "", "")
     return datetime.fromisoformat(when) if digest == _digest(key) else None
 
 
@@ -51,7 +52,7 @@ def accept_secret_key(folder: Path) -> None:
 
 
 def replace_secret_key(folder: Path, key: str) -> None:
-    (folder / SECRET_KEY_FILE).write_text(key)
+    (folder / SECRET_KEY_FILE).write_text(key, "utf-8")
 
 
 def backup_folders(folder: Path) -> list[Path]:

@@ -1,7 +1,7 @@
 """Stored files, whichever storage holds them."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -28,6 +28,16 @@ def local_path(file: FieldFile, scratch: Path | None = None) -> Iterator[Path]:
         yield copy
 
 
+@contextmanager
+def joined(pieces: Iterable[bytes]) -> Iterator[Path]:
+    """A temporary file of them. It is closed, or Windows would let nothing else open it."""
+    with TemporaryDirectory(dir=settings.SCRATCH_DIR) as folder:
+        path = Path(folder, "joined")
+        with path.open("wb") as file:
+            file.writelines(pieces)
+        yield path
+
+
 def chunks(name: str, part: range | None = None) -> Iterator[bytes]:
     """A stored file, or some of its bytes. With no `part`, raises FileNotFoundError at once."""
     whole_or_part = range(default_storage.size(name)) if part is None else part
@@ -48,10 +58,8 @@ def stored_names(folder: str = "") -> Iterator[str]:
 
 
 def delete_folder(folder: str) -> None:
-    """S3 has no folders, so there `exists` is false of one that is full of files."""
-    if isinstance(default_storage, FileSystemStorage):
-        if default_storage.exists(folder):
-            shutil.rmtree(default_storage.path(folder))
-        return
     for name in list(stored_names(folder)):
         default_storage.delete(name)
+    if isinstance(default_storage, FileSystemStorage):
+        # On Windows a deleted file may keep its folder until its last reader has closed it.
+        shutil.rmtree(default_storage.path(folder), ignore_errors=True)

@@ -1,6 +1,5 @@
 """Range responses, which a browser needs in order to seek in audio and which Django lacks."""
 
-import io
 import re
 
 from django.core.files.storage import FileSystemStorage
@@ -14,6 +13,7 @@ from django.http import (
     StreamingHttpResponse,
 )
 
+from ml.opening import DeletableFile
 from webapp.core.files import chunks
 from webapp.core.storage import CHUNK_BYTES
 
@@ -23,7 +23,7 @@ BUFFERED_BYTES = 8 * 2**20
 _ONE_RANGE = re.compile(r"bytes=(?:([0-9]{1,18})-([0-9]{0,18})|-([0-9]{1,18}))")
 
 
-class _FilePart(io.FileIO):
+class _FilePart(DeletableFile):
     def __init__(self, path: str, part: range) -> None:
         super().__init__(path)
         self.seek(part.start)

@@ -3,11 +3,14 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from io import BufferedReader
 from pathlib import Path
 from typing import IO
 
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage
+
+from ml.opening import DeletableFile
 
 CHUNK_BYTES = 64 * 1024
 
@@ -16,6 +19,11 @@ class FolderStorage(FileSystemStorage):
     def chunks(self, name: str, part: range) -> Iterator[bytes]:
         with self.open(name) as stream:
             yield from chunks_of(stream, part)
+
+    def _open(self, name: str, mode: str = "rb") -> File:
+        if mode != "rb":
+            return super()._open(name, mode)  # type: ignore[misc]
+        return File(BufferedReader(DeletableFile(self.path(name))))
 
     def _save(self, name: str, content: File) -> str:
         """A file is whole and on the disk before any row names it, or it is not there at all."""
@@ -38,7 +46,8 @@ def chunks_of(stream: IO[bytes], part: range) -> Iterator[bytes]:
 
 def flush(path: Path) -> None:
     """Have what was written outlast a power cut."""
-    descriptor = os.open(path, os.O_RDONLY)
+    # Windows flushes a file only if it is open for writing, which a folder cannot be.
+    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_WRONLY)
     try:
         os.fsync(descriptor)
     finally:
@@ -46,6 +55,6 @@ def flush(path: Path) -> None:
 
 
 def flush_name(path: Path) -> None:
-    # Some network shares refuse to flush a folder.
+    # Windows and some network shares refuse to flush a folder.
     with suppress(OSError):
         flush(path.parent)

@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
-from tempfile import NamedTemporaryFile
 
-from django.conf import settings
 from django.core.files import File
 from django.db import transaction
 from django.utils import timezone
@@ -15,6 +13,7 @@ from ml.audio.probe import probe
 from ml.types import InputError
 from webapp.accounts.models import User
 from webapp.analysis.models import Job
+from webapp.core import files
 from webapp.jobs import lifecycle
 from webapp.jobs.models import Source
 from webapp.live import following
@@ -95,10 +94,8 @@ def finish(recording: LiveRecording) -> Sample:
     check_may_record(patient)
     if recording.is_live:
         raise InputError(STILL_LIVE)
-    with NamedTemporaryFile(dir=settings.SCRATCH_DIR) as joined:
-        joined.writelines(sound_of(recording))
-        joined.flush()
-        length_ms = probe(joined.name).duration_ms
+    with files.joined(sound_of(recording)) as path, path.open("rb") as joined:
+        length_ms = probe(path).duration_ms
         sample = _sample_of(recording, patient)
         with storing(sample, File(joined)):
             sample.save()

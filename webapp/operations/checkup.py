@@ -1,9 +1,11 @@
 """What `hearken doctor` looks at, but for the models. It prints ids, and no patient's data."""
 
 import hashlib
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 
 from django.conf import settings
 from django.db import connection
@@ -80,7 +82,14 @@ def check_disk() -> Iterator[Finding]:
         yield Finding(Condition.WARNING, f"{said}, which is too little for the largest uploads.")
     else:
         yield Finding(Condition.OK, f"{said}.")
-    if settings.DATA_DIR.stat().st_mode & 0o077:
+    if sys.platform == "win32":
+        # Its permissions are not modes. A user's own folder is private, and others seldom are.
+        if not settings.DATA_DIR.is_relative_to(Path.home()):
+            advice = "Check on its Security tab that no other account can open it."
+            yield Finding(
+                Condition.WARNING, f"{settings.DATA_DIR} is outside your folder. {advice}"
+            )
+    elif settings.DATA_DIR.stat().st_mode & 0o077:
         yield Finding(Condition.WARNING, f"Other accounts can open {settings.DATA_DIR}.")
 
 

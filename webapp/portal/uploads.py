@@ -1,13 +1,11 @@
 """A recording that arrives in parts, so that a dropped connection costs at most one of them."""
 
-import shutil
 from collections.abc import Callable
 from datetime import timedelta
+from itertools import chain
 from math import ceil
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
-from django.conf import settings
 from django.core.files.base import ContentFile
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -15,7 +13,7 @@ from django.utils import timezone
 
 from ml.audio.probe import probe
 from ml.types import InputError
-from webapp.core import pending_files
+from webapp.core import files, pending_files
 from webapp.portal.models import Link, Part, Upload
 from webapp.portal.rates import Rate
 
@@ -91,13 +89,10 @@ def finish(upload: Upload, accept: Accept) -> bool:
     if not free.update(joining_until=now + lease, touched_at=now):
         return False
     try:
-        with NamedTemporaryFile(dir=settings.SCRATCH_DIR) as joined:
-            for part in upload.parts.all():
-                with part.file.open("rb") as content:
-                    shutil.copyfileobj(content, joined)
-            joined.flush()
-            probe(joined.name)
-            accept(upload, Path(joined.name))
+        parts = (files.chunks(str(part.file.name)) for part in upload.parts.all())
+        with files.joined(chain.from_iterable(parts)) as path:
+            probe(path)
+            accept(upload, path)
         row.update(is_accepted=True)
     except InputError:
         discard(row)

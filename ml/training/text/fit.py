@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import chdir
 from pathlib import Path
 
 from sklearn_crfsuite import CRF
@@ -25,10 +26,12 @@ def fit_tagger(
         fit_blstm(examples, seed, glove).save(path)
     else:
         auxiliary = kind is TaggerKind.CRF_AUX
-        CRF(model_filename=str(path), **CRF_SETTINGS).fit(
-            [features(example.tokens, auxiliary=auxiliary) for example in examples],
-            [[label.value for label in example.labels] for example in examples],
-        )
+        # On Windows, crfsuite cannot open a path that has an accented letter.
+        with chdir(out):
+            CRF(model_filename=path.name, **CRF_SETTINGS).fit(
+                [features(example.tokens, auxiliary=auxiliary) for example in examples],
+                [[label.value for label in example.labels] for example in examples],
+            )
     manifest = {"kind": kind.value, "words": word_count(examples), "seed": seed}
     (out / MANIFEST).write_text(json.dumps(manifest) + "\n", "utf-8")
     return load_tagger(out)

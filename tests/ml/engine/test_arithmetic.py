@@ -1,5 +1,7 @@
 """The quick forms of Whisper's products give what full precision does, on any processor."""
 
+from functools import partial
+
 import pytest
 import torch
 import torch.nn.functional as F
@@ -30,6 +32,26 @@ def test_a_loud_row_and_a_silent_one_cost_the_others_nothing(has_vnni, shape, mo
     found = Int8Linear(weight, bias)(x)
 
     assert error_by_row(found, F.linear(x, weight, bias)).max() < 0.03
+
+
+@pytest.mark.parametrize(
+    ("supported", "chosen"),
+    [(["onednn"], "onednn"), (["qnnpack"], "qnnpack"), (["onednn", "qnnpack"], "qnnpack")],
+    ids=["Windows", "Apple silicon", "Linux on Arm"],
+)
+def test_each_systems_engine_gives_the_same_product(supported, chosen, monkeypatch, request):
+    quantized = torch.backends.quantized
+    request.addfinalizer(partial(setattr, quantized, "engine", hardware.integer_engine()))
+    ids = dict(zip(quantized.supported_engines, torch._C._supported_qengines(), strict=True))
+    if not set(supported) <= set(ids):
+        pytest.skip("This build of PyTorch lacks that engine.")
+    monkeypatch.setattr(torch._C, "_supported_qengines", lambda: [ids[name] for name in supported])
+    weight, x = torch.randn(200, 96), torch.randn(5, 96)
+
+    found = Int8Linear(weight, few_rows=True)(x)
+
+    assert quantized.engine == chosen
+    assert error_by_row(found, F.linear(x, weight)).max() < 0.03
 
 
 @pytest.mark.parametrize("has_bfloat16", [True, False])

@@ -4,6 +4,7 @@ import os
 import secrets
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import Self
@@ -27,7 +28,9 @@ class Postgres:
         """Each setting is written as `name=value`."""
         self._settings = " ".join(f"-c {setting}" for setting in settings)
         self._programs = _programs()
-        self._account = UNPRIVILEGED if os.geteuid() == 0 else None
+        self._account: str | None = None
+        if sys.platform != "win32" and os.geteuid() == 0:
+            self._account = UNPRIVILEGED
         self._password = secrets.token_hex(16)
         self._port = free_port()
 
@@ -36,7 +39,7 @@ class Postgres:
         if self._account:
             shutil.chown(self._folder, self._account)
         password = self._folder / "password"
-        password.write_text(self._password)
+        password.write_text(self._password, "utf-8")
         if self._account:
             shutil.chown(password, self._account)
         sign_in = ("-U", USER, "--auth=scram-sha-256", f"--pwfile={password}")

@@ -87,7 +87,7 @@ def save_thresholds(judged: Sequence[Judged], out: Path) -> None:
         for kind, least in thresholds(judged).items()
         if all(kind in each for each in tested)
     }
-    (out / THRESHOLDS_FILE).write_text(json.dumps(chosen, indent=1) + "\n")
+    (out / THRESHOLDS_FILE).write_text(json.dumps(chosen, indent=1) + "\n", "utf-8")
 
 
 def _fit(pairs: list[tuple[Labelled, Tensor]]) -> EditTagger:
