@@ -91,6 +91,10 @@ def agree_to_exports(patient):
     consent.note_changes(patient, answers, by=patient.clinic.members.first())
 
 
+def agree_to_teaching(patient):
+    consent.note_changes(patient, {Use.TEACHING: True}, by=patient.clinic.members.first())
+
+
 def export_consents(patient):
     """Whether they agree to research use, and to training use."""
     agreed = consent.agreed_uses(patient)

@@ -15,6 +15,10 @@ def reject(event):
     return edit("change_event", event=event, verdict="rejected")
 
 
+def mark(kind, word):
+    return edit("add_event", kind=kind, first=word, last=word)
+
+
 def heard(text, *events, **fields):
     """Words of 400 ms each, as a model gives them. "|" ends a line, and "*" marks one inferred."""
     words = []

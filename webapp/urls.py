@@ -16,6 +16,7 @@ urlpatterns = [
     path("", include("webapp.imports.urls")),
     path("", include("webapp.triage.urls")),
     path("", include("webapp.learners.urls")),
+    path("", include("webapp.calibration.urls")),
     path("", include("webapp.training.urls")),
     path("", include("webapp.audit.urls")),
     path("", include("webapp.privacy.urls")),

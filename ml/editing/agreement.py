@@ -76,8 +76,13 @@ def compare(first: Rating, second: Rating) -> Agreement:
 
 
 def kappa(first: Set[Syllable], second: Set[Syllable], total: int) -> float | None:
-    by_chance = len(first) * (total - len(second)) + len(second) * (total - len(first))
-    return 1 - total * len(first ^ second) / by_chance if by_chance else None
+    return kappa_of_counts(len(first & second), len(first - second), len(second - first), total)
+
+
+def kappa_of_counts(both: int, only_first: int, only_second: int, total: int) -> float | None:
+    first, second = both + only_first, both + only_second
+    by_chance = first * (total - second) + second * (total - first)
+    return 1 - total * (only_first + only_second) / by_chance if by_chance else None
 
 
 def _counted(rating: Rating) -> set[Syllable]:

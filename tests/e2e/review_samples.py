@@ -12,11 +12,13 @@ if __name__ == "__main__":
     django.setup()
     call_command("migrate", verbosity=0)
     from ml.types import Analysis, Word
-    from tests.clinic import make_draft, make_session, make_team, speech
+    from tests.clinic import make_draft, make_member, make_session, make_team, speech
     from tests.media import babble, write_format
     from tests.review import conversation
 
-    session = make_session(make_team("clinic.example"))
+    team = make_team("clinic.example")
+    make_member(team, "rater")
+    session = make_session(team)
     for number, more_lines in enumerate([20, 0, 0, 0]):
         draft = conversation(more_lines)
         sample = make_draft(session, draft, seconds=draft.duration_ms // 1000 + 1, text=str(number))

@@ -121,10 +121,10 @@ def test_a_clinician_goes_from_draft_to_signed_pdf_by_keyboard_alone(page, colle
         assert expected in report
     assert "DRAFT" not in report
 
-    press(page, "Ask for a blind rating")
-    expect(page.get_by_text("Waiting for Test clinician")).to_be_visible()
-    sign_in(colleague, samples[0], "clinician")
-    expect_totals(colleague, "3 of 212 syllables")
+    press(page, "Ask for a second rating")
+    expect(page.get_by_text("Waiting for Test rater")).to_be_visible()
+    sign_in(colleague, samples[0], "rater")
+    expect_totals(colleague, "0 of 212 syllables")
     press(colleague, "Voice 1 is the patient")
     colleague.on("dialog", lambda dialog: dialog.accept())
     keys(colleague, "g")

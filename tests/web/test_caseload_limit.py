@@ -10,7 +10,7 @@ from tests.web.test_access import ALLOWED, BY_LINK, answers_to
 from webapp.accounts.models import Clinic, User
 from webapp.core.people import Holdings
 from webapp.inbox.watching import watch_inboxes
-from webapp.patients.models import Patient
+from webapp.patients.models import Patient, PatientConsent, Use
 from webapp.privacy.erasure import erase
 
 pytestmark = pytest.mark.access
@@ -24,6 +24,8 @@ def limit(team):
     Clinic.objects.update(own_caseloads_only=True)
     Patient.everything.update(clinician=team.admin)
     Patient.shared_with.through.objects.all().delete()
+    # With this consent a sample in the calibration set is open to the whole team.
+    PatientConsent.objects.filter(use=Use.TEACHING).delete()
 
 
 def client_for(user):
@@ -86,6 +88,7 @@ def test_no_list_count_or_search_shows_that_other_patients_exist(team, addresses
 
 def test_a_shared_patient_opens_just_as_with_no_limit(team, addresses):
     client, named = client_for(team.clinician), split(addresses)[0]
+    del named["rate_for_calibration"], named["remove_from_calibration"]
     with_no_limit = statuses(client, named)
     limit(team)
     team.clinician.shared_patients.set(Patient.everything.all())

@@ -1,4 +1,3 @@
-import json
 from dataclasses import replace
 from datetime import date
 
@@ -12,7 +11,6 @@ from tests.reports import edit, pages_of, sign
 from tests.web.pages import text_of
 from webapp.history.models import ChartNote
 from webapp.patients.models import Patient
-from webapp.review.models import Review
 
 NARRATIVE = (
     "Test narrative. Repeats short words at the start of a turn, and blocks with visible tension "
@@ -156,23 +154,6 @@ def test_a_data_file_says_whether_it_is_signed_and_names_no_patient(name, as_cli
     answer = as_clinician.get(address)
     assert "-signed-1." in answer["Content-Disposition"]
     assert "Child" not in answer["Content-Disposition"] + answer.text
-
-
-def test_a_blind_rater_can_export_only_the_draft(as_admin, session, team):
-    sample = make_draft(session, speech(100, repeated=4))
-    edit(sample, "change_event", event="e0", verdict="rejected")
-    signed = sign(sample, narrative="Test narrative").sign_offs.get()
-    Review.objects.create(
-        sample=sample,
-        draft=sample.job.draft,
-        sums=sample.job.draft.sums,
-        voices_confirmed=True,
-        rater=team.admin,
-        rates=signed,
-    )
-    data = json.loads(as_admin.get(reverse("sample_data", args=[sample.pk, "json"])).content)
-    assert (data["status"], len(data["events"])) == ("draft", 4)
-    assert "Test narrative" not in pdf(as_admin, "session_exports", session)
 
 
 def test_a_sample_with_no_times_explains_why_it_has_no_textgrid(as_clinician, session):

@@ -8,7 +8,7 @@ from django.urls import reverse
 from ml.types import Kind
 from tests.clinic import make_draft, signed_in, speech
 from tests.media import babble, write_media
-from tests.review import conversation, edit, reject
+from tests.review import conversation, edit, mark, reject
 from tests.web.open_form import open_form
 from tests.web.pages import text_of
 from webapp.analysis import drafts
@@ -281,10 +281,11 @@ def test_a_finished_rating_shows_both_their_agreement_and_changes_no_result(
     ann, ben, asked, sample
 ):
     assert "before you finish" in text_of(ben.post("finish_second_rating"))
-    ben.rate(CONFIRM, reject("e2"))
+    # The repeated "I", and "sand".
+    ben.rate(CONFIRM, mark("word_repetition", "w5"), mark("prolongation", "w11"))
     assert "not withdrawn" in text_of(ann.post("withdraw_second_rating", asked.pk))
     ben.post("finish_second_rating")
-    assert ben.rate(reject("e1"))["refused"]
+    assert "is finished" in str(ben.rate(mark("block", "w6"))["refused"])
     for reviewer in (ann, ben):
         page = reviewer.read("agreement", asked.pk)
         assert "0.50 kappa" in page

@@ -14,11 +14,11 @@ from ml.editing import resolve
 from ml.types import Event, Kind
 from tests.clinic import make_draft, make_session, speech, token_of, with_token
 from tests.reports import edit, pages_of, sign
-from tests.review import heard
+from tests.review import heard, mark
 from tests.web.pages import text_of
 from webapp.analysis.models import Draft
 from webapp.patients.models import Patient
-from webapp.review import ratings, recounting, transcripts
+from webapp.review import editing, ratings, recounting, transcripts
 from webapp.review.result import result_of
 
 
@@ -86,8 +86,10 @@ def test_an_upgrade_counts_unsigned_work_by_the_new_rules(session, change_the_ru
 
 
 def test_kappa_compares_what_was_signed_and_then_stands(team, session, get, change_the_rules):
-    sample = sign(make_draft(session, speech(100, repeated=5, blocks=5)))
+    sample = sign(make_draft(session, speech(100, repeated=5, blocks=5), seconds=1))
     rating = ratings.ask(sample.sign_offs.get(), team.admin)
+    repetitions = [mark("sound_repetition", f"w{number}") for number in range(5)]
+    editing.save_edits(rating, repetitions, by=team.admin)
     change_the_rules()
     ratings.finish(rating)
     rating.refresh_from_db()

@@ -12,7 +12,11 @@ from webapp.core.submissions.edits import EditForm
 from webapp.patients import consent
 from webapp.patients.models import Patient, PatientSession, Use
 
-CONSENT_FIELDS = {"consents_to_research": Use.RESEARCH, "consents_to_training": Use.TRAINING}
+CONSENT_FIELDS = {
+    "consents_to_research": Use.RESEARCH,
+    "consents_to_training": Use.TRAINING,
+    "consents_to_teaching": Use.TEACHING,
+}
 
 
 class LanguagesField(forms.CharField):
@@ -53,6 +57,11 @@ class PatientForm(EditForm, forms.ModelForm):
         required=False,
         help_text="Their signed recordings, with the words, can train the clinic's own models, "
         "and go into its export for training.",
+    )
+    consents_to_teaching = forms.BooleanField(
+        label="Agrees to practice by the team",
+        required=False,
+        help_text="Any clinician here can hear and rate their signed recordings, to calibrate.",
     )
 
     class Meta:

@@ -186,6 +186,7 @@ class PatientSession(Deletable):
 class Use(models.TextChoices):
     TRAINING = "training", "training use"
     RESEARCH = "research", "research use"
+    TEACHING = "teaching", "practice by the team"
     RECORDING = "recording", "being recorded"
     # What a family agrees to before their link takes anything.
     CARE = "care", "keeping what the family sends"

@@ -16,6 +16,9 @@ USES = {
         "learnt from them are erased.",
     ),
     Use.RESEARCH: explained("Research use", "Their measures leave the export for research."),
+    Use.TEACHING: explained(
+        "Practice by the team", "Their recordings leave the set that the team calibrates on."
+    ),
     Use.RECORDING: explained(
         "Being recorded", "Their links stop working, and no more recordings are taken."
     ),

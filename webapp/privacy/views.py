@@ -17,7 +17,7 @@ from webapp.patients import consent
 from webapp.patients.models import Patient
 from webapp.privacy import access, erasure, export, forms, retention
 from webapp.privacy.persons import noun_of
-from webapp.review.status import ratings_waiting_for
+from webapp.review.status import hidden_from
 
 STILL_RATING = "You are rating one of their samples blind. Finish that first, or ask another admin."
 
@@ -25,7 +25,7 @@ STILL_RATING = "You are rating one of their samples blind. Finish that first, or
 @require_GET
 def export_person(request: HttpRequest, person_id: UUID) -> HttpResponseBase:
     person, viewer = access.person_even_if_deleted(request, person_id), admin(request)
-    if ratings_waiting_for(viewer).filter(session__patient=person_id).exists():
+    if hidden_from(viewer).filter(session__patient=person_id).exists():
         messages.error(request, STILL_RATING)
         return redirect(_page_of(person))
     about(request, person)

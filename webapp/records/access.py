@@ -2,12 +2,14 @@
 
 from uuid import UUID
 
+from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from webapp.accounts.access import clinician
 from webapp.core.deletion import KEPT_FOR, Deletable
+from webapp.core.people import Holdings
 from webapp.history.models import TapCount
 from webapp.recordings import access as recordings
 from webapp.recordings.models import Sample
@@ -19,6 +21,7 @@ def sample_to_void(request: HttpRequest, sample_id: UUID) -> Sample:
     sample = recordings.sample(request, sample_id)
     if sample.session.patient.is_demo:
         raise Http404
+    check_may_change(request, sample)
     return sample
 
 
@@ -26,6 +29,7 @@ def sample_to_correct(request: HttpRequest, sample_id: UUID) -> Sample:
     sample = unblinded_sample(request, sample_id)
     if sample.session.patient.is_demo:
         raise Http404
+    check_may_change(request, sample)
     return sample
 
 
@@ -35,7 +39,9 @@ def thing_to_delete(request: HttpRequest, kind_name: str, thing_id: UUID) -> Del
     own = kind.model.objects.filter(kind.visible_to(clinician(request)))
     if kind.path:
         own = own.filter(**{kind.lookup("is_demo"): False})
-    return get_object_or_404(own, pk=thing_id)
+    thing = get_object_or_404(own, pk=thing_id)
+    check_may_change(request, thing)
+    return thing
 
 
 def thing_to_move(request: HttpRequest, kind_name: str, thing_id: UUID) -> Sample | TapCount:
@@ -48,7 +54,15 @@ def thing_to_move(request: HttpRequest, kind_name: str, thing_id: UUID) -> Sampl
 def deleted_thing(request: HttpRequest, kind_name: str, thing_id: UUID) -> Deletable:
     kind = _kind(kind_name)
     own = kind.model.everything.filter(kind.visible_to(clinician(request)))
-    return get_object_or_404(own, pk=thing_id, deleted_at__gt=timezone.now() - KEPT_FOR)
+    thing = get_object_or_404(own, pk=thing_id, deleted_at__gt=timezone.now() - KEPT_FOR)
+    check_may_change(request, thing)
+    return thing
+
+
+def check_may_change(request: HttpRequest, *things: Deletable) -> None:
+    """Refiling or removing signed work changes a signed report, so a student may not."""
+    if clinician(request).is_student and any(Holdings(*things).with_field("signer_name")):
+        raise PermissionDenied
 
 
 def _kind(name: str) -> Kind:

@@ -111,6 +111,7 @@ def _details(patient: Patient) -> str:
         " and ".join(patient.languages),
         Use.RESEARCH in agreed and "agreed to research use",
         Use.TRAINING in agreed and "agreed to training use",
+        Use.TEACHING in agreed and "agreed to practice by the team",
     ]
     return ", ".join(str(detail) for detail in details if detail)
 

@@ -1,4 +1,4 @@
-from webapp.audit.rules import UNRECORDED, change, page
+from webapp.audit.rules import UNRECORDED, change, media, page
 from webapp.review.models import CountersignRequest
 
 RECORDS = {"countersign_request_id": CountersignRequest}
@@ -15,9 +15,10 @@ URLS = {
     "signed_version": page("a signed version"),
     "discard_amendment": page("an amendment, to discard it", "an amendment, by discarding it"),
     "ask_second_rating": change("a second rating, by asking for it"),
-    "second_rating": page("a sample, to rate it blind"),
+    "second_rating": page("a sample's words with no marks, to rate it"),
     "second_rating_edits": change("their second rating"),
     "finish_second_rating": change("their second rating, by finishing it"),
+    "rated_recording": media("a recording"),
     "agreement": page("two raters' agreement"),
     "withdraw_second_rating": change("a second rating, by withdrawing it"),
     "sample": page("a sample's result"),

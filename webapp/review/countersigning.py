@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from ml.types import InputError
 from webapp.accounts.models import CLINICAL_ROLES, User
+from webapp.patients import care
 from webapp.patients.access import visible_to
 from webapp.patients.models import PatientSession
 from webapp.recordings.models import Sample
@@ -64,9 +65,11 @@ def ask(
     """It takes the place of any that is open."""
     _lock(subject)
     drop(subject)
-    return subject.countersign_requests.create(
+    request = subject.countersign_requests.create(
         student=by, student_name=by.name, supervisor=supervisor, state=state, values=values
     )
+    care.share_if_hidden(request.patient, supervisor)
+    return request
 
 
 def drop(subject: Subject) -> None:

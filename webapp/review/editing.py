@@ -154,7 +154,7 @@ def sum_up(revision: Revision) -> None:
 
 def _editor_of(review: Review) -> Editor:
     tagger = tagger_for(review.sample.session.patient.clinic)
-    return Editor(transcripts.base_of(review.draft_id), transcripts.log_of(review), tagger)
+    return Editor(transcripts.start_of(review), transcripts.log_of(review), tagger)
 
 
 def _locked(review: Review) -> Review:

@@ -10,7 +10,7 @@ from ml.types import Kind, Span
 from webapp.accounts.models import User
 from webapp.analysis.kinds import KINDS
 from webapp.recordings.models import Sample
-from webapp.review import countersigning, ratings
+from webapp.review import blindness, countersigning, ratings
 from webapp.review.models import Level
 
 # The page sends a long offline spell's edits in batches of half this.
@@ -205,10 +205,18 @@ class SendBackForm(forms.Form):
 
 
 class RaterForm(forms.Form):
-    rater = forms.ModelChoiceField(User.objects.none(), label="Second clinician", empty_label=None)
+    rater = forms.ChoiceField(label="Second clinician")
 
-    def __init__(self, *args: Any, sample: Sample, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, sample: Sample, asker: User, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.raters = {str(each.pk): each for each in ratings.possible_raters(sample)}
+        seen = blindness.openers(sample) | {asker.pk} if self.raters else set()
         field = self.fields["rater"]
-        assert isinstance(field, forms.ModelChoiceField)
-        field.queryset = self.raters = ratings.possible_raters(sample)
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = [
+            (key, f"{each.name} (has opened it, so not blind)" if each.pk in seen else each.name)
+            for key, each in sorted(self.raters.items(), key=lambda pair: pair[1].pk in seen)
+        ]
+
+    def clean_rater(self) -> User:
+        return self.raters[self.cleaned_data["rater"]]

@@ -32,6 +32,14 @@ class Level(models.TextChoices):
     ADVANCED = "advanced", "Advanced stuttering"
 
 
+class Blindness(models.TextChoices):
+    BLIND = "blind", "Blind"
+    HAD_SEEN = "had_seen", "Not blind: had opened the result"
+    UNKNOWN = "unknown", "Not known to be blind: the audit trail does not reach back"
+    # As every rating did in Hearken 0.2.0.
+    FROM_DRAFT = "from_draft", "Not blind: began from the draft"
+
+
 def signatories(signer_name: str, student_name: str) -> str:
     """What follows "Signed by"."""
     if not student_name:
@@ -57,6 +65,11 @@ class Review(Record):
     # A second rating has these, and the shared review has none of them.
     rater = models.ForeignKey(User, models.PROTECT, null=True, related_name="second_ratings")
     rates = models.ForeignKey("SignOff", models.CASCADE, null=True, related_name="ratings")
+    # The indexes of the draft's words that it starts from. Null if it starts from the whole draft.
+    shown_words = models.JSONField(null=True)
+    blindness = models.CharField(max_length=16, choices=Blindness, blank=True)
+    # Practice, which needs the patient's consent and does not name them.
+    for_calibration = models.BooleanField(default=False)
     finished_at = models.DateTimeField(null=True)
     # With the version that it rates, as it was worked out on finishing.
     stored_agreement = models.JSONField(null=True)
@@ -80,6 +93,14 @@ class Review(Record):
                 name="unsigned_reviews",
             )
         ]
+
+    @property
+    def is_blind(self) -> bool:
+        return self.blindness == Blindness.BLIND
+
+    @property
+    def is_unmarked(self) -> bool:
+        return self.blindness not in ("", Blindness.FROM_DRAFT)
 
     @property
     def agreement(self) -> Agreement:

@@ -1,59 +1,86 @@
-"""A second clinician's blind rating of a signed version, from the same draft."""
+"""A second clinician's rating of a signed sample, from its sound and its words with no marks."""
 
 from dataclasses import asdict
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from ml.counting.breakdown import break_down
 from ml.editing.agreement import Agreement, Rating, compare
 from ml.editing.resolve import resolve
 from ml.editing.signed import word_ids
+from ml.editing.unmarked import ids_in_draft, plain_words
 from ml.measures import measure
 from ml.types import InputError
 from webapp.accounts.models import CLINICAL_ROLES, User
+from webapp.patients.access import may_see
 from webapp.recordings.models import Sample
-from webapp.review import editing, transcripts
-from webapp.review.models import LoggedEdit, Review, SignOff
+from webapp.review import blindness, editing, transcripts
+from webapp.review.models import Review, SignOff
+
+NO_SOUND = "A rating is made by ear, and this sample has no recording."
 
 
-def possible_raters(sample: Sample) -> QuerySet[User]:
-    """The clinicians who have had no hand in this sample."""
-    team = sample.session.patient.clinic.members.filter(role__in=CLINICAL_ROLES, is_active=True)
-    return (
-        team.exclude(pk__in=LoggedEdit.objects.filter(review__sample=sample).values("by"))
-        .exclude(sign_offs__sample=sample)
-        .exclude(second_ratings__sample=sample)
-    )
+def has_sound(sample: Sample) -> bool:
+    return sample.is_recording and bool(sample.original)
+
+
+def possible_raters(sample: Sample) -> list[User]:
+    """The clinicians who may open this sample, and have had no hand in it."""
+    patient = sample.session.patient
+    team = patient.clinic.members.filter(role__in=CLINICAL_ROLES, is_active=True)
+    others = team.exclude(pk__in=blindness.makers(sample))
+    return [
+        each
+        for each in others.exclude(second_ratings__sample=sample)
+        if not each.is_limited_to_caseload or may_see(each, patient)
+    ]
 
 
 @transaction.atomic
 def ask(sign_off: SignOff, rater: User) -> Review:
-    sample, draft = sign_off.sample, sign_off.review.draft
-    editing.lock(sample)
-    if not possible_raters(sample).contains(rater):
+    editing.lock(sign_off.sample)
+    if rater not in possible_raters(sign_off.sample):
         raise InputError(f"{rater.name} has already worked on this sample.")
-    return Review.objects.create(
+    return begin(sign_off, rater)
+
+
+def begin(sign_off: SignOff, rater: User, *, for_calibration: bool = False) -> Review:
+    """For a sample that is locked. From now on a blind rater is kept from its result."""
+    sample, draft_id = sign_off.sample, sign_off.review.draft_id
+    if not has_sound(sample):
+        raise InputError(NO_SOUND)
+    rating = Review(
         sample=sample,
-        draft=draft,
+        draft_id=draft_id,
         rater=rater,
         rates=sign_off,
-        sums=draft.sums,
-        voices_confirmed=draft.voices_confirmed,
+        shown_words=plain_words(transcripts.base_of(draft_id).analysis),
+        blindness=blindness.blindness_of(rater, sample),
+        for_calibration=for_calibration,
     )
+    editing.sum_up(editing.revision_of(rating))
+    rating.save()
+    return rating
 
 
 @transaction.atomic
 def finish(rating: Review) -> None:
+    """It is compared with the latest version that was signed on the same words."""
     editing.lock(rating.sample)
     rating.refresh_from_db(fields=["voices_confirmed", "edit_count", "finished_at"])
+    if rating.finished_at:
+        return
+    if rating.shown_words is not None and not has_sound(rating.sample):
+        raise InputError(NO_SOUND)
     if not rating.voices_confirmed:
         raise InputError("Confirm which voice is the patient’s before you finish.")
-    if rating.rates and not rating.finished_at:
-        Review.objects.filter(pk=rating.pk).update(
-            finished_at=timezone.now(), stored_agreement=asdict(_agreement(rating, rating.rates))
-        )
+    signed = rating.sample.sign_offs.filter(review__draft=rating.draft_id).latest("version")
+    Review.objects.filter(pk=rating.pk).update(
+        finished_at=timezone.now(),
+        rates=signed,
+        stored_agreement=asdict(_agreement(rating, signed)),
+    )
 
 
 @transaction.atomic
@@ -70,9 +97,10 @@ def _agreement(rating: Review, signed: SignOff) -> Agreement:
     first = signed.counted
     ids = word_ids(transcripts.transcript_of(signed.review, signed.edit_count), first.analysis)
     second = resolve(transcripts.transcript_of(rating))
-    analysis = second.analysis
+    analysis, shown = second.analysis, rating.shown_words
+    own_ids = second.word_ids if shown is None else ids_in_draft(second.word_ids, shown)
     measures = measure(analysis, count_word_repetitions=signed.count_word_repetitions)
     return compare(
         Rating(first.analysis.words, ids, first.breakdown, first.measures),
-        Rating(analysis.words, second.word_ids, break_down(analysis), measures),
+        Rating(analysis.words, own_ids, break_down(analysis), measures),
     )

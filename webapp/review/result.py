@@ -108,13 +108,11 @@ class SampleResult(SampleTotals):
 
 
 def result_of(sample: Sample, viewer: User | None = None) -> SampleResult | None:
-    """None until there is a draft. A viewer who is rating the sample blind gets only that."""
+    """None until there is a draft, and for a viewer who is rating the sample blind."""
     draft = sample.job.draft
-    if draft is None:
+    if draft is None or (viewer and status.is_hidden_from(sample, viewer)):
         return None
-    review = (
-        None if viewer and status.open_rating(sample, viewer) else status.working_review(sample)
-    )
+    review = status.working_review(sample)
     signed = status.listed_sign_off(sample) if review else None
     edited = review if review and review.has_changes else None
     rule = sample.session.patient.clinic.count_word_repetitions
@@ -144,7 +142,7 @@ def totals_of(samples: QuerySet[Sample], viewer: User | None = None) -> list[Sam
         .values_list("id", "session", "task", "sums", "voices_confirmed", "rule", named=True)
     )
     # As ids, since a database takes longer to plan these subqueries than to run them.
-    blind = status.ratings_waiting_for(viewer).values_list("pk", flat=True) if viewer else ()
+    blind = status.hidden_from(viewer).values_list("pk", flat=True) if viewer else ()
     seen = {row.id for row in drafts}.difference(blind)
     reviews = Review.objects.filter(sample__in=seen, is_working=True, has_changes=True)
     edited = {
@@ -164,6 +162,7 @@ def totals_of(samples: QuerySet[Sample], viewer: User | None = None) -> list[Sam
             *_that_counts(row, edited.get(row.id), signed.get(row.id), row.rule),
         )
         for row in drafts
+        if row.id in seen
     ]
 
 

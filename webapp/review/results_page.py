@@ -4,12 +4,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from ml.audio.playback import PEAK_MAX, PEAKS_PER_SECOND
+from webapp.accounts.access import clinician
+from webapp.accounts.models import User
 from webapp.analysis.results import figures_of
 from webapp.analysis.transcript import lines_of
 from webapp.recordings.models import Sample
 from webapp.review import countersigning
 from webapp.review.forms import RaterForm
 from webapp.review.models import SignOff
+from webapp.review.ratings import has_sound
 from webapp.review.result import SampleResult
 from webapp.review.status import ReviewStatus, working_review
 from webapp.review.voices import question_of
@@ -41,11 +44,18 @@ def results_page(
         "lines": lines_of(analysis, current.counted.breakdown),
         "question": None if current.voices_confirmed else question_of(analysis),
         "versions": sample.sign_offs.defer(*SignOff.LARGE_FIELDS),
-        "second_ratings": sample.reviews.exclude(rater=None).select_related("rater", "rates"),
-        "rater_form": RaterForm(sample=sample),
+        **(_second_ratings(sample, clinician(request)) if current.sign_off else {}),
         **_other_drafts(sample, current),
     }
     return render(request, "analysis/results.html", context)
+
+
+def _second_ratings(sample: Sample, viewer: User) -> dict[str, object]:
+    asked = sample.reviews.filter(for_calibration=False).exclude(rater=None)
+    return {
+        "second_ratings": asked.select_related("rater", "rates"),
+        "rater_form": RaterForm(sample=sample, asker=viewer) if has_sound(sample) else None,
+    }
 
 
 def _other_drafts(sample: Sample, current: SampleResult) -> dict[str, object]:

@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 from webapp.accounts.models import User
 from webapp.patients.models import PatientSession
 from webapp.recordings.models import Sample
-from webapp.review.models import Review, SignOff
+from webapp.review.models import Blindness, Review, SignOff
 
 
 class ReviewStatus(models.TextChoices):
@@ -42,13 +42,25 @@ def working_review(sample: Sample) -> Review | None:
     return next((review for review in reviews_of(sample) if review.is_working), None)
 
 
-def open_rating(sample: Sample, rater: User) -> Review | None:
-    own = (review for review in reviews_of(sample) if review.rater_id == rater.pk)
-    return next((review for review in own if review.finished_at is None), None)
+def is_hidden_from(sample: Sample, viewer: User) -> bool:
+    """Until they finish rating it. Someone who had already seen it keeps it for their work."""
+    return any(
+        each.rater_id == viewer.pk and not each.finished_at and each.blindness != Blindness.HAD_SEEN
+        for each in reviews_of(sample)
+    )
+
+
+def hidden_from(viewer: User) -> QuerySet[Sample]:
+    unfinished = viewer.second_ratings.filter(finished_at=None)
+    blind = unfinished.exclude(blindness=Blindness.HAD_SEEN)
+    return Sample.objects.filter(pk__in=blind.values("sample"))
 
 
 def ratings_waiting_for(rater: User) -> QuerySet[Sample]:
-    return Sample.objects.filter(reviews__rater=rater, reviews__finished_at=None)
+    """Those that a colleague asked for."""
+    return Sample.objects.filter(
+        reviews__rater=rater, reviews__finished_at=None, reviews__for_calibration=False
+    )
 
 
 def has_unsigned_edits() -> Q:
@@ -91,7 +103,8 @@ def _with_drafts(samples: QuerySet[Sample]) -> QuerySet[Sample]:
 
 def _review_lookups(path: str) -> list[Prefetch]:
     """Into plain lists, or Django would build two more querysets for every sample."""
+    reviews = Review.objects.defer("stored_agreement", "shown_words")
     return [
-        Prefetch(f"{path}reviews", Review.objects.defer("stored_agreement"), "listed_reviews"),
+        Prefetch(f"{path}reviews", reviews, "listed_reviews"),
         Prefetch(f"{path}sign_offs", _brief_sign_offs(), "listed_sign_offs"),
     ]

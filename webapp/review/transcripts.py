@@ -8,6 +8,7 @@ from ml.editing.edits import Edit
 from ml.editing.resolve import Resolved, SignedEvents, resolve, tidied
 from ml.editing.signed import changed_events
 from ml.editing.transcript import Base, EditedTranscript
+from ml.editing.unmarked import unmarked
 from ml.measures import measure
 from ml.reading.miscues import find_miscues
 from ml.severity import SHORT_SAMPLE, size_warning
@@ -25,6 +26,18 @@ def base_of(draft_id: UUID) -> Base:
     return Base(Draft.objects.only("document").get(pk=draft_id).analysis)
 
 
+def start_of(review: Review) -> Base:
+    """What its log is played over."""
+    if review.is_unmarked:
+        return _unmarked_base(review.draft_id, tuple(review.shown_words or ()))
+    return base_of(review.draft_id)
+
+
+@lru_cache(maxsize=_DRAFTS_KEPT)
+def _unmarked_base(draft_id: UUID, shown: tuple[int, ...]) -> Base:
+    return Base(unmarked(base_of(draft_id).analysis, shown))
+
+
 def log_of(review: Review, edit_count: int | None = None) -> list[Edit]:
     """The log as far as `edit_count`, or as far as it went when the review's row was read."""
     last = review.edit_count if edit_count is None else edit_count
@@ -34,7 +47,7 @@ def log_of(review: Review, edit_count: int | None = None) -> list[Edit]:
 
 
 def transcript_of(review: Review, edit_count: int | None = None) -> EditedTranscript:
-    return EditedTranscript(base_of(review.draft_id), log_of(review, edit_count))
+    return EditedTranscript(start_of(review), log_of(review, edit_count))
 
 
 def resolved(review: Review, transcript: EditedTranscript) -> Resolved:

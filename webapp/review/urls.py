@@ -28,5 +28,10 @@ urlpatterns = [
         rating.withdraw,
         name="withdraw_second_rating",
     ),
+    path(
+        f"{SAMPLE}/second-ratings/<uuid:second_rating_id>/recording/<slug:part>/",
+        rating.recording,
+        name="rated_recording",
+    ),
     path(f"{SAMPLE}/", results.sample, name="sample"),
 ]

@@ -103,7 +103,9 @@ def _summary(revision: Revision) -> Summary:
     review, analysis, measures = revision.review, revision.resolved.analysis, revision.measures
     if signed := unchanged_signature(review):
         measures = unpack(signed.sums, count_word_repetitions=measures.count_word_repetitions)
-    elif measures.percent_ss_draft_interval and SignOff.objects.filter(review=review.pk).exists():
+    elif measures.percent_ss_draft_interval and (
+        review.is_unmarked or SignOff.objects.filter(review=review.pk).exists()
+    ):
         measures = as_checked(measures)
     codes = [warning.code for warning in analysis.warnings]
     confirmed = not needs_confirming(analysis)

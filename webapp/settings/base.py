@@ -56,6 +56,7 @@ INSTALLED_APPS = [
     "webapp.triage",
     "webapp.learners",
     "webapp.training",
+    "webapp.calibration",
     "webapp.inbox",
     "webapp.caseload",
     "webapp.api",

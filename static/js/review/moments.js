@@ -28,3 +28,9 @@ for (const button of document.querySelectorAll("[data-moment]")) {
     audio.play().catch(() => {});
   });
 }
+
+for (const row of document.querySelectorAll("tr:has([data-moment])")) {
+  row.addEventListener("click", ({ target }) => {
+    if (!target.closest("button")) row.querySelector("[data-moment]").click();
+  });
+}

@@ -4,7 +4,13 @@ from webapp.review import ratings, signing
 from webapp.review.models import Review
 
 RATERS_OWN = ["second_rating", "second_rating_edits", "finish_second_rating"]
-OF_A_SIGNED_SAMPLE = [*RATERS_OWN, "signed_version", "agreement", "withdraw_second_rating"]
+OF_A_SIGNED_SAMPLE = [
+    *RATERS_OWN,
+    "signed_version",
+    "agreement",
+    "withdraw_second_rating",
+    "rated_recording",
+]
 ALLOWED = dict.fromkeys(
     [
         *OF_A_SIGNED_SAMPLE,
@@ -25,7 +31,7 @@ STATUSES = {"review_heard": [400]}
 
 
 def values(team, sample):
-    signed = make_draft(sample.session, speech(3, repeated=1), text="another file")
+    signed = make_draft(sample.session, speech(3, repeated=1), text="another file", seconds=1)
     state = signing.state_of(signing.review_in_hand(signed))
     version = signing.sign_off(signed, by=team.clinician, state=state)
     for rater in (team.clinician, team.admin):
@@ -34,11 +40,12 @@ def values(team, sample):
             draft=signed.job.draft,
             rater=rater,
             rates=version,
+            blindness="from_draft",
             sums=version.sums,
             voices_confirmed=True,
         )
         ratings.finish(rating)
-    own = {"sample_id": signed.pk, "version": 1, "second_rating_id": rating.pk}
+    own = {"sample_id": signed.pk, "version": 1, "second_rating_id": rating.pk, "part": "audio"}
     team.admin.is_supervisor = True
     team.admin.save(update_fields=["is_supervisor"])
     student = make_member(team, "student", is_student=True)

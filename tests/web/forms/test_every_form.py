@@ -47,7 +47,8 @@ MUST_BE_ACCEPTED = {
     "api_tokens", "new_test_link", "add_candidate", "comment_on_referral", "delete",
     "read_alerts", "change_home_link", "renew_home_code",
     "record_patient", "record_in_session", "discard_recording",
-    "send_back", "own_details", "member_details", "withdraw_consent",
+    "send_back", "remove_from_calibration", "rate_for_calibration",
+    "own_details", "member_details", "withdraw_consent",
     "edit_care", "start_assessment", "add_contact", "edit_contact", "remove_contact",
 }  # fmt: skip
 

@@ -137,7 +137,7 @@ def test_a_note_marks_the_chart_and_stays_text(patient, visit, as_clinician):
 
 
 def test_a_blind_rater_sees_no_colleagues_figure_in_any_history(team, patient, visit):
-    sample = make_draft(visit(1), speech(10, repeated=5))
+    sample = make_draft(visit(1), speech(10, repeated=5), seconds=1)
     make_draft(visit(2), speech(10))
     reject_event(sample)
     ratings.ask(sign(sample), team.admin)

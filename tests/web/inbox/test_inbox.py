@@ -26,7 +26,8 @@ from webapp.triage.models import Decision
 
 
 def test_each_clinician_sees_what_waits_for_them_and_no_more(team, session):
-    draft, begun, signed, voided = (make_draft(session, speech(9, repeated=2)) for _ in range(4))
+    draft, begun, voided = (make_draft(session, speech(9, repeated=2)) for _ in range(3))
+    signed = make_draft(session, speech(9), seconds=1)
     colleagues = make_draft(make_session(team, clinician=team.admin), speech(9))
     failed = make_sample(session)
     lifecycle.fail(lifecycle.claim_next("transcript", "test"), "No.")

@@ -90,10 +90,8 @@ def test_what_was_not_measured_is_null_and_a_withheld_range_says_why(program, se
     assert result["severity"]["withheld"][0]["code"] == "too_few_syllables"
 
 
-def test_a_result_is_signed_only_once_it_is_and_a_blind_rater_gets_the_draft(
-    team, program, session
-):
-    sample = make_draft(session, speech(10, repeated=2))
+def test_a_result_is_signed_only_once_it_is_and_a_blind_rater_gets_none(team, program, session):
+    sample = make_draft(session, speech(10, repeated=2), seconds=1)
     reject_event(sample)
     assert result_of(program, sample)["status"] == "draft"
     ratings.ask(sign(sample, narrative="Secretnote"), team.admin)
@@ -102,11 +100,9 @@ def test_a_result_is_signed_only_once_it_is_and_a_blind_rater_gets_the_draft(
     assert signed["measures"]["percent_ss"] == pytest.approx(100 / 11)
 
     rater = with_token(token_of(team.admin))
-    (pooled,) = rater.get(f"{API}/sessions/{session.pk}").json()["pooled"]
-    data = json.loads(rater.get(f"{API}/samples/{sample.pk}/data/json").getvalue())
-    for blind in (result_of(rater, sample), pooled, data):
-        assert (blind["status"], blind["measures"]["percent_ss"]) == ("draft", 20)
-        assert "Secretnote" not in str(blind)
+    assert rater.get(f"{API}/sessions/{session.pk}").json()["pooled"] == []
+    assert result_of(rater, sample) is None
+    assert rater.get(f"{API}/samples/{sample.pk}/data/json").status_code == 409
 
 
 def test_pooled_figures_are_a_draft_until_every_sample_is_signed(program, session):

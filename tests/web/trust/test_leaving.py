@@ -59,7 +59,7 @@ def test_a_clinician_made_coordinator_hands_on_their_work_until_they_return(
 
 def test_a_blind_rating_that_they_had_not_begun_is_withdrawn(team, as_admin, session):
     rater = colleague(team, "rater")
-    ratings.ask(sign(make_draft(session, speech(3))), rater)
+    ratings.ask(sign(make_draft(session, speech(3), seconds=1)), rater)
     change(as_admin, rater)
     assert not rater.second_ratings.exists()
 

@@ -16,6 +16,7 @@ from ml.grading.types import Response
 from ml.report import grade_content
 from ml.report.grade_pdf import write_grade_pdf
 from ml.types import InputError
+from webapp.accounts.access import qualified
 from webapp.audit.rules import about
 from webapp.core.downloads import download
 from webapp.core.forms import submitted
@@ -64,7 +65,7 @@ def sitting(request: HttpRequest, sitting_id: UUID) -> HttpResponse:
     form = DecisionForm(submitted(request), attempt=sitting.job.attempt, can_confirm=can_confirm)
     if form.is_valid():
         decision = form.decision
-        decision.by = access.assessor(request)
+        decision.by = qualified(request)
         try:
             grades.decide(sitting, decision, attempt=form.cleaned_data["attempt"])
         except InputError as refusal:
@@ -125,7 +126,7 @@ def cancel_grading(request: HttpRequest, sitting_id: UUID) -> HttpResponse:
 @require_POST
 def reopen(request: HttpRequest, sitting_id: UUID) -> HttpResponse:
     sitting = access.sitting(request, sitting_id)
-    grades.reopen(sitting, by=access.assessor(request))
+    grades.reopen(sitting, by=qualified(request))
     return redirect(sitting)
 
 

@@ -59,6 +59,7 @@ def voided(request: HttpRequest, sample_id: UUID) -> HttpResponse:
     sample = recordings.voided_sample(request, sample_id)
     form = forms.ReasonForm(submitted(request))
     if form.is_valid():
+        access.check_may_change(request, sample)
         try:
             corrections.reinstate(sample, reason=form.cleaned_data["reason"], by=clinician(request))
         except InputError as refusal:
@@ -92,6 +93,7 @@ def merge(request: HttpRequest, patient_id: UUID, duplicate_id: UUID) -> HttpRes
     kept, duplicate = (real_patient(request, each) for each in (patient_id, duplicate_id))
     if kept == duplicate:
         raise Http404
+    access.check_may_change(request, kept, duplicate)
     form = forms.MergeForm(submitted(request), kept=kept, duplicate=duplicate)
     if form.is_valid():
         corrections.merge(kept, duplicate, by=clinician(request))

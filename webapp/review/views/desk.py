@@ -14,7 +14,6 @@ from ml.types import InputError
 from webapp.accounts.access import clinician
 from webapp.analysis.kinds import BEHAVIOURS, KINDS
 from webapp.analysis.models import Draft
-from webapp.recordings import access as recordings
 from webapp.review import access, countersigning, editing, forms, listening, transcripts, wire
 from webapp.review.models import Review
 from webapp.review.results_page import sample_context
@@ -56,7 +55,7 @@ def use_draft(request: HttpRequest, sample_id: UUID, draft_id: UUID) -> HttpResp
 
 @require_POST
 def heard(request: HttpRequest, sample_id: UUID) -> HttpResponse:
-    sample = recordings.sample(request, sample_id)
+    sample = access.sample_being_heard(request, sample_id)
     draft_id = sample.job.draft_id
     duration_ms = transcripts.base_of(draft_id).analysis.duration_ms if draft_id else None
     form = forms.HeardForm(request.POST, duration_ms=duration_ms or 0)

@@ -12,7 +12,7 @@ from webapp.recordings import access as recordings
 from webapp.recordings.access import voided_sample
 from webapp.review.result import result_of
 from webapp.review.results_page import results_page, sample_context
-from webapp.review.status import open_rating
+from webapp.review.status import is_hidden_from
 
 
 def sample(request: HttpRequest, sample_id: UUID) -> HttpResponse:
@@ -20,7 +20,7 @@ def sample(request: HttpRequest, sample_id: UUID) -> HttpResponse:
         sample = recordings.sample(request, sample_id)
     except Http404:
         return redirect("voided_sample", voided_sample(request, sample_id).pk)
-    if open_rating(sample, clinician(request)):
+    if is_hidden_from(sample, clinician(request)):
         return redirect("second_rating", sample_id)
     if result := result_of(sample):
         return results_page(request, result)

@@ -1,0 +1,38 @@
+"""What would make a student's work final, or change a signed report, with no countersignature."""
+
+from django.urls import reverse
+
+from tests import learners
+from tests.clinic import make_draft, make_patient, sign, signed_in, speech
+from tests.web.open_form import open_form
+from tests.web.pages import text_of
+from webapp.learners.models import Decision
+
+
+def test_a_student_refiles_or_removes_only_what_is_not_signed(team, session, student):
+    sample, other = make_draft(session, speech(9)), make_patient(team, "Test Other")
+    addresses = [
+        reverse("void_sample", args=[sample.pk]),
+        reverse("correct_task", args=[sample.pk]),
+        reverse("move", args=["sample", sample.pk, other.pk]),
+        reverse("delete", args=["sample", sample.pk]),
+        reverse("delete", args=["session", session.pk]),
+        reverse("merge_patients", args=[other.pk, session.patient_id]),
+    ]
+    client = signed_in(student)
+    assert {client.get(address).status_code for address in addresses} == {200}
+    sign(sample)
+    assert {client.post(address).status_code for address in addresses} == {403}
+
+
+def test_a_student_neither_decides_nor_reopens_a_learners_grade(team, student):
+    learners.switch_on(team)
+    learners.make_result(team)
+    sitting = team.clinic.candidates.get().sittings.get()
+    form, client = open_form(signed_in(team.admin), sitting.get_absolute_url()), signed_in(student)
+    values = form.values | {"level": "5", "comment": "By ear."}
+    assert "a draft until a qualified assessor" in text_of(client.get(form.action))
+    assert client.post(form.action, values | {"form_key": ""}).status_code == 403
+    assert not Decision.objects.exists()
+    assert form.send(**values).status_code == 302
+    assert client.post(reverse("reopen_sitting", args=[sitting.pk])).status_code == 403

@@ -1,0 +1,24 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("learners", "0003_recover_withdrawals"),
+    ]
+
+    operations = [
+        migrations.AlterField(
+            model_name="candidateconsent",
+            name="use",
+            field=models.CharField(
+                choices=[
+                    ("training", "training use"),
+                    ("research", "research use"),
+                    ("teaching", "practice by the team"),
+                    ("recording", "being recorded"),
+                    ("care", "keeping what the family sends"),
+                ],
+                max_length=16,
+            ),
+        ),
+    ]
