@@ -47,6 +47,7 @@ def values(team, sample):
     link = make_referral(team, "Secretname Referred", remarks="Secretnote")
     family = {"token": link.token, "step": "speaker", "activity": "topic"}
     home = make_home_link(team, sample.session.patient)
+    home.devices.create(token_hash="made up")
     alerts.note_comment(home, ago(0), "Secretnote")
     return {
         "referral_id": link.referral_id,
