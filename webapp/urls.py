@@ -10,6 +10,7 @@ urlpatterns = [
     path("", include("webapp.records.urls")),
     path("", include("webapp.live.urls")),
     path("", include("webapp.charts.urls")),
+    path("", include("webapp.therapy.urls")),
     path("", include("webapp.inbox.urls")),
     path("", include("webapp.caseload.urls")),
     path("", include("webapp.reports.urls")),

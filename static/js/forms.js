@@ -38,3 +38,14 @@ for (const form of document.querySelectorAll("form[method=post]")) {
     if (form.elements[name]) form.elements[name].value = value;
   }
 }
+
+// A menu closes at Escape, or at a click anywhere else.
+const closeMenus = (keeps) => {
+  for (const menu of document.querySelectorAll("details.menu[open]")) menu.open = menu.contains(keeps);
+};
+document.addEventListener("click", ({ target }) => closeMenus(target));
+document.addEventListener("keydown", ({ key, target }) => {
+  if (key !== "Escape") return;
+  target.closest?.("details.menu")?.querySelector("summary").focus();
+  closeMenus(null);
+});

@@ -51,6 +51,13 @@ def open_inbox(page):
     page.get_by_role("navigation", name="Main").get_by_role("link", name="Inbox").click()
 
 
+def choose(page, menu, name):
+    """Follow a link that is in a menu."""
+    link = page.locator(".menu a").get_by_text(name, exact=True).first
+    link.locator("xpath=ancestor::details[1]/summary").filter(has_text=menu).click()
+    link.click()
+
+
 def set_up(page, server):
     page.goto(server.set_up_link)
     page.get_by_label("Your name").fill(ADMIN["name"])

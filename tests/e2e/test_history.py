@@ -7,7 +7,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.steps import follow, inspect, open_inbox, press
+from tests.e2e.steps import choose, follow, inspect, open_inbox, press
 from tests.server import ADMIN, CHECKOUT, Server
 
 pytestmark = pytest.mark.e2e
@@ -79,7 +79,7 @@ def test_a_clinician_reads_the_charts_and_opens_a_point(page, urls):
     open_inbox(page)
     inspect(page, "inbox")
     page.goto(urls["patient"])
-    marks = page.locator(".chart").first.locator(".mark:visible")
+    marks = page.locator(".chart", has_text="(%SS)").locator(".mark:visible")
     expect(marks).to_have_count(11)
     page.get_by_text("The same figures as a table").click()
     inspect(page, "progress")
@@ -96,14 +96,14 @@ def test_a_clinician_reads_the_charts_and_opens_a_point(page, urls):
 
 def test_a_clinician_rates_voids_moves_merges_and_deletes(page, urls):
     page.goto(urls["patient"])
-    follow(page, "Add a rating")
+    choose(page, "Add", "One rating")
     page.get_by_label("Rating", exact=True).fill("2")
     inspect(page, "rating")
-    press(page, "Save rating")
-    follow(page, "Add a note")
+    press(page, "Save")
+    choose(page, "Add", "A note on the charts")
     inspect(page, "note")
     page.goto(urls["patient"])
-    follow(page, "Merge a duplicate record")
+    choose(page, "More", "Merge a duplicate record")
     follow(page, "Test Twin")
     inspect(page, "merge")
 
@@ -122,7 +122,7 @@ def test_a_clinician_rates_voids_moves_merges_and_deletes(page, urls):
     inspect(page, "voided")
     press(page, "Include the sample again")
 
-    follow(page, "Delete")
+    choose(page, "More", "Delete")
     inspect(page, "delete")
     press(page, "Delete the sample")
     follow(page, "Patients")

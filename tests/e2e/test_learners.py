@@ -9,7 +9,16 @@ import pytest
 from playwright.sync_api import expect
 
 from ml.audio.decode import SAMPLE_RATE, decode
-from tests.e2e.steps import double_tap, follow, inspect, open_inbox, press, set_up, wait_for_audio
+from tests.e2e.steps import (
+    choose,
+    double_tap,
+    follow,
+    inspect,
+    open_inbox,
+    press,
+    set_up,
+    wait_for_audio,
+)
 from tests.media import joined, silence, write_media
 from tests.server import ADMIN, CHECKOUT, MODELS_PATIENCE_SECONDS, Server, wait_until
 from tests.shared import DATA, needs_shared
@@ -187,7 +196,7 @@ def test_a_candidate_is_timed_and_loses_nothing_to_a_reload(assessor, clinic):
     inspect(page, "learners-failed")
     page.locator("audio").first.evaluate("audio => audio.play()")
     wait_for_audio(page, "audio.currentTime > 0.2")
-    follow(page, "Delete this sitting")
+    choose(page, "More", "Delete this sitting")
     inspect(page, "learners-delete")
 
 

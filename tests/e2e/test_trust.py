@@ -10,7 +10,7 @@ import requests
 from django_otp.oath import totp
 from playwright.sync_api import expect
 
-from tests.e2e.steps import follow, inspect, press
+from tests.e2e.steps import choose, follow, inspect, press
 from tests.server import ADMIN, CHECKOUT, Server
 
 pytestmark = pytest.mark.e2e
@@ -164,7 +164,7 @@ def test_an_admin_makes_a_token_reads_the_trail_and_erases_a_patient(page, site)
     follow(page, "Who has seen this")
     inspect(page, "audit-trail")
     page.goto(site.patient)
-    follow(page, "Erase for good")
+    choose(page, "More", "Erase for good")
     follow(page, "remove their recordings")
     inspect(page, "remove-recordings")
     page.go_back()

@@ -41,6 +41,7 @@ def _state(sample: Sample) -> Json:
         "id": sample.pk,
         "session_id": sample.session_id,
         "task": sample.task,
+        "place": sample.place or None,
         "part": part if sample.is_part else None,
         "source": sample.source,
         "state": sample.job.status,

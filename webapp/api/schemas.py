@@ -8,6 +8,7 @@ from ninja import Schema
 from pydantic import BaseModel, ConfigDict, Field
 
 Task = Literal["conversation", "reading", "monologue"]
+Place = Literal["clinic", "home", "call"]
 Status = Literal["draft", "signed"]
 
 
@@ -59,6 +60,7 @@ class Session(Schema):
 
 class NewSample(Schema):
     task: Task
+    place: Place | None = Field(None, description="Where it was made. Unknown if left out.")
     text: str = Field("", description="A transcript, in place of a file.")
     people: int | None = Field(None, description="How many speak in the recording, 1 to 4.")
     passage_text: str = Field("", description="What was to be read aloud, for a reading.")
@@ -144,6 +146,7 @@ class SampleState(BaseModel):
     id: UUID
     session_id: UUID
     task: Task
+    place: Place | None = Field(description="Where it was made. Null if nobody said.")
     part: Part | None = Field(
         description="Its part of a recording that was split into tasks. "
         "Its audio and all its times are those of the whole recording."

@@ -4,5 +4,5 @@ URLS = {
     "patients": page("the list of patients"),
     "patient": page("a patient's record"),
     "history": page("the list of sessions"),
-    "session": page("a session"),
+    "session": page("a session", "a visit's ratings, notes or plan"),
 }

@@ -54,6 +54,11 @@ class Pair:
         return self.first, self.last
 
     @property
+    def places_differ(self) -> bool:
+        """Nothing is said of a place that nobody gave."""
+        return len({point.places for point in self.points if point and point.places}) > 1
+
+    @property
     def has_draft(self) -> bool:
         return any(p and p.method is Method.SAMPLE and not p.is_signed for p in self.points)
 

@@ -34,6 +34,7 @@ class Shape(StrEnum):
     CIRCLE = "M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0z"
     SQUARE = "M-4.5-4.5h9v9h-9z"
     TRIANGLE = "M0-6L6 4.5H-6z"
+    CROSS = "M-5-5L5 5M5-5L-5 5"
 
 
 class Fill(Enum):
@@ -64,6 +65,7 @@ class Line:
     colour: str
     shape: Shape
     marks: Sequence[Mark]
+    is_joined: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +83,7 @@ class Frame:
     width: int
     first: date
     last: date
+    bottom_value: float
     top_value: float
 
     def x(self, day: date) -> float:
@@ -89,7 +92,7 @@ class Frame:
         return LEFT + INSET + share * (self.width - LEFT - RIGHT - 2 * INSET)
 
     def y(self, value: float) -> float:
-        return TOP + HEIGHT * (1 - value / self.top_value)
+        return TOP + HEIGHT * (self.top_value - value) / (self.top_value - self.bottom_value)
 
 
 def plot(
@@ -100,14 +103,20 @@ def plot(
     days: Sequence[date],
     flags: Sequence[date],
     footnotes: Sequence[str],
-    least_top: float,
+    span: tuple[float, float],
+    is_span_fixed: bool = False,
     width: int,
 ) -> str:
-    """The time axis covers `days`. Each of the `flags` gets a numbered upright line."""
+    """The time axis covers `days`. Each of the `flags` gets a numbered upright line.
+
+    The other axis covers `span` and, unless that is a scale's fixed range, up to a round figure.
+    """
     marks = [mark for line in lines for mark in line.marks]
-    highest = max(least_top, *(mark.interval[1] if mark.interval else mark.value for mark in marks))
-    step = _round_step(highest / 5)
-    frame = Frame(width, min(days), max(days), step * math.ceil(highest / step))
+    lowest = span[0]
+    highest = max(span[1], *(mark.interval[1] if mark.interval else mark.value for mark in marks))
+    step = _round_step((highest - lowest) / 5)
+    top = highest if is_span_fixed else step * math.ceil(highest / step)
+    frame = Frame(width, min(days), max(days), lowest, top)
     places = _places(frame, marks)
     legend, height = _legend(width, keys, footnotes)
     role = "group" if any(mark.url for mark in marks) else "img"
@@ -144,10 +153,14 @@ def _round_step(least: float) -> float:
 
 
 def _axes(frame: Frame, step: float) -> Iterator[str]:
-    for number in range(round(frame.top_value / step) + 1):
-        y, colour = frame.y(number * step), RULE if number else MUTED
+    bottom, top = frame.bottom_value, frame.top_value
+    between = (step * n for n in range(math.ceil(bottom / step), math.floor(top / step) + 1))
+    # Both ends are always named, and a figure that would crowd one is left out.
+    inner = [each for each in between if min(each - bottom, top - each) > 0.4 * step]
+    for value in (bottom, *inner, top):
+        y, colour = frame.y(value), MUTED if value == bottom else RULE
         yield f'<path d="M{LEFT} {y:.1f}H{frame.width - RIGHT}" stroke="{colour}"/>'
-        yield _text(f"{number * step:g}", LEFT - 6, y + 4, MUTED, "end")
+        yield _text(f"{value:g}", LEFT - 6, y + 4, MUTED, "end")
     foot = TOP + HEIGHT
     for day, label in _date_ticks(frame):
         x = frame.x(day)
@@ -202,7 +215,7 @@ def _strokes(frame: Frame, line: Line, places: Places) -> Iterator[str]:
             (x, _), (low, high) = places[mark], map(frame.y, mark.interval)
             path = f"M{x} {low:.1f}m-3 0h6m-3 0V{high:.1f}m-3 0h6"
             yield f'<path class="interval" d="{path}" opacity="0.6"/>'
-    for a, b in pairwise(line.marks):
+    for a, b in pairwise(line.marks if line.is_joined else ()):
         (x1, y1), (x2, y2) = places[a], places[b]
         dashes = ' stroke-dasharray="5 4"' if Fill.HOLLOW in (a.fill, b.fill) else ""
         yield f'<path class="join" d="M{x1} {y1}L{x2} {y2}" stroke-width="1.5"{dashes}/>'

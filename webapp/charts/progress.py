@@ -16,7 +16,7 @@ WIDTHS = (570, 300)
 @dataclass(frozen=True, slots=True)
 class Figure:
     title: str
-    # SVGs, in which `plot` has escaped all text. Both are empty where nothing was measured.
+    # SVGs, in which `plot` has escaped all text.
     wide: str
     narrow: str
 
@@ -31,16 +31,18 @@ class Progress:
 
     @property
     def table_rows(self) -> str:
-        return table.rows_of(self.history.points)
+        return table.rows_of(self.history.points, self.history.outside_counts)
 
 
 def progress_of(patient: Patient, viewer: User, task: str) -> Progress:
     whole = series.of(patient, viewer=viewer)
     task = task if task in whole.tasks else ""
     history = whole.only(task) if task else whole
-    figures = [
-        Figure(title, *map(mark_safe, chart.draw_at(WIDTHS, history, measure, on_page=True)))
+    drawn = {
+        title: chart.draw_at(WIDTHS, history, measure, on_page=True)
         for measure, title in chart.TITLES.items()
-    ]
+        if measure != chart.RATING
+    }
+    figures = [Figure(title, *map(mark_safe, svgs)) for title, svgs in drawn.items() if svgs[0]]
     sessions = {point.session.pk for point in whole.points}
     return Progress(history, figures, whole.tasks, task, can_compare=len(sessions) > 1)

@@ -12,13 +12,13 @@ from django.urls import reverse
 
 from ml.measures import Measures, wilson_interval
 from webapp.accounts.models import User
-from webapp.history.models import ChartNote, DailyRating, TapCount, Topic
+from webapp.history.models import ChartNote, DailyRating, OutsideCount, TapCount, Topic
 from webapp.patients.models import Patient, PatientSession
-from webapp.recordings.models import Sample, Task
+from webapp.recordings.models import Place, Sample, Task
 from webapp.review.pooling import pool_by_task
 from webapp.review.result import SampleTotals, totals_of
 
-TASKS = list(Task)
+TASKS, PLACES = list(Task), list(Place)
 
 
 class Method(StrEnum):
@@ -54,6 +54,13 @@ class Point:
     # A tap count has none.
     measures: Measures | None = None
     voices_confirmed: bool = True
+    # Where its samples were made, as far as anybody said.
+    places: tuple[Place, ...] = ()
+
+    @property
+    def place(self) -> str:
+        """In words, such as "clinic and home"."""
+        return " and ".join(self.places)
 
     @property
     def date(self) -> date:
@@ -105,18 +112,25 @@ class History:
     points: Sequence[Point]
     ratings: Sequence[DailyRating]
     notes: Sequence[ChartNote]
+    outside_counts: Sequence[OutsideCount] = ()
 
     @property
     def days(self) -> list[date]:
-        dated: list[Point | DailyRating | ChartNote] = [*self.points, *self.ratings, *self.notes]
-        return [each.date for each in dated]
+        counted: list[Point | OutsideCount] = [*self.points, *self.outside_counts]
+        noted: list[DailyRating | ChartNote] = [*self.ratings, *self.notes]
+        return [each.date for each in counted] + [each.date for each in noted]
 
     @property
     def tasks(self) -> list[Task]:
-        return [task for task in Task if any(point.task == task for point in self.points)]
+        used = {each.task for each in self.points} | {each.task for each in self.outside_counts}
+        return [task for task in Task if task in used]
 
     def only(self, task: str) -> "History":
-        return replace(self, points=[point for point in self.points if point.task == task])
+        return replace(
+            self,
+            points=[point for point in self.points if point.task == task],
+            outside_counts=[count for count in self.outside_counts if count.task == task],
+        )
 
 
 def of(
@@ -134,6 +148,7 @@ def of(
         points_of(sessions, [each for each in totals if each.is_signed or not signed_only]),
         list(patient.daily_ratings.filter(topic=Topic.SEVERITY, date__lte=last)),
         list(patient.chart_notes.filter(date__lte=last)),
+        list(patient.outside_counts.filter(date__lte=last)),
     )
 
 
@@ -145,8 +160,11 @@ def points_of(sessions: QuerySet[PatientSession], totals: Sequence[SampleTotals]
 
 def _from_samples(totals: Sequence[SampleTotals]) -> Iterator[Point]:
     by_id = PatientSession.everything.in_bulk({each.session_id for each in totals})
+    placed = Sample.everything.filter(session__in=list(by_id)).exclude(place="")
+    place_of = dict(placed.order_by().values_list("pk", "place"))
     for pool in pool_by_task(totals):
         session, members, measures = by_id[pool.session_id], pool.members, pool.measures
+        places = {place_of.get(each.sample_id) for each in members}
         is_alone = len(members) == 1
         url = (
             reverse("sample", args=[members[0].sample_id])
@@ -165,6 +183,7 @@ def _from_samples(totals: Sequence[SampleTotals]) -> Iterator[Point]:
             stuttered_syllables=measures.stuttered_syllables,
             measures=measures,
             voices_confirmed=pool.voices_confirmed,
+            places=tuple(place for place in PLACES if place in places),
         )
 
 

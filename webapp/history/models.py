@@ -87,6 +87,7 @@ class DailyRating(Deletable):
     """One person's rating of one topic for one day."""
 
     HIDDEN_BY = ("deleted_at", "patient__deleted_at", "session__deleted_at")
+    DATED_BY_SESSION = True
 
     patient = models.ForeignKey(Patient, models.CASCADE, related_name="daily_ratings")
     # The visit at which it was given, if any. It has that visit's date, and goes where it goes.
@@ -106,6 +107,16 @@ class DailyRating(Deletable):
     class Meta:
         ordering = ["date", "created_at"]
         indexes = [models.Index(fields=["patient", "date"], name="ratings_by_day")]
+
+    @property
+    def steps_above_lowest(self) -> int:
+        return self.value - Scale(self.scale).steps[0]
+
+    @property
+    def in_words(self) -> str:
+        if self.topic == Topic.PRACTICE:
+            return Topic.PRACTICE.ends[self.value]
+        return f"{self.value} on a scale of {self.get_scale_display()}"
 
 
 class Questionnaire(Record):
@@ -147,6 +158,14 @@ class Score(Deletable):
     class Meta:
         ordering = ["date", "created_at"]
 
+    @property
+    def figure(self) -> str:
+        return f"{self.value:g}"
+
+    @property
+    def in_words(self) -> str:
+        return f"{self.figure} ({self.questionnaire.range}, {self.questionnaire.direction})"
+
 
 class GoalStatus(models.TextChoices):
     OPEN = "open", "Working on it"
@@ -179,6 +198,7 @@ class GoalRating(Deletable):
         "goal__patient__deleted_at",
         "session__deleted_at",
     )
+    DATED_BY_SESSION = True
 
     goal = models.ForeignKey(Goal, models.CASCADE, related_name="ratings")
     # As for a `DailyRating`.
@@ -195,6 +215,10 @@ class GoalRating(Deletable):
     @property
     def patient(self) -> Patient:
         return self.goal.patient
+
+    @property
+    def in_words(self) -> str:
+        return f"{self.value} of {Goal.STEPS[-1]}"
 
 
 class OutsideCount(Deletable):
@@ -214,6 +238,11 @@ class OutsideCount(Deletable):
 
     class Meta:
         ordering = ["date", "created_at"]
+
+    @property
+    def in_words(self) -> str:
+        size = f" of {self.syllables:,} syllables" if self.syllables else ""
+        return f"{self.percent_ss:.1f} %SS{size}"
 
 
 class ChartNote(Deletable):

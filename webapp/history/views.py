@@ -2,16 +2,14 @@
 
 from uuid import UUID, uuid4
 
-from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.utils import timezone
 
 from webapp.accounts.access import clinician
-from webapp.core.forms import submitted
 from webapp.history import access, forms, tap_counts
-from webapp.history.models import ChartNote, DailyRating, Rater, TapCount, Topic
+from webapp.history.models import TapCount
 from webapp.patients.models import Patient, PatientSession
 from webapp.recordings.access import session_to_add_to
 from webapp.recordings.models import Task
@@ -48,31 +46,3 @@ def _tap_counter(
             transaction.set_rollback(True)
             return JsonResponse({"problem": SPENT}, status=409)
     return JsonResponse({"url": count.get_absolute_url()})
-
-
-def add_rating(request: HttpRequest, patient_id: UUID) -> HttpResponse:
-    patient = access.real_patient(request, patient_id)
-    rating = DailyRating(
-        patient=patient,
-        date=timezone.localdate(),
-        rater=Rater.CLINICIAN,
-        added_by=clinician(request),
-    )
-    if previous := patient.daily_ratings.filter(topic=Topic.SEVERITY).order_by("created_at").last():
-        rating.rater, rating.scale = previous.rater, previous.scale
-    form = forms.SeverityRatingForm(submitted(request), instance=rating)
-    if form.is_valid():
-        form.save()
-        messages.success(request, "The rating is saved.")
-        return redirect(request.path if "another" in request.POST else patient)
-    return render(request, "history/rating_form.html", {"form": form, "patient": patient})
-
-
-def add_note(request: HttpRequest, patient_id: UUID) -> HttpResponse:
-    patient = access.real_patient(request, patient_id)
-    note = ChartNote(patient=patient, date=timezone.localdate(), added_by=clinician(request))
-    form = forms.NoteForm(submitted(request), instance=note)
-    if form.is_valid():
-        form.save()
-        return redirect(patient)
-    return render(request, "history/note_form.html", {"form": form, "patient": patient})

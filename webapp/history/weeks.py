@@ -24,6 +24,10 @@ class Row:
     cells: list[DailyRating | None]
 
     @property
+    def label(self) -> str:
+        return row_label(self.rater, self.topic)
+
+    @property
     def values(self) -> list[int]:
         return [cell.value for cell in self.cells if cell]
 
@@ -46,9 +50,22 @@ class Week:
     rows: list[Row]
     commented: list[DailyRating]
 
+    @property
+    def dated_rows(self) -> list[tuple[Row, list[tuple[date, DailyRating | None]]]]:
+        return [(row, list(zip(self.days, row.cells, strict=True))) for row in self.rows]
+
+
+def row_label(rater: Rater, topic: Topic) -> str:
+    return f"{topic.label}, from the {rater.label.lower()}"
+
 
 def days_ending(last: date) -> list[date]:
     return [last - timedelta(days=back) for back in reversed(range(DAYS))]
+
+
+def eve_of(visit: date) -> date:
+    """A day is rated at its end, so a visit's week ends the day before."""
+    return visit - timedelta(days=1)
 
 
 def week_ending(patient: Patient, last: date) -> Week:

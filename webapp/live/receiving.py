@@ -21,7 +21,7 @@ from webapp.live.models import Chunk, LiveRecording
 from webapp.patients.consent import check_may_record
 from webapp.patients.models import Patient, PatientSession
 from webapp.privacy.erasure import empty_journal
-from webapp.recordings.models import Sample
+from webapp.recordings.models import Place, Sample
 from webapp.recordings.services import session_on, storing
 
 # As long as a browser keeps what it has not sent.
@@ -153,6 +153,7 @@ def _sample_of(recording: LiveRecording, patient: Patient) -> Sample:
         pk=recording.pk,
         session=chosen or session_on(recording.date, patient, recording.clinician),
         task=recording.activity.task,
+        place=Place.CLINIC,
         source=Source.RECORDING,
         original_name=file_name_of(recording),
         passage_title=passage.title if passage else "",

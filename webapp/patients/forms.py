@@ -96,12 +96,16 @@ class DatedForm(forms.ModelForm):
         return day
 
 
+def notes_field() -> forms.CharField:
+    return forms.CharField(
+        required=False, max_length=10_000, widget=forms.Textarea(attrs={"rows": 4})
+    )
+
+
 class SessionForm(EditForm, DatedForm):
     date = DateField(validators=[validate_past], help_text="The day the speech was recorded.")
     clinician = forms.ModelChoiceField(User.objects.none(), empty_label="Choose a clinician")
-    notes = forms.CharField(
-        required=False, max_length=10_000, widget=forms.Textarea(attrs={"rows": 4})
-    )
+    notes = notes_field()
 
     class Meta:
         model = PatientSession

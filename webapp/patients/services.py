@@ -1,6 +1,8 @@
 import re
 
-from webapp.patients.models import Contact, Patient, searchable
+from django.db import transaction
+
+from webapp.patients.models import Contact, Patient, PatientSession, searchable
 
 
 def save_patient(patient: Patient) -> Patient:
@@ -17,3 +19,12 @@ def save_contact(contact: Contact) -> Contact:
     contact.search_text = searchable(" ".join(parts))
     contact.save()
     return contact
+
+
+@transaction.atomic
+def save_session(session: PatientSession) -> None:
+    """What was noted at a visit follows a correction of its date."""
+    session.save()
+    for relation in PatientSession._meta.related_objects:
+        if hasattr(model := relation.field.model, "DATED_BY_SESSION"):
+            model._base_manager.filter(session=session).update(date=session.date)

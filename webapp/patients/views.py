@@ -64,7 +64,7 @@ def _session_form(request: HttpRequest, session: PatientSession, *, is_new: bool
     user = member(request)
     form = forms.SessionForm(submitted(request), instance=session, user=user)
     if form.is_valid():
-        form.save()
+        services.save_session(session)
         if "clinician" in form.changed_data:
             care.share_if_hidden(session.patient, session.clinician)
         return redirect("add_sample" if is_new and user.is_clinical else "session", session.pk)

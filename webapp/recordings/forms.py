@@ -20,7 +20,7 @@ from webapp.core import locks
 from webapp.core.forms import explained
 from webapp.jobs.models import Source
 from webapp.patients.access import visible_to
-from webapp.recordings.models import MAX_CODE_LENGTH, Sample, Task
+from webapp.recordings.models import MAX_CODE_LENGTH, Place, Sample, Task
 from webapp.recordings.services import checksum_of, uploads_of
 
 PASSAGES_BY_SLUG = {passage.slug: passage for passage in PASSAGES}
@@ -32,6 +32,15 @@ NOT_BOTH = (
     "Give a file or a typed transcript, not both. "
     "The words of a recording go under “A transcript of this recording”."
 )
+
+
+def place_field(initial: str = "") -> forms.ChoiceField:
+    return forms.ChoiceField(
+        label="Where was it made?",
+        required=False,
+        choices=[*Place.choices, ("", "Not known")],
+        initial=initial,
+    )
 
 
 class TaskFields(forms.Form):
@@ -90,6 +99,7 @@ class TaskFields(forms.Form):
 class SampleForm(TaskFields):
     """Takes a file or typed text, and refuses what the worker could not analyse."""
 
+    place = place_field(initial=Place.CLINIC)
     people = forms.TypedChoiceField(
         label="How many people speak in the recording?",
         required=False,
@@ -170,7 +180,7 @@ class SampleForm(TaskFields):
         data = self.cleaned_data
         sample.task, sample.source = data["task"], self._source
         sample.original_name = data["file"].name if data["file"] else ""
-        sample.people = data["people"]
+        sample.place, sample.people = data["place"], data["people"]
         sample.sha256, sample.transcript = self._checksum, self._companion
         if sample.transcript or not sample.is_recording:
             sample.patient_code = data["patient_code"]

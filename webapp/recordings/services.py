@@ -26,13 +26,17 @@ def uploads_of(checksum: str, clinic: Clinic) -> QuerySet[Sample]:
     return same.exclude(original_name="").select_related("session__patient")
 
 
+def visits_of(patient: Patient) -> QuerySet[PatientSession]:
+    """Their sessions, but for those that hold what a family sent."""
+    from_home = Sample.everything.filter(session__patient=patient, added_by=None)
+    return patient.sessions.exclude(pk__in=from_home.values("session"))
+
+
 @transaction.atomic
 def session_on(day: date, patient: Patient, clinician: User) -> PatientSession:
-    """That day's visit, begun now if there is none. What a family sent is no visit."""
+    """That day's visit, begun now if there is none."""
     locks.hold(f"sessions {patient.pk}")
-    from_home = Sample.everything.filter(session__patient=patient, added_by=None)
-    visits = patient.sessions.exclude(pk__in=from_home.values("session"))
-    found = visits.filter(date=day, clinician=clinician).first()
+    found = visits_of(patient).filter(date=day, clinician=clinician).first()
     return found or patient.sessions.create(date=day, clinician=clinician)
 
 

@@ -11,6 +11,7 @@ URLS = {
     "voided_sample": page("an excluded sample", "an excluded sample, by including it again"),
     "analyse_again": change("a sample's analysis, by starting it again"),
     "correct_task": page("a sample, to correct its task", "a sample's task"),
+    "correct_place": page("a sample, to correct its place", "where a sample was made"),
     "split_sample": page("a recording, to split it", "a recording, by splitting it into tasks"),
     "choose_speaker": page("a transcript's speakers", "which speaker is the patient"),
     "delete": page("a record, to delete it", "a record, by deleting it"),

@@ -1,5 +1,7 @@
 """Putting right what was filed in the wrong place. Each patient's record says what was done."""
 
+from typing import Any
+
 from django.db import transaction
 from django.db.models import Exists, ManyToOneRel, OuterRef, QuerySet
 from django.utils import timezone
@@ -7,8 +9,10 @@ from django.utils import timezone
 from ml.types import InputError
 from webapp.accounts.models import User
 from webapp.audit import trail
+from webapp.core.deletion import Deletable
 from webapp.core.formatting import day
-from webapp.history.models import TapCount
+from webapp.core.people import Holdings
+from webapp.history.models import DailyRating, GoalRating, TapCount
 from webapp.patients import care, consent
 from webapp.patients.access import visible_to
 from webapp.patients.models import ConsentSource, Patient, PatientSession, Use
@@ -16,7 +20,7 @@ from webapp.patients.services import save_patient
 from webapp.privacy import erased_list
 from webapp.recordings.models import Sample
 from webapp.records import copies
-from webapp.records.deletable_types import name_of
+from webapp.records.deletable_types import name_of, patient_of
 from webapp.records.models import Action, Change
 
 
@@ -38,15 +42,50 @@ def move(thing: Sample | TapCount, to: PatientSession, *, reason: str, by: User)
         subject = f"{subject}, to the session of {day(to.date)}"
         Change.objects.create(patient=source, action=Action.REFILED, subject=subject, **entry)
         return
+    _record_move(source, target, subject, name_of(thing), **entry)
+
+
+def can_take_its_session(thing: Sample | TapCount) -> bool:
+    """Whether the session holds nothing else, deleted or not, but its notes and ratings."""
+    held = Holdings(thing.session).ids.items()
+    own = Holdings(thing).ids
+    return all(
+        ids == own.get(model)
+        for model, ids in held
+        if model not in (PatientSession, DailyRating, GoalRating)
+    )
+
+
+@transaction.atomic
+def move_with_session(thing: Sample | TapCount, to: Patient, *, reason: str, by: User) -> None:
+    """Goals stay with their patient, and so do their ratings."""
+    session, source = thing.session, thing.session.patient
+    row = PatientSession.objects.filter(pk=session.pk, patient=source)
+    if not row.update(patient=to, clinician=session.clinician or by):
+        return
+    DailyRating.everything.filter(session=session).update(patient=to)
+    GoalRating.everything.filter(session=session).update(session=None)
+    subject = f"{name_of(thing)}, with its session"
+    sample = thing if isinstance(thing, Sample) else None
+    _record_move(source, to, subject, subject, sample=sample, reason=reason, by=by)
+
+
+def _record_move(source: Patient, target: Patient, was: str, now: str, **entry: Any) -> None:
     Change.objects.create(
-        patient=source, action=Action.MOVED_OUT, subject=subject, other_patient=target, **entry
+        patient=source, action=Action.MOVED_OUT, subject=was, other_patient=target, **entry
     )
     Change.objects.create(
-        patient=target,
-        action=Action.MOVED_IN,
-        subject=name_of(thing),
-        other_patient=source,
-        **entry,
+        patient=target, action=Action.MOVED_IN, subject=now, other_patient=source, **entry
+    )
+
+
+@transaction.atomic
+def save_correction(thing: Deletable, what_was: str, *, by: User) -> None:
+    """`what_was` holds nobody's own words, since the account of changes outlasts the thing."""
+    thing.save()
+    subject = f"{name_of(thing)}: {what_was}"
+    Change.objects.create(
+        patient=patient_of(thing), action=Action.CORRECTED, subject=subject, by=by
     )
 
 

@@ -8,7 +8,16 @@ from django.db.models import Q
 from webapp.accounts.models import User
 from webapp.core.deletion import Deletable
 from webapp.core.formatting import day
-from webapp.history.models import ChartNote, DailyRating, TapCount
+from webapp.history.models import (
+    ChartNote,
+    DailyRating,
+    Goal,
+    GoalRating,
+    OutsideCount,
+    Score,
+    TapCount,
+    Topic,
+)
 from webapp.patients.access import visible_to
 from webapp.patients.models import Patient, PatientSession
 from webapp.recordings.models import Sample
@@ -33,6 +42,10 @@ KINDS = {
     "sample": Kind(Sample, ("session", "patient")),
     "tap-count": Kind(TapCount, ("session", "patient")),
     "rating": Kind(DailyRating, ("patient",)),
+    "score": Kind(Score, ("patient",)),
+    "goal": Kind(Goal, ("patient",)),
+    "goal-rating": Kind(GoalRating, ("goal", "patient")),
+    "outside-count": Kind(OutsideCount, ("patient",)),
     "note": Kind(ChartNote, ("patient",)),
 }
 
@@ -56,7 +69,16 @@ def name_of(thing: Deletable) -> str:
         case TapCount():
             return f"{thing.get_task_display()} tap count of {day(thing.session.date)}"
         case DailyRating():
-            return f"{thing.get_rater_display()}’s rating of {day(thing.date)}"
+            topic = "" if thing.topic == Topic.SEVERITY else f"{thing.topic} "
+            return f"{thing.get_rater_display()}’s {topic}rating of {day(thing.date)}"
+        case Score():
+            return f"Score of {day(thing.date)}"
+        case Goal():
+            return f"Goal set on {day(thing.date)}"
+        case GoalRating():
+            return f"Goal’s rating of {day(thing.date)}"
+        case OutsideCount():
+            return f"%SS of {day(thing.date)}, counted elsewhere"
         case ChartNote():
             return f"Note of {day(thing.date)}"
     return "The whole record"

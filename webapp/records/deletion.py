@@ -48,7 +48,9 @@ def restore(thing: Deletable, *, by: User) -> list[Sample]:
 
 
 def is_enclosed(thing: Deletable) -> bool:
-    return any(holder.deleted_at for holder in holders(thing))
+    # A rating that was given at a visit lies within that session too.
+    around = filter(None, [*holders(thing), getattr(thing, "session", None)])
+    return any(holder.deleted_at for holder in around)
 
 
 def recently_deleted(viewer: User) -> list[Deleted]:

@@ -4,9 +4,11 @@ from typing import Any
 from django import forms
 
 from webapp.core.formatting import day
+from webapp.history.models import TapCount
 from webapp.patients.forms import session_label
 from webapp.patients.models import Patient, PatientSession
-from webapp.records.corrections import merged
+from webapp.recordings.models import Sample
+from webapp.records.corrections import can_take_its_session, merged
 
 
 class ReasonForm(forms.Form):
@@ -22,10 +24,21 @@ class MoveForm(ReasonForm):
     NEW = "new"
 
     session = forms.ChoiceField(label="Session to move it to")
-    field_order = ["session", "reason"]
+    with_session = forms.BooleanField(
+        label="Move the whole session, with its notes",
+        required=False,
+        help_text="It holds nothing else. The clinician’s rating at that visit goes too.",
+    )
+    field_order = ["with_session", "session", "reason"]
 
-    def __init__(self, *args: Any, old: PatientSession, patient: Patient, **kwargs: Any) -> None:
+    def __init__(
+        self, *args: Any, thing: Sample | TapCount, patient: Patient, **kwargs: Any
+    ) -> None:
         super().__init__(*args, **kwargs)
+        old = thing.session
+        self._is_alone = patient != old.patient and can_take_its_session(thing)
+        if not (self._is_alone or "with_session" in self.data):
+            del self.fields["with_session"]
         others = patient.sessions.exclude(pk=old.pk).select_related("clinician")
         self._sessions = {str(session.pk): session for session in others}
         choices = [(key, session_label(session)) for key, session in self._sessions.items()]
@@ -38,8 +51,14 @@ class MoveForm(ReasonForm):
             patient=patient, date=old.date, clinician=old.clinician
         )
 
+    def clean_with_session(self) -> bool:
+        if self.cleaned_data["with_session"] and not self._is_alone:
+            raise forms.ValidationError("The session now holds more. Untick this to move just one.")
+        return self.cleaned_data["with_session"]
+
     def clean_session(self) -> PatientSession:
-        session = self._sessions[self.cleaned_data["session"]]
+        is_whole = self.cleaned_data.get("with_session")
+        session = self._sessions[self.NEW if is_whole else self.cleaned_data["session"]]
         born = session.patient.birth_date
         if born and session.date < born:
             raise forms.ValidationError("This is before that patient's date of birth.")

@@ -7,7 +7,8 @@ from ml.formats.named_speakers import NamedSpeaker
 from ml.types import Span, Word
 from webapp.core.formatting import clock
 from webapp.core.forms import explained
-from webapp.recordings.forms import OWN_PASSAGE, PASSAGES_BY_SLUG, TaskFields
+from webapp.core.submissions.edits import EditForm
+from webapp.recordings.forms import OWN_PASSAGE, PASSAGES_BY_SLUG, TaskFields, place_field
 from webapp.recordings.models import Sample
 from webapp.records.forms import ReasonForm
 from webapp.records.tasks import TaskChoice, state_of
@@ -39,6 +40,14 @@ class TaskForm(TaskFields):
     @property
     def choice(self) -> TaskChoice:
         return TaskChoice(self.cleaned_data["task"], *self.chosen_passage)
+
+
+class PlaceForm(EditForm, forms.ModelForm):
+    place = place_field()
+
+    class Meta:
+        model = Sample
+        fields = ["place"]
 
 
 class _SeenForm(forms.Form):

@@ -14,6 +14,7 @@ urlpatterns = [
     path(f"{sample}/voided/", corrections.voided, name="voided_sample"),
     path(f"{sample}/analyse-again/", corrections.analyse_again, name="analyse_again"),
     path(f"{sample}/task/", samples.correct_task, name="correct_task"),
+    path(f"{sample}/place/", samples.correct_place, name="correct_place"),
     path(f"{sample}/split/", samples.split, name="split_sample"),
     path(f"{sample}/speaker/", samples.choose_speaker, name="choose_speaker"),
     path(f"delete/{thing}/", deleting.delete, name="delete"),

@@ -50,6 +50,7 @@ INSTALLED_APPS = [
     "webapp.privacy",
     "webapp.records",
     "webapp.live",
+    "webapp.therapy",
     "webapp.charts",
     "webapp.reports",
     "webapp.imports",

@@ -28,8 +28,8 @@ KEYLESS_TEMPLATES = {"team/parts/lock.html"}
 NOT_FORMS = {"family_upload", "start_answer", "send_answer", *CALLS}
 # What they start with is a suggestion for something new, and not a record's present value.
 NOT_EDITS = {
-    "AccountForm", "NewClinicForm", "RatingForm", "SeverityRatingForm",
-    "NoteForm", "SignOffForm", "DecisionForm",
+    "AccountForm", "NewClinicForm", "RatingForm",
+    "SignOffForm", "DecisionForm",
     "EmailingForm", "SampleRequestForm", "MessageForm", "HomeLinkForm", "SetGroupTestForm",
     "MoveForm", "NewCareForm",
 }  # fmt: skip
@@ -41,7 +41,7 @@ TYPED = {"password": PASSWORD, "email": "new@north.example", "number": "3", "dat
 BY_NAME = {"text": "the b-ball", "uses": "recording", "new_password1": "a new pass phrase"}
 BY_NAME["new_password2"] = BY_NAME["new_password1"]
 MUST_BE_ACCEPTED = {
-    "add_patient", "add_session", "add_severity_rating", "add_chart_note", "add_sample",
+    "add_patient", "add_session", "add_rating", "add_chart_note", "add_sample",
     "invite_family", "public_referral", "write_to_family", "home_link", "sign_off", "join",
     "set_up", "reset_password", "change_password", "merge_patients", "team", "issue_reset_link",
     "api_tokens", "new_test_link", "add_candidate", "comment_on_referral", "delete",
@@ -49,6 +49,9 @@ MUST_BE_ACCEPTED = {
     "record_patient", "record_in_session", "discard_recording",
     "send_back", "remove_from_calibration", "rate_for_calibration",
     "own_details", "member_details", "withdraw_consent",
+    "session", "start_visit", "rating_week", "add_goal", "add_goal_rating", "add_score",
+    "add_outside_count", "correct_entry", "correct_place", "add_programme", "edit_programme",
+    "edit_questionnaire",
     "edit_care", "start_assessment", "add_contact", "edit_contact", "remove_contact",
 }  # fmt: skip
 

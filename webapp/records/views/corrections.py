@@ -35,10 +35,13 @@ def move(request: HttpRequest, kind: str, thing_id: UUID, patient_id: UUID) -> H
     thing = access.thing_to_move(request, kind, thing_id)
     target = real_patient(request, patient_id)
     about(request, thing, thing.session.patient, target)
-    form = forms.MoveForm(submitted(request), old=thing.session, patient=target)
+    form = forms.MoveForm(submitted(request), thing=thing, patient=target)
     if form.is_valid():
-        data = form.cleaned_data
-        corrections.move(thing, data["session"], reason=data["reason"], by=clinician(request))
+        data, user = form.cleaned_data, clinician(request)
+        if data.get("with_session"):
+            corrections.move_with_session(thing, target, reason=data["reason"], by=user)
+        else:
+            corrections.move(thing, data["session"], reason=data["reason"], by=user)
         messages.success(request, f"It is now filed under {target.name}.")
         return redirect(thing)
     context = {**_context_of(thing), "kind": kind, "form": form, "target": target}

@@ -51,7 +51,7 @@ def restore(request: HttpRequest, kind: str, thing_id: UUID) -> HttpResponse:
     thing, user = access.deleted_thing(request, kind, thing_id), clinician(request)
     about(request, thing)
     if deletion.is_enclosed(thing):
-        messages.error(request, "Bring back its session or patient first.")
+        messages.error(request, "Bring back its session, goal or patient first.")
         return redirect("deleted")
     if patient_of(thing).is_demo and user.clinic.patients.filter(is_demo=True).exists():
         messages.error(request, "The clinic has another demo patient now.")

@@ -10,8 +10,9 @@ from ml.counting.parts import breaks
 from ml.types import InputError
 from webapp.accounts.access import clinician
 from webapp.core.forms import submitted
+from webapp.core.submissions.edits import editing
 from webapp.recordings.models import Sample
-from webapp.records import access, sample_forms, speakers, tasks
+from webapp.records import access, corrections, sample_forms, speakers, tasks
 from webapp.review import transcripts
 from webapp.review.results_page import sample_context
 from webapp.review.signing import review_in_hand
@@ -30,6 +31,18 @@ def correct_task(request: HttpRequest, sample_id: UUID) -> HttpResponse:
         messages.success(request, f"It now counts as {task.choice.task}.")
         return redirect(sample)
     return _page(request, "records/task.html", sample, task=task, form=form, is_signed=is_signed)
+
+
+@editing
+def correct_place(request: HttpRequest, sample_id: UUID) -> HttpResponse:
+    sample = access.sample_to_void(request, sample_id)
+    form = sample_forms.PlaceForm(submitted(request), instance=sample)
+    if form.is_valid():
+        if (was := form.initial["place"]) != sample.place:
+            what_was = f"the place was {was or 'not recorded'}"
+            corrections.save_correction(sample, what_was, by=clinician(request))
+        return redirect(sample)
+    return _page(request, "records/place.html", sample, form=form)
 
 
 def split(request: HttpRequest, sample_id: UUID) -> HttpResponse:
