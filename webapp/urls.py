@@ -13,6 +13,7 @@ urlpatterns = [
     path("", include("webapp.therapy.urls")),
     path("", include("webapp.inbox.urls")),
     path("", include("webapp.caseload.urls")),
+    path("", include("webapp.service.urls")),
     path("", include("webapp.reports.urls")),
     path("", include("webapp.imports.urls")),
     path("", include("webapp.triage.urls")),

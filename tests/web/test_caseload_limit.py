@@ -5,6 +5,7 @@ from bs4 import BeautifulSoup
 from django.urls import resolve, reverse
 
 from tests.clinic import make_patient, signed_in, token_of, with_token
+from tests.reports import pages_of
 from tests.web.access_rules.api import CALLS
 from tests.web.test_access import ALLOWED, BY_LINK, answers_to
 from webapp.accounts.models import Clinic, User
@@ -70,6 +71,8 @@ def test_no_list_count_or_search_shows_that_other_patients_exist(team, addresses
                 if page["Content-Type"].startswith("text/html"):
                     soup = BeautifulSoup(shown, "html.parser")
                     shown = soup.get_text(" ").split(), [a.get("href") for a in soup.select("a")]
+                elif page["Content-Type"] == "application/pdf":
+                    shown = pages_of(shown)
                 seen[name, query] = page.status_code, shown
         return seen
 

@@ -33,6 +33,13 @@ def qualified(request: HttpRequest) -> User:
     return user
 
 
+def lead(request: HttpRequest) -> User:
+    user = member(request)
+    if not user.leads_service:
+        raise PermissionDenied
+    return user
+
+
 def admin(request: HttpRequest) -> User:
     user = member(request)
     if not user.is_admin:

@@ -33,6 +33,7 @@ class Role(models.TextChoices):
 
 
 CLINICAL_ROLES = (Role.ADMIN, Role.CLINICIAN)
+DUTIES = ("is_lead", "is_supervisor", "is_student")
 
 
 def canonical_email(email: str) -> str:
@@ -94,6 +95,11 @@ class User(Record, AbstractBaseUser):
     @property
     def is_clinical(self) -> bool:
         return self.role in CLINICAL_ROLES
+
+    @property
+    def duties(self) -> list[str]:
+        marks = {"Lead": self.is_lead, "Supervisor": self.is_supervisor, "Student": self.is_student}
+        return [duty for duty, is_theirs in marks.items() if is_theirs]
 
     @property
     def leads_service(self) -> bool:

@@ -2,7 +2,7 @@ from axes.utils import reset as lift_lockout
 from django.db import transaction
 
 from webapp.accounts import handover, links, sign_ins, two_factor
-from webapp.accounts.models import Clinic, OneTimeLink, Role, User
+from webapp.accounts.models import DUTIES, Clinic, OneTimeLink, Role, User
 
 
 @transaction.atomic
@@ -60,7 +60,10 @@ def reset_two_factor(member: User) -> None:
 @transaction.atomic
 def change_membership(member: User, *, role: str, is_active: bool, successor: User) -> None:
     member.role, member.is_active, member.successor = role, is_active, None
-    member.save(update_fields=["role", "is_active", "successor"])
+    member.is_student &= role == Role.CLINICIAN
+    member.is_lead &= member.is_clinical
+    member.is_supervisor &= member.is_clinical
+    member.save(update_fields=["role", "is_active", "successor", *DUTIES])
     if not member.can_take_work:
         handover.hand_on(member, successor)
     # A link made while an admin must not be a way back in afterwards.

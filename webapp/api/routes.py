@@ -3,6 +3,7 @@
 from typing import Annotated, Any
 from uuid import UUID
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils import timezone
@@ -21,10 +22,11 @@ from webapp.api.service import api, check
 from webapp.audit.rules import about
 from webapp.core.ranges import ranged_response
 from webapp.patients import access as patients
-from webapp.patients import consent, queries
+from webapp.patients import care, consent, queries
+from webapp.patients.care_forms import ContactForm, NewCareForm
 from webapp.patients.forms import PatientForm, SearchForm, SessionForm
-from webapp.patients.models import Patient, PatientSession
-from webapp.patients.services import save_patient
+from webapp.patients.models import Contact, Patient, PatientSession, WaitingPriority
+from webapp.patients.services import save_contact, save_patient
 from webapp.recordings import access as recordings
 from webapp.recordings.forms import OWN_PASSAGE, SampleForm
 from webapp.recordings.models import Sample, Task
@@ -46,19 +48,38 @@ class Paged(LimitOffsetPagination):
 def list_patients(
     request: HttpRequest,
     q: Annotated[str, Query(description="Part of a name or record number.")] = "",
+    status: schemas.CareStatus | None = None,
+    clinician_id: UUID | None = None,
 ) -> QuerySet[Patient]:
-    """The clinic's patients, by name."""
+    """The patients whom the token's member may see, by name."""
     check(SearchForm({"q": q}))
-    return queries.search(patients.patients(request), q)
+    asked = {"status": status, "clinician": clinician_id}
+    found = patients.patients(request).filter(**{k: v for k, v in asked.items() if v})
+    return queries.search(found, q).prefetch_related("programme", "shared_with", "contacts")
 
 
 @api.post("patients", url_name="api_patients", response={201: schemas.Patient, **REFUSALS})
 def add_patient(request: HttpRequest, details: schemas.NewPatient) -> Status:
     """Adds a patient, even if another has the same name, so search first."""
-    given = {**details.dict(), "languages": ", ".join(details.languages)}
-    check(form := PatientForm(given, instance=Patient(clinic=member(request).clinic)))
-    about(request, save_patient(form.instance))
-    return Status(201, form.instance)
+    user = member(request)
+    patient = Patient(clinic=user.clinic)
+    given = details.dict() | {
+        "languages": ", ".join(details.languages),
+        "priority": WaitingPriority[details.priority.upper()],
+        "clinician": details.clinician_id,
+        "programme": details.programme_id,
+    }
+    new_care = NewCareForm(given, user=user)
+    contacts = [ContactForm(each, instance=Contact(patient=patient)) for each in given["contacts"]]
+    for form in (PatientForm(given, instance=patient), new_care, *contacts):
+        check(form)
+    with transaction.atomic():
+        about(request, save_patient(patient))
+        new_care.apply_to(patient)
+        care.share_if_hidden(patient, user)
+        for contact in contacts:
+            save_contact(contact.instance)
+    return Status(201, patients.patient(request, patient.pk))
 
 
 @api.get(

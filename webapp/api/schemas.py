@@ -1,7 +1,7 @@
 """What the API takes and gives. The descriptions appear on its reference page."""
 
 import datetime as dt
-from typing import Literal
+from typing import Any, Literal
 from uuid import UUID
 
 from ninja import Schema
@@ -10,6 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field
 Task = Literal["conversation", "reading", "monologue"]
 Place = Literal["clinic", "home", "call"]
 Status = Literal["draft", "signed"]
+CareStatus = Literal["waiting", "assessment", "therapy", "maintenance", "discharged"]
+Priority = Literal["urgent", "soon", "routine"]
 
 
 class Fault(BaseModel):
@@ -30,11 +32,29 @@ class Details(Schema):
     model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
 
 
+class Contact(Details):
+    name: str
+    relation: str = ""
+    phone: str = ""
+    email: str = ""
+
+
+class Programme(Schema):
+    id: UUID
+    name: str
+
+
 class NewPatient(Details):
     name: str
     birth_date: str | None = Field(None, description="Year-month-day, like 2020-04-23.")
     languages: list[str] = Field([], description="The severity range needs these and the age.")
     record_number: str = ""
+    status: CareStatus | None = None
+    priority: Priority = Field("routine", description="For someone who is waiting.")
+    clinician_id: UUID | None = None
+    programme_id: UUID | None = None
+    due_on: str | None = Field(None, description="Year-month-day.")
+    contacts: list[Contact] = Field([], max_length=10, description="At most 10.")
 
 
 class Patient(Schema):
@@ -44,6 +64,26 @@ class Patient(Schema):
     languages: list[str]
     record_number: str
     is_demo: bool = Field(description="The made-up patient, whose sample is synthetic.")
+    status: CareStatus | None = Field(description="Null until somebody sets it.")
+    priority: Priority | None = Field(description="Null unless they are waiting.")
+    waiting_since: dt.date | None
+    due_on: dt.date | None
+    clinician_id: UUID | None
+    shared_with_ids: list[UUID]
+    programme: Programme | None
+    contacts: list[Contact]
+
+    @staticmethod
+    def resolve_status(patient: Any) -> str | None:
+        return patient.status or None
+
+    @staticmethod
+    def resolve_priority(patient: Any) -> str | None:
+        return patient.get_priority_display().lower() if patient.is_waiting else None
+
+    @staticmethod
+    def resolve_shared_with_ids(patient: Any) -> list[UUID]:
+        return [each.pk for each in patient.shared_with.all()]
 
 
 class NewSession(Details):

@@ -11,9 +11,9 @@ from webapp.accounts.access import member
 from webapp.caseload.forms import SessionFilter
 from webapp.caseload.queries import filtered
 from webapp.core.forms import submitted
-from webapp.core.paging import page_of, page_of_many
+from webapp.core.paging import page_of_many
 from webapp.core.submissions.edits import editing
-from webapp.patients import access, forms, queries
+from webapp.patients import access, queries
 from webapp.patients.models import PatientSession
 from webapp.recordings.models import Sample
 from webapp.records.corrections import changes_to
@@ -30,13 +30,6 @@ SESSION_PAGE = "caseload/session.html"
 def session_list(request: HttpRequest) -> HttpResponse:
     sessions = access.sessions(request).filter(patient__is_provisional=False)
     return render(request, "caseload/sessions.html", _session_table(request, sessions))
-
-
-def patient_list(request: HttpRequest) -> HttpResponse:
-    form = forms.SearchForm(request.GET)
-    patients = access.patients(request)
-    found = queries.search(patients, form.cleaned_data["q"]) if form.is_valid() else patients.none()
-    return render(request, "caseload/list.html", {"form": form, "page": page_of(found, request)})
 
 
 def patient(request: HttpRequest, patient_id: UUID) -> HttpResponse:

@@ -28,7 +28,7 @@ def check_may_set(status: str, user: User) -> None:
 
 
 class NewCareForm(forms.Form):
-    """The few things to settle as a patient is added."""
+    """What is settled as a patient is added."""
 
     status = forms.ChoiceField(choices=CareStatus, required=False)
     priority = forms.TypedChoiceField(
@@ -37,11 +37,21 @@ class NewCareForm(forms.Form):
     clinician = forms.ModelChoiceField(
         User.objects.none(), required=False, empty_label="Nobody yet"
     )
+    due_on = DateField(
+        label="Next due",
+        required=False,
+        validators=[validate_due],
+        help_text="After this day they are listed as overdue.",
+    )
+    programme = forms.ModelChoiceField(Programme.objects.none(), required=False, empty_label="None")
 
     def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.user = user
         self.fields["clinician"].queryset = user.clinic.clinicians  # type: ignore[attr-defined]
+        self.fields["programme"].queryset = user.clinic.programmes.all()  # type: ignore[attr-defined]
+        if not (self.data.get("programme") or user.clinic.programmes.exists()):
+            del self.fields["programme"]
 
     def clean_status(self) -> str:
         status = self.cleaned_data["status"]
@@ -64,13 +74,6 @@ class NewCareForm(forms.Form):
 
 class CareForm(EditForm, NewCareForm):
     since = DateField(label="Status since", required=False, validators=[validate_past])
-    due_on = DateField(
-        label="Next due",
-        required=False,
-        validators=[validate_due],
-        help_text="After this day they are listed as overdue.",
-    )
-    programme = forms.ModelChoiceField(Programme.objects.none(), required=False, empty_label="None")
 
     field_order = ["status", "priority", "since", "due_on", "clinician", "programme"]
 
@@ -84,9 +87,6 @@ class CareForm(EditForm, NewCareForm):
             "clinician": patient.clinician_id,
             "programme": patient.programme_id,
         }
-        self.fields["programme"].queryset = user.clinic.programmes.all()  # type: ignore[attr-defined]
-        if not user.clinic.programmes.exists():
-            del self.fields["programme"]
         if not patient.status:
             self.fields["status"].choices = [("", "Not set"), *CareStatus.choices]  # type: ignore[attr-defined]
         current = patient.status_changes.filter(status=patient.status).first()

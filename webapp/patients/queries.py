@@ -7,9 +7,16 @@ from webapp.patients.access import visible_to
 from webapp.patients.models import Patient, PatientSession, searchable
 
 
+def terms_of(query: str) -> list[str]:
+    return searchable(query).replace(",", " ").split()
+
+
+def has_terms(query: str, field: str = "search_text") -> Q:
+    return Q(*(Q(**{f"{field}__contains": term}) for term in terms_of(query)))
+
+
 def search(patients: QuerySet[Patient], query: str) -> QuerySet[Patient]:
-    for term in searchable(query).replace(",", " ").split():
-        patients = patients.filter(search_text__contains=term)
+    patients = patients.filter(has_terms(query))
     latest = PatientSession.everything.filter(patient=OuterRef("pk"), deleted_at=None)
     return patients.annotate(last_session=Subquery(latest.values("date")[:1]))
 

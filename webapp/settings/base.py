@@ -60,6 +60,7 @@ INSTALLED_APPS = [
     "webapp.calibration",
     "webapp.inbox",
     "webapp.caseload",
+    "webapp.service",
     "webapp.api",
     "webapp.operations",
 ]

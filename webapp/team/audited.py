@@ -19,6 +19,8 @@ URLS = {
     "team": change("the team, by an invitation"),
     "revoke_invitation": change("the team, by revoking an invitation"),
     "membership": change("who has a member's open work"),
+    "duties": change("a member's title or duties"),
+    "caseload_limit": change("which patients clinicians see"),
     "issue_reset_link": change("a member's access, by making a reset link"),
     "reset_two_factor": change("a member's two-factor sign-in, by resetting it"),
 }

@@ -12,7 +12,7 @@ from django.http import HttpRequest
 
 from ml.options import ModelSet
 from webapp.accounts import access, services, two_factor
-from webapp.accounts.models import CLINICAL_ROLES, Clinic, Role, User, canonical_email
+from webapp.accounts.models import DUTIES, Clinic, Role, User, canonical_email
 from webapp.core.forms import explained
 from webapp.core.submissions.edits import EditForm
 
@@ -267,11 +267,65 @@ class MembershipForm(EditForm, forms.Form):
         label="If they can no longer do their open work, hand it to",
         required=False,
         empty_label="Me",
-        help_text="Their inbox and their referrals. "
+        help_text="Their caseload, their inbox and their referrals. "
         "A blind rating that they have not begun is withdrawn.",
     )
 
     def __init__(self, *args: Any, member: User, admin: User, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        able = member.clinic.members.filter(is_active=True, role__in=CLINICAL_ROLES)
+        able = member.clinic.clinicians.filter(is_student=False)
         self.fields["successor"].queryset = able.exclude(pk__in=[member.pk, admin.pk])  # type: ignore[attr-defined]
+
+
+class DutiesForm(EditForm, forms.ModelForm):
+    title = forms.CharField(
+        label="Professional title",
+        required=False,
+        max_length=120,
+        help_text="It follows their name on what they sign from now on.",
+    )
+    is_lead = forms.BooleanField(
+        label="Lead",
+        required=False,
+        help_text="Sees every patient, and the service’s waiting times, caseloads and outcomes.",
+    )
+    is_supervisor = forms.BooleanField(
+        label="Supervisor",
+        required=False,
+        help_text="Countersigns students’ work, and sees their patients.",
+    )
+    is_student = forms.BooleanField(
+        label="Student",
+        required=False,
+        help_text="Their results stay drafts until a supervisor countersigns.",
+    )
+
+    class Meta:
+        model = User
+        fields = ["title", *DUTIES]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not self.instance.is_clinical:
+            self.fields = {"title": self.fields["title"]}
+        elif self.instance.is_admin:
+            del self.fields["is_student"]
+
+    def clean_is_student(self) -> bool:
+        data = self.cleaned_data
+        if data["is_student"] and (data["is_lead"] or data["is_supervisor"]):
+            raise forms.ValidationError("A student cannot also be a lead or a supervisor.")
+        return data["is_student"]
+
+
+class CaseloadLimitForm(EditForm, forms.ModelForm):
+    own_caseloads_only = forms.BooleanField(
+        label="Limit clinicians to their own caseload, and those shared with them",
+        required=False,
+        help_text="It holds for every page, search, download and API token. Supervisors also see "
+        "students’ patients. Leads, admins and coordinators see everyone, and give out referrals.",
+    )
+
+    class Meta:
+        model = Clinic
+        fields = ["own_caseloads_only"]

@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from webapp.team.views import clinic, details, entry, idle, two_factor
+from webapp.team.views import clinic, details, duties, entry, idle, two_factor
 
 urlpatterns = [
     path("", entry.home, name="home"),
@@ -24,6 +24,8 @@ urlpatterns = [
     path("settings/sign-in/", clinic.sign_in_rules, name="sign_in_rules"),
     path("team/", clinic.team, name="team"),
     path("team/<uuid:member_id>/", clinic.membership, name="membership"),
+    path("team/caseloads/", duties.caseload_limit, name="caseload_limit"),
+    path("team/<uuid:member_id>/duties/", duties.duties, name="duties"),
     path("team/<uuid:member_id>/details/", details.member_details, name="member_details"),
     path("team/<uuid:member_id>/reset-link/", clinic.issue_reset_link, name="issue_reset_link"),
     path("team/<uuid:member_id>/two-factor/", clinic.reset_two_factor, name="reset_two_factor"),

@@ -21,6 +21,8 @@ ALLOWED = {
     "clinic_settings": ADMINS | OUTSIDER,
     "sign_in_rules": ADMINS | OUTSIDER,
     "team": ADMINS | OUTSIDER,
+    "duties": ADMINS,
+    "caseload_limit": ADMINS | OUTSIDER,
     "membership": ADMINS,
     "issue_reset_link": ADMINS,
     "reset_two_factor": ADMINS,

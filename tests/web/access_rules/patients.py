@@ -5,6 +5,8 @@ from webapp.patients.services import save_contact
 
 ALLOWED = {
     "patients": MEMBERS | OUTSIDER,
+    "change_patients": MEMBERS | OUTSIDER,
+    "search": MEMBERS | OUTSIDER,
     "add_patient": MEMBERS | OUTSIDER,
     "patient": MEMBERS,
     "edit_patient": MEMBERS,

@@ -53,6 +53,7 @@ MUST_BE_ACCEPTED = {
     "add_outside_count", "correct_entry", "correct_place", "add_programme", "edit_programme",
     "edit_questionnaire",
     "edit_care", "start_assessment", "add_contact", "edit_contact", "remove_contact",
+    "duties", "caseload_limit",
 }  # fmt: skip
 
 

@@ -16,7 +16,7 @@ from webapp.analysis.drafts import fields_of
 from webapp.analysis.models import Draft, Job
 from webapp.benchmarks.review.samples import made_up_draft
 from webapp.jobs.models import Source, Status
-from webapp.patients.models import Patient, PatientSession, searchable
+from webapp.patients.models import CareStatus, Patient, PatientSession, StatusChange, searchable
 from webapp.recordings.models import Sample, Task
 from webapp.review import signing
 from webapp.review.models import Review, SignOff
@@ -28,6 +28,8 @@ SESSIONS_A_PATIENT = 5
 LONGEST_HISTORY = 100
 # One of a clinic's samples in this many is still a draft.
 UNSIGNED = 10
+# One clinician's 40 patients.
+CASELOAD = ["therapy", "waiting", "assessment", "maintenance", "therapy"] * 8
 BATCH = 1000
 _SYLLABLES = ("ba", "de", "fi", "go", "ku", "la", "me", "ni", "po", "ru", "sa", "te")
 
@@ -61,6 +63,7 @@ def make_clinic(size: Size) -> MadeUp:
     ]
     analysis = made_up_draft(minutes=3)
     patients = _patients(clinic, size.patients, is_provisional=False)
+    _share_out(patients, members)
     history = min(LONGEST_HISTORY, size.patients)
     visits = [*patients * SESSIONS_A_PATIENT, *[patients[0]] * (history - SESSIONS_A_PATIENT)]
     # No list reads a patient's documents, and 50,000 whole ones would take gigabytes.
@@ -89,6 +92,24 @@ def _patients(clinic: Clinic, count: int, *, is_provisional: bool) -> list[Patie
         for name in names
     ]
     return Patient.objects.bulk_create(patients, BATCH)
+
+
+def _share_out(patients: list[Patient], members: list[User]) -> None:
+    """The first member leads. Each has a caseload, and the rest were discharged over 5 years."""
+    User.objects.filter(pk=members[0].pk).update(is_lead=True)
+    chance, today, lines = random.Random(0), timezone.localdate(), []
+    for number, patient in enumerate(patients):
+        turn, place = divmod(number, len(members))
+        patient.clinician = members[place]
+        patient.status = CASELOAD[turn] if turn < len(CASELOAD) else CareStatus.DISCHARGED
+        since = today - timedelta(chance.randrange(200 if turn < len(CASELOAD) else 5 * 365))
+        if patient.status == CareStatus.WAITING:
+            patient.waiting_since = since
+        elif patient.status != CareStatus.DISCHARGED:
+            patient.due_on = today + timedelta(turn % 20 - 2)
+        lines.append(StatusChange(patient=patient, status=patient.status, date=since))
+    Patient.objects.bulk_update(patients, ["clinician", "status", "waiting_since", "due_on"], 200)
+    StatusChange.objects.bulk_create(lines, BATCH)
 
 
 def _sessions(patients: list[Patient], members: list[User]) -> list[PatientSession]:

@@ -13,8 +13,12 @@ def pages_of(clinic: MadeUp) -> dict[str, str]:
     patients, sessions = reverse("patients"), reverse("history")
     return {
         "patients": patients,
-        "patients, page 100": f"{patients}?page=100",
-        "search": f"{patients}?q={clinic.longest_history.search_text[:4]}",
+        "patients, page 100": f"{patients}?clinician=all&status=all&page=100",
+        "waiting list": f"{patients}?clinician=all&status=waiting",
+        "patients by last session": f"{patients}?clinician=all&sort=seen",
+        "service": reverse("service"),
+        "outcomes": reverse("outcomes"),
+        "search": f"{reverse('search')}?q={clinic.longest_history.search_text[:4]}",
         "sessions": sessions,
         "sessions with a draft": f"{sessions}?status=draft",
         "inbox": reverse("inbox"),

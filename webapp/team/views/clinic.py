@@ -30,6 +30,8 @@ def team(request: HttpRequest) -> HttpResponse:
     context = {
         "form": form,
         "members": members,
+        "lacks_supervisor": any(each.is_student and each.is_active for each in members)
+        and not any(each.is_supervisor and each.is_active for each in members),
         "with_two_factor": two_factor.members_with_it(members),
         "invitations": access.invitations(request),
     }
