@@ -55,6 +55,7 @@ class Server:
         self.process = None
         self._log = folder / "serve.log"
         self.checkout = checkout
+        self.program = [sys.executable, "-m", "hearken"]
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.variables = {
@@ -69,7 +70,7 @@ class Server:
         place = ["--data-dir", self.data]
         if name in ("serve", "add-clinic", "reset-password"):
             place += ["--port", self.port]
-        return [sys.executable, "-m", "hearken", name, *map(str, [*place, *arguments])]
+        return [*self.program, name, *map(str, [*place, *arguments])]
 
     def run(self, name, *arguments):
         return subprocess.run(
@@ -77,7 +78,7 @@ class Server:
             cwd=self.checkout,
             env=self.variables,
             capture_output=True,
-            text=True,
+            encoding="utf-8",
             timeout=PATIENCE_SECONDS,
         )
 
@@ -98,11 +99,12 @@ class Server:
         return self.spawn(self.command(name, *arguments), **variables)
 
     def spawn(self, command, **variables):
-        with self._log.open("a") as log:
+        with self._log.open("ab") as log:
             process = psutil.Popen(
                 command,
                 cwd=self.checkout,
                 env=self.variables | variables,
+                stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
                 start_new_session=True,
@@ -131,7 +133,7 @@ class Server:
 
     @property
     def log(self):
-        return self._log.read_text() if self._log.exists() else ""
+        return self._log.read_text("utf-8", "replace") if self._log.exists() else ""
 
     @property
     def set_up_link(self):
