@@ -20,7 +20,8 @@ STORED = f"""
     FROM patients_patient WHERE id = {PATIENT};
     INSERT INTO triage_familylink (link_ptr_id, patient_id, purpose, is_public, note, scale, rater)
     VALUES ('{LINK_ID}', {PATIENT}, 'home', 0, '', '1-10', 'parent');
-    INSERT INTO history_severityrating (id, created_at, patient_id, date, rater, scale, value, comment)
+    INSERT INTO history_severityrating
+        (id, created_at, patient_id, date, rater, scale, value, comment)
     VALUES ('{"b" * 32}', '2024-06-02', {PATIENT}, date('now'), 'parent', '1-10', 7, 'Please call');
     UPDATE triage_referral SET remarks = 'He is teased' WHERE patient_id = {PATIENT};
 """

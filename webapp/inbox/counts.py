@@ -13,8 +13,12 @@ from webapp.inbox.owners import Owners
 
 
 def recount(member: User, owners: Owners) -> None:
-    inbox, most = Inbox(member, owners=owners), InboxCount.MOST + 1
-    store(member, {kind: len(inbox.waiting(kind).order_by()[:most]) for kind in KINDS})
+    inbox, sizes = Inbox(member, owners=owners), dict[Kind, int]()
+    # The urgent kinds come first, so stopping early leaves none of them out of the count.
+    for kind in KINDS:
+        if (room := InboxCount.MOST + 1 - sum(sizes.values())) > 0:
+            sizes[kind] = len(inbox.waiting(kind).order_by()[:room])
+    store(member, sizes)
 
 
 def store(member: User, sizes: Mapping[Kind, int]) -> None:

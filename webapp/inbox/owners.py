@@ -18,6 +18,7 @@ class Owners:
             for each in members
             if (owner := self.able.get(each.pk) or self.able.get(each.successor_id or each.pk))
         }
+        self._gone = [each.pk for each in members if each.pk not in self._by_id]
         leads = (each for each in self.able.values() if each.is_lead)
         admins = (each for each in self.able.values() if each.is_admin)
         self.fallback = next(leads, None) or next(admins, None)
@@ -27,12 +28,17 @@ class Owners:
         return next((self._by_id[pk] for pk in member_ids if pk in self._by_id), None)
 
     def ids_of(self, user: User) -> list[UUID]:
-        return [pk for pk, owner in self._by_id.items() if owner == user]
+        return [pk for pk, owner in self._by_id.items() if owner.pk == user.pk]
 
     def owned_by(self, user: User, keys: Sequence[str]) -> Q:
         """The same rule as `first_of`, for rows with these keys to members."""
-        owned = Q(pk__isnull=False) if user == self.fallback else Q(pk__in=[])
+        own, owned = self.ids_of(user), None
+        if user == self.fallback:
+            owned = Q(pk__isnull=False)
         for key in reversed(keys):
-            is_nobodys = Q(**{f"{key}__isnull": True}) | ~Q(**{f"{key}__in": list(self._by_id)})
-            owned = Q(**{f"{key}__in": self.ids_of(user)}) | (is_nobodys & owned)
-        return owned
+            is_theirs = Q(**{f"{key}__in": own})
+            owned = is_theirs | (self._names_nobody(key) & owned) if owned else is_theirs
+        return owned or Q(pk__in=[])
+
+    def _names_nobody(self, key: str) -> Q:
+        return Q(**{f"{key}__isnull": True}) | Q(**{f"{key}__in": self._gone})

@@ -11,6 +11,7 @@ from webapp.patients.access import visible_to
 from webapp.recordings.models import Sample
 from webapp.review.models import CountersignRequest, LoggedEdit, Review
 from webapp.review.status import ReviewStatus, has_status, has_unsigned_edits
+from webapp.triage.models import Submission
 
 OLDEST_FIRST = ("session__date", "created_at")
 
@@ -29,12 +30,15 @@ def from_home(user: User) -> QuerySet[Sample]:
 
 
 def drafts(user: User) -> QuerySet[Sample]:
-    return _untouched(user).filter(submission__isnull=True)
+    # PostgreSQL takes `submission__isnull` to leave one row, and plans for that.
+    return _untouched(user).filter(~Exists(Submission.objects.filter(sample=OuterRef("pk"))))
 
 
 def to_rate(user: User) -> QuerySet[Review]:
     standing = Sample.objects.filter(visible_to(user, "session__patient"), pk=OuterRef("sample"))
-    return Review.objects.filter(Exists(standing), rater__isnull=False, finished_at=None)
+    return Review.objects.filter(
+        Exists(standing), rater__isnull=False, finished_at=None, for_calibration=False
+    )
 
 
 def ratings_shown(ratings: QuerySet[Review]) -> QuerySet[Review]:

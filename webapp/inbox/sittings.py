@@ -4,6 +4,7 @@ from django.db.models import QuerySet
 
 from webapp.accounts.models import User
 from webapp.learners import results, stages
+from webapp.learners.access import is_on
 from webapp.learners.models import Sitting
 from webapp.learners.stages import Stage
 
@@ -21,7 +22,7 @@ def shown(sittings: QuerySet[Sitting]) -> QuerySet[Sitting]:
 
 
 def _at(user: User, *reached: Stage) -> QuerySet[Sitting]:
-    own = Sitting.objects.filter(
-        candidate__clinic=user.clinic, candidate__clinic__programme__is_on=True
-    )
+    if not is_on(user.clinic):
+        return Sitting.objects.none()
+    own = Sitting.objects.filter(candidate__clinic=user.clinic)
     return stages.at(own, *reached).order_by("date", "created_at")

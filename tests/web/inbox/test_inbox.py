@@ -110,3 +110,9 @@ def test_a_students_work_waits_for_one_person_at_a_time(team):
     assert [lists(each) for each in (asked, other, team.admin)] == [{}, waiting, waiting]
     countersigning.send_back(request, by=other, comment="Listen again")
     assert (lists(student), lists(other)) == ({"Sent back by a supervisor": [request]}, {})
+
+
+def test_a_rating_for_calibration_is_nobodys_task(team, session):
+    signed = sign(make_draft(session, speech(9), seconds=1))
+    ratings.begin(signed, team.admin, for_calibration=True)
+    assert lists(team.admin, whose="everyone") == {}

@@ -22,6 +22,7 @@ def pages_of(clinic: MadeUp) -> dict[str, str]:
         "sessions": sessions,
         "sessions with a draft": f"{sessions}?status=draft",
         "inbox": reverse("inbox"),
+        "everyone's inbox": f"{reverse('inbox')}?whose=everyone",
         "triage queue": reverse("triage"),
         "usual history": clinic.usual_history.get_absolute_url(),
         "longest history": clinic.longest_history.get_absolute_url(),
