@@ -132,6 +132,8 @@ def check_all_is_as_shown(server, released):
             is_same = figures_in(amendment, ".percent strong") == [on_page]
             assert is_same == (sample != shown["named"]["being amended"]), sample
         assert "Edits here make an amendment" in get(f"{sample}review/")
+    (rating,) = (path for path in shown["figures"] if "second-ratings" in path)
+    assert "Not blind: began from the draft" in get(rating)
     pages = {name: get(path) for name, path in shown["named"].items()}
     assert "A test narrative" in get(f"{shown['named']['edited']}versions/1/")
     assert "Only one voice was found" in pages["one voice, in review"]

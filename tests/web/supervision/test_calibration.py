@@ -107,6 +107,7 @@ def test_whoever_made_a_result_may_rate_it_but_not_as_blind(team):
     entry, client = added(team), signed_in(team.clinician)
     begin(client, entry)
     assert "Signed by" in text_of(client.get(entry.sample.get_absolute_url()))
+    assert "Second ratings" not in text_of(client.get(reverse("inbox")))
     rate(client, entry, 16, 17, 18, 19)
     page = text_of(client.get(OVERVIEW))
     assert "Not blind: had opened the result" in page
