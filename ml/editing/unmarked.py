@@ -6,17 +6,13 @@ from dataclasses import replace
 from ml.counting.message import REPETITIONS
 from ml.counting.voices import GUESSES, in_turns
 from ml.text.lexicon import FILLERS
-from ml.types import Analysis, Label, Span
+from ml.types import Analysis, Event, Label, Span
 
 
 def plain_words(draft: Analysis) -> list[int]:
     """The indexes of the words to show: each once, however many attempts it took."""
     attempts = {
-        at
-        for event in draft.events
-        if event.kind in REPETITIONS
-        # Where speech broke off, the last attempt stands for the word.
-        for at in (event.extra[:-1] if event.word is None else event.extra)
+        at for event in (*draft.events, *draft.suggestions) for at in _attempts(draft, event)
     }
     return [
         at
@@ -51,3 +47,13 @@ def ids_in_draft(ids: Sequence[str], shown: Sequence[int]) -> list[str]:
     """The unmarked words are numbered afresh, since a gap would show where an attempt was."""
     own = {f"w{number}": f"w{at}" for number, at in enumerate(shown)}
     return [own.get(id_, id_) for id_ in ids]
+
+
+def _attempts(draft: Analysis, event: Event) -> Sequence[int]:
+    if event.kind not in REPETITIONS:
+        return ()
+    if event.word is None:
+        # Speech broke off, so the last attempt stands for the word.
+        return event.extra[:-1]
+    # An echo of another voice is suggested as a repetition, and is nobody's second attempt.
+    return [at for at in event.extra if draft.words[at].voice == draft.words[event.word].voice]

@@ -7,7 +7,9 @@ from bs4 import BeautifulSoup
 from django.urls import reverse
 from django.utils import timezone
 
-from ml.types import InputError, Kind
+from ml.counting.voices import with_voices
+from ml.editing.unmarked import plain_words
+from ml.types import Event, InputError, Kind
 from tests.clinic import (
     confirm_voice,
     make_draft,
@@ -74,6 +76,15 @@ def test_the_desk_is_sent_the_same_for_stuttered_speech_as_for_fluent(team, sess
     assert sent[0] == sent[1]
     assert (sent[0]["draft"]["events"], sent[0]["news"]["readings"]) == ([], {})
     assert "0 of 12 syllables" in sent[0]["news"]["totals"]
+
+
+def test_attempts_that_were_only_suggested_are_not_shown_and_an_echo_is():
+    suggested = Event(Kind.WORD_REPETITION, 3, extra=(2,))
+    echo = Event(Kind.WORD_REPETITION, 1, extra=(0,))
+    draft = with_voices(
+        heard("go go they they ran", echo, suggestions=[suggested]), [1, 0, 0, 0, 0]
+    )
+    assert plain_words(draft) == [0, 1, 3, 4]
 
 
 def test_a_rater_who_changes_nothing_has_found_nothing(team, version):
