@@ -31,7 +31,7 @@ def kappa_over_time(rated: Sequence[Rated]) -> dict[str, SafeString]:
                 days=days,
                 flags=[],
                 footnotes=notes,
-                least_top=1,
+                span=(0, 1),
                 width=width,
             )
         )
