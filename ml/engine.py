@@ -1,6 +1,6 @@
 """A trained set of models, loaded, and the draft that it makes of a recording."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -27,12 +27,16 @@ from ml.options import EngineName, Options
 from ml.sounds.echo import without_echo
 from ml.sounds.noises import without_noises
 from ml.speakers import activity
+from ml.speakers.by_channel import voices_by_channel
 from ml.speakers.known_turns import KnownVoices, known_voices, with_known_turns_noted
 from ml.speakers.patient import likeliest_patient
 from ml.speakers.separation import find_voices, word_levels_db
 from ml.tagging import Tagger
 from ml.text.spoken import spoken_words
 from ml.types import Analysis, Event, Notice, Progress, Span, Stage, WhoSpoke, Word
+
+# Whose channel a moment of the sound, in milliseconds, was taken from.
+ChannelAt = Callable[[int], int]
 
 # Strong accents lower Whisper's belief in English, but seldom this far.
 LEAST_ENGLISH = 0.1
@@ -73,6 +77,7 @@ class Engine:
         patient: int | None = None,
         people: int | None = None,
         who_spoke: WhoSpoke | None = None,
+        channel_at: ChannelAt | None = None,
     ) -> Analysis:
         """`patient` numbers a voice, from 0 for the one that talks most, and is otherwise
         guessed. `people`, if it is known, is how many speak. `who_spoke` is used in place of
@@ -87,7 +92,7 @@ class Engine:
         # Assembly selects again, since the voices found here change whose habits weigh an event.
         likely, _ = select(heard, candidates, self.fusion)
         events = [candidate.event for candidate in likely]
-        heard, guess, known = _voiced(sound, heard, events, people, who_spoke)
+        heard, guess, known = _voiced(sound, heard, events, people, who_spoke, channel_at)
         analysis = replace(
             assemble(heard, candidates, self.fusion),
             duration_ms=len(samples) // SAMPLES_PER_MS,
@@ -128,6 +133,7 @@ def _voiced(
     events: Sequence[Event],
     people: int | None,
     who_spoke: WhoSpoke | None,
+    channel_at: ChannelAt | None,
 ) -> tuple[list[Word], int, KnownVoices | None]:
     """The words with their voices, the likeliest patient, and what `who_spoke` settled."""
     spans = [word.span for word in heard if word.span]
@@ -136,10 +142,15 @@ def _voiced(
     stuttered = [event.word for event in telling if event.word is not None]
     together = _one_voice_ranges(events, spans)
     known = known_voices(heard, who_spoke, together) if who_spoke else None
+    channels = [channel_at((s.start_ms + s.end_ms) // 2) for s in spans] if channel_at else []
     if known:
         voices = known.voices
+    elif channels and people and people <= len(set(channels)):
+        voices = [0] * len(spans)  # nobody shares a channel
     else:
         voices = find_voices(samples, spans, together, people=people, stuttered=stuttered)
+    if channels:
+        voices = voices_by_channel(channels, voices)
     voiced = [replace(word, voice=voice) for word, voice in zip(heard, voices, strict=True)]
     if known and known.patient is not None:
         return voiced, known.patient, known

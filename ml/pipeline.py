@@ -8,7 +8,11 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from ml.audio.decode import Recording, decode
+from ml.audio.layout import Layout
+from ml.audio.retiming import on_files_clock, transcript_as_heard
 from ml.formats.transcript import is_transcript, read_text
 from ml.measures import measure
 from ml.models import passes
@@ -89,13 +93,20 @@ class Analyser:
             analysis = analyse_transcript(read_text(path), self._tagger, patient)
         else:
             written = analyse_transcript(transcript, self._tagger, patient) if transcript else None
-            recording = self._open(path, progress)
+            progress(Stage.DECODING, 0.0)
+            recording = decode(path)  # a bad file is refused before any model is fetched
             if decoded:
                 decoded(recording)
+            # A transcript says who spoke, in an order of its own.
+            layout = Layout(recording, by_channel=not transcript and people != 1)
+            sound = layout.sound(path)
+            self._load_beside(sound, progress)
             if written:
-                analysis = self._align(recording, written, progress)
+                heard = self._align(sound, transcript_as_heard(written, layout), progress)
             else:
-                analysis = self._draft(recording, passage, patient, people, progress)
+                heard = self._draft(sound, layout, passage, patient, people, progress)
+            warnings = (*recording.warnings, *heard.warnings)
+            analysis = replace(on_files_clock(heard, layout), warnings=warnings)
         if passage and analysis.words:
             miscues = find_miscues(analysis.words, analysis.events, passage)
             analysis = replace(analysis, miscues=miscues)
@@ -107,34 +118,31 @@ class Analyser:
 
     def _draft(
         self,
-        recording: Recording,
+        sound: np.ndarray,
+        layout: Layout,
         passage: str | None,
         patient: str | None,
         people: int | None,
         progress: Progress,
     ) -> Analysis:
         voice = _voice_number(patient)
-        draft = self.prepare().draft(recording.samples, passage, progress, voice, people)
+        channel_at = layout.channel_at if layout.is_by_channel else None
+        draft = self.prepare().draft(sound, passage, progress, voice, people, channel_at=channel_at)
         short = size_warning(measure(draft)) if draft.words else None
-        warnings = (*recording.warnings, *draft.warnings, *([short] if short else []))
-        return replace(draft, warnings=warnings)
+        return replace(draft, warnings=(*draft.warnings, *([short] if short else [])))
 
-    def _align(self, recording: Recording, transcript: Analysis, progress: Progress) -> Analysis:
+    def _align(self, sound: np.ndarray, transcript: Analysis, progress: Progress) -> Analysis:
         from ml.alignment import align_transcript
 
-        aligned = align_transcript(transcript, recording.samples, self.prepare(), progress)
-        return replace(aligned, warnings=(*recording.warnings, *aligned.warnings))
+        return align_transcript(transcript, sound, self.prepare(), progress)
 
-    def _open(self, path: Path, progress: Progress) -> Recording:
-        progress(Stage.DECODING, 0.0)
-        recording = decode(path)  # a bad file is refused before any model is fetched
+    def _load_beside(self, sound: np.ndarray, progress: Progress) -> None:
         if self._engine is None:
             from ml.speakers.activity import head_start
 
             progress(Stage.LOADING, 0.0)
-            with head_start(recording.samples):
+            with head_start(sound):
                 self.prepare(progress)
-        return recording
 
     @cached_property
     def _tagger(self) -> Tagger:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import subprocess
 from fractions import Fraction
 from functools import cache
 
@@ -37,6 +38,9 @@ FORMATS = {
     "video.mp4": {"codec": "aac", "rate": 48000, "video": "mpeg4"},
     "video.mov": {"codec": "aac", "rate": 48000, "video": "mpeg4"},
     "video.webm": {"codec": "libopus", "rate": 48000, "video": "libvpx"},
+    "video.avi": {"codec": "libmp3lame", "rate": 44100, "video": "mpeg4"},
+    "video.mpg": {"codec": "mp2", "rate": 48000, "video": "mpeg2video"},
+    "video.mts": {"codec": "ac3", "rate": 48000, "video": "libx264"},
     "safari.mp4": {
         "codec": "aac",
         "rate": 48000,
@@ -86,6 +90,11 @@ def write_media(
 
 def write_format(folder, name, samples):
     return write_media(folder / name, samples, **FORMATS[name])
+
+
+def with_ffmpeg(path, *arguments):
+    subprocess.run(["ffmpeg", "-v", "error", "-nostdin", "-y", *arguments, path], check=True)
+    return path
 
 
 def _video_packets(container, codec, seconds):

@@ -8,6 +8,7 @@ from pathlib import Path
 import av
 from av.container import InputContainer
 
+from ml.audio.truncation import wav_understates
 from ml.opening import DeletableFile
 from ml.types import InputError
 
@@ -18,13 +19,16 @@ MAX_SECONDS = MAX_HOURS * 3600 + 1
 # Wider than any recorder's range. Beyond it a few bytes can cost hours of resampling.
 SAMPLE_RATES = range(4_000, 384_001)
 MAX_CHANNELS = 32
+MAX_TRACKS = 16
 
 # Without these, an uploaded playlist could have FFmpeg read other files or the network.
 _WHITELISTS = {
-    "format_whitelist": "wav,mp3,flac,ogg,matroska,mov,aac,amr,asf,aiff,caf",
+    "format_whitelist": "wav,mp3,flac,ogg,matroska,mov,aac,amr,asf,aiff,caf,avi,mpeg,mpegts",
     "protocol_whitelist": "none",
 }
-_FORMATS = "WAV, MP3, M4A, FLAC, Ogg, Opus, AAC, AMR, WMA, AIFF, CAF, MP4, MOV or WebM"
+_FORMATS = (
+    "WAV, MP3, M4A, FLAC, Ogg, Opus, AAC, AMR, WMA, AIFF, CAF, MP4, MOV, WebM, AVI, MPEG or MTS"
+)
 # Used only to name what a file is once it has failed to open.
 _SIGNATURES = {
     "a playlist, which holds no sound of its own": (
@@ -46,13 +50,14 @@ def open_sound(path: Path) -> Iterator[tuple[InputContainer, av.AudioStream]]:
     """The file's container and its main sound track."""
     with _open_file(path) as file:
         head = file.read(512)
+        options = _WHITELISTS | ({"ignore_length": "1"} if wav_understates(file) else {})
         file.seek(0)
         try:
-            container = av.open(file, "r", container_options=_WHITELISTS, metadata_errors="ignore")
+            container = av.open(file, "r", container_options=options, metadata_errors="ignore")
         except (av.FFmpegError, OSError) as error:
             raise InputError(_why_unopened(head)) from error
         with container:
-            yield container, _sound_track(container)
+            yield container, sound_tracks(container)[0]
 
 
 def packets(container: InputContainer, *streams: av.AudioStream) -> Iterator[av.Packet]:
@@ -109,7 +114,8 @@ def _open_file(path: Path) -> io.FileIO:
     return file
 
 
-def _sound_track(container: InputContainer) -> av.AudioStream:
+def sound_tracks(container: InputContainer) -> list[av.AudioStream]:
+    """Those that can be read, with the main one first."""
     tracks = container.streams.audio
     if not tracks:
         if container.streams.video:
@@ -119,7 +125,9 @@ def _sound_track(container: InputContainer) -> av.AudioStream:
     readable = [track for track in tracks if track.codec_context is not None]
     if not readable:
         raise InputError("The sound is in a codec that cannot be read. Save it as WAV or MP3.")
-    return max(readable, key=lambda track: av.stream.Disposition.default in track.disposition)
+    if len(readable) > MAX_TRACKS:
+        raise InputError(f"The file has more than the limit of {MAX_TRACKS} sound tracks.")
+    return sorted(readable, key=lambda each: av.stream.Disposition.default not in each.disposition)
 
 
 def _why_unopened(head: bytes) -> str:

@@ -1,27 +1,22 @@
-"""Any recording to mono samples at the rate that the models listen at."""
+"""Any recording to mono samples on its own clock, at the rate that the models listen at."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from pathlib import Path
 
-import av
 import numpy as np
-from av.container import InputContainer
 
-from ml.audio.container import check_format, check_length, no_sound, open_sound, packets
+from ml.audio.channels import Meter, OwnChannel, Place, adds_sound, own_channels
+from ml.audio.container import no_sound, open_sound, sound_tracks
 from ml.audio.mixdown import Mixdown
 from ml.audio.probe import probe
-from ml.types import Notice
+from ml.audio.track import SAMPLE_RATE, Track
+from ml.types import Notice, Span
 
-SAMPLE_RATE = 16_000
-
-# Long enough to judge the channels' phase on, and to keep Python out of the inner loop.
-_BLOCK_SAMPLES = 4 * SAMPLE_RATE
 # Tags between joined MP3 files fail to decode too. Less than a syllable lost is not worth a word.
 _NOTABLE_LOSS_SECONDS = 0.2
-# Some programs write floats on the scale of integers. Anything larger is a damaged sample.
-_LARGEST_SAMPLE = 2.0**31
+# A shorter gap is only the sound's clock running slower than the file's.
+_NOTABLE_GAP_MS = 300
 # Speech peaks within this many times its 99.9th percentile. A stray sample beyond is clipped.
 _CREST = 4.0
 
@@ -33,6 +28,10 @@ DAMAGED = Notice(
     "damaged",
     "Parts of the file are damaged and were left out, so some speech may be missing.",
 )
+GAP = Notice(
+    "sound_gap",
+    "The file has no sound for a while, as when a call stalls, so some speech may be missing.",
+)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -40,6 +39,10 @@ class Recording:
     # float32, mono, at SAMPLE_RATE, from -1 to 1.
     samples: np.ndarray
     warnings: tuple[Notice, ...] = ()
+    # Silence that stands for sound which the file lacks.
+    gaps: tuple[Span, ...] = ()
+    # Where people have a channel each.
+    channels: tuple[OwnChannel, ...] = ()
 
     @property
     def duration_ms(self) -> int:
@@ -48,75 +51,38 @@ class Recording:
 
 def decode(path: Path | str) -> Recording:
     """Raises InputError, naming the cause, for a file that cannot be analysed."""
-    truncated = probe(path).truncated
-    buffer = bytearray()  # grows in place, where joining arrays would need the memory twice
-    with open_sound(Path(path)) as (container, track):
-        frames = _Frames(container, track)
-        for (_, channels, *_), section in groupby(frames, _format_of):
-            _append_section(buffer, section, channels)
-    if not buffer:
+    found = probe(path)
+    samples, heard, powers = np.zeros(0, np.float32), {}, {}
+    for number in range(found.tracks):
+        sound, track, powers[number] = _mixed(Path(path), number, is_alone=found.tracks == 1)
+        if not heard or adds_sound(powers[number], [powers[each] for each in heard]):
+            heard[number] = track
+            shorter, samples = sorted([samples, sound], key=len)
+            samples[: len(shorter)] += shorter
+    if not len(samples):
         raise no_sound()
-    samples = np.frombuffer(buffer, np.float32)
-    _fit_full_scale(samples)
-    warnings = []
-    if truncated or frames.ended_in_mid_packet:
-        warnings.append(TRUNCATED)
-    if frames.lost_seconds > _NOTABLE_LOSS_SECONDS:
-        warnings.append(DAMAGED)
-    return Recording(samples, tuple(warnings))
+    fit_full_scale(samples)
+    by_place = {(number, at): row for number in powers for at, row in enumerate(powers[number])}
+    tracks = list(heard.values())
+    return Recording(
+        samples,
+        _warnings(found.truncated, tracks),
+        _shared_gaps(tracks),
+        own_channels(by_place) if len(by_place) > 1 else (),
+    )
 
 
-class _Frames:
-    """A track's frames, passing over packets that do not decode and keeping count of them."""
-
-    def __init__(self, container: InputContainer, track: av.AudioStream) -> None:
-        self._container = container
-        self._track = track
-        self.lost_seconds = 0.0
-        self.ended_in_mid_packet = False
-
-    def __iter__(self) -> Iterator[av.AudioFrame]:
-        seconds = 0.0
-        may_end_in_tags = self._container.format.name == "mp3"
-        for packet in packets(self._container, self._track):
-            try:
-                frames = self._track.decode(packet)
-            except av.FFmpegError:
-                self.lost_seconds += float((packet.duration or 0) * (packet.time_base or 0))
-                self.ended_in_mid_packet = not may_end_in_tags
-                continue
-            for frame in frames:
-                self.ended_in_mid_packet = False
-                check_format(frame)
-                seconds += frame.samples / frame.sample_rate
-                check_length(seconds)  # again, since packets can understate their length
-                frame.pts = None
-                yield frame
+def decode_channel(path: Path, place: Place) -> np.ndarray:
+    """One channel alone, on the same clock."""
+    buffer, (number, at) = bytearray(), place
+    with open_sound(path) as (container, _):
+        for channels, blocks in Track(container, sound_tracks(container)[number]).sections():
+            for block in blocks:
+                buffer += block[:, min(at, channels - 1)].tobytes()
+    return np.frombuffer(buffer, np.float32)
 
 
-def _format_of(frame: av.AudioFrame) -> tuple[int, int, str, str]:
-    return frame.sample_rate, frame.layout.nb_channels, frame.layout.name, frame.format.name
-
-
-def _append_section(buffer: bytearray, frames: Iterable[av.AudioFrame], channels: int) -> None:
-    start = len(buffer)
-    mixdown = Mixdown(channels)
-    for frame in _resampled(frames):
-        block = frame.to_ndarray().reshape(-1, channels)
-        sound = np.abs(block) <= _LARGEST_SAMPLE  # false for NaN too
-        buffer += mixdown.mix(np.where(sound, block, np.float32(0))).tobytes()
-    section = np.frombuffer(buffer, np.float32, offset=start)
-    section *= mixdown.gain
-
-
-def _resampled(frames: Iterable[av.AudioFrame]) -> Iterator[av.AudioFrame]:
-    resampler = av.AudioResampler("flt", rate=SAMPLE_RATE, frame_size=_BLOCK_SAMPLES)
-    for frame in frames:
-        yield from resampler.resample(frame)
-    yield from resampler.resample(None)
-
-
-def _fit_full_scale(samples: np.ndarray) -> None:
+def fit_full_scale(samples: np.ndarray) -> None:
     """Float recordings may go past full scale unharmed, so turn them down rather than clip."""
     peak = max(float(samples.max()), -float(samples.min()))
     if peak <= 1:
@@ -124,3 +90,47 @@ def _fit_full_scale(samples: np.ndarray) -> None:
     some = samples[:: 1 + len(samples) // 1_000_000]
     samples /= max(1.0, min(peak, _CREST * float(np.quantile(np.abs(some), 0.999))))
     np.clip(samples, -1, 1, out=samples)
+
+
+def _mixed(path: Path, number: int, *, is_alone: bool) -> tuple[np.ndarray, Track, np.ndarray]:
+    """A track's channels mixed to one, and their powers, which a lone channel does not need."""
+    buffer = bytearray()  # grows in place, where joining arrays would need the memory twice
+    meter = Meter()
+    with open_sound(path) as (container, _):
+        track = Track(container, sound_tracks(container)[number])
+        for channels, blocks in track.sections():
+            start, mixdown = len(buffer), Mixdown(channels)
+            for block in blocks:
+                buffer += mixdown.mix(block).tobytes()
+                if channels > 1 or not is_alone:
+                    meter.add(block)
+            np.frombuffer(buffer, np.float32, offset=start)[:] *= mixdown.gain
+    samples = np.frombuffer(buffer, np.float32)
+    return samples, track, meter.powers(len(samples))
+
+
+def _shared_gaps(tracks: Sequence[Track]) -> tuple[Span, ...]:
+    gaps = tracks[0].gaps
+    for track in tracks[1:]:
+        gaps = _in_both(gaps, track.gaps)
+    return tuple(gaps)
+
+
+def _in_both(ours: Sequence[Span], theirs: Sequence[Span]) -> list[Span]:
+    shared, reached_ms = [], 0
+    for gap in sorted([*ours, *theirs]):
+        if gap.start_ms < reached_ms:
+            shared.append(Span(gap.start_ms, min(gap.end_ms, reached_ms)))
+        reached_ms = max(reached_ms, gap.end_ms)
+    return shared
+
+
+def _warnings(is_truncated: bool, tracks: Sequence[Track]) -> tuple[Notice, ...]:
+    is_damaged = any(track.damaged_seconds > _NOTABLE_LOSS_SECONDS for track in tracks)
+    gaps = (gap for gap in _shared_gaps(tracks) if gap.start_ms > 0)
+    found = {
+        TRUNCATED: is_truncated or any(track.ended_in_mid_packet for track in tracks),
+        DAMAGED: is_damaged,
+        GAP: not is_damaged and any(gap.duration_ms >= _NOTABLE_GAP_MS for gap in gaps),
+    }
+    return tuple(notice for notice, applies in found.items() if applies)

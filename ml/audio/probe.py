@@ -5,7 +5,8 @@ from pathlib import Path
 
 import av
 
-from ml.audio.container import check_format, check_length, no_sound, open_sound, packets
+from ml.audio.clock import Clock
+from ml.audio.container import check_format, no_sound, open_sound, packets, sound_tracks
 from ml.audio.truncation import is_cut_off
 
 # A stream that starts in mid-frame recovers within a few packets; this many is half a minute.
@@ -19,13 +20,15 @@ class Probe:
     # From the packets, so within a codec's padding of the decoded length.
     duration_ms: int
     truncated: bool
+    tracks: int
 
 
 def probe(path: Path | str) -> Probe:
     """Raises InputError, naming the cause, for a file that cannot be analysed."""
     path = Path(path)
     with open_sound(path) as (container, track):
-        seconds = last_time = 0.0
+        clocks = {each.index: Clock(container) for each in sound_tracks(container)}
+        last_time = 0.0
         heard, is_believed, bad_packets = False, False, 0
         for packet in packets(container):
             if packet.time_base is None:
@@ -34,20 +37,21 @@ def probe(path: Path | str) -> Probe:
             length = (packet.duration or 0) * tick
             if packet.pts is not None:
                 last_time = max(last_time, packet.pts * tick + length)
-            if packet.stream.index != track.index:
+            if not (clock := clocks.get(packet.stream.index)):
                 continue
-            if not is_believed:
+            clock.skip_to(None if packet.pts is None else packet.pts * tick)
+            if packet.stream.index == track.index and not is_believed:
                 decoded = _decoded_seconds(track, packet)
                 is_believed = 0 < _LEAST_STATED * decoded <= length
                 heard, length = heard or decoded > 0, max(length, decoded)
                 bad_packets += not heard
                 if bad_packets > _MAX_BAD_PACKETS:
                     break
-            seconds += length
-            check_length(seconds)
+            clock.advance(length)
         if not heard:
             raise no_sound()
-        return Probe(round(1000 * seconds), is_cut_off(path, container, last_time))
+        duration_ms = round(1000 * max(clock.seconds for clock in clocks.values()))
+        return Probe(duration_ms, is_cut_off(path, container, last_time), len(clocks))
 
 
 def _decoded_seconds(track: av.AudioStream, packet: av.Packet) -> float:

@@ -3,4 +3,5 @@
 RECORDING_SUFFIXES = frozenset((
     ".3gp", ".aac", ".aif", ".aiff", ".amr", ".caf", ".flac", ".m4a", ".m4v", ".mkv", ".mov",
     ".mp3", ".mp4", ".oga", ".ogg", ".opus", ".wav", ".webm", ".wma", ".wmv",
+    ".avi", ".m2ts", ".mka", ".mpeg", ".mpg", ".mts", ".vob",
 ))  # fmt: skip

@@ -1,0 +1,62 @@
+"""Joins the files of one call, a file for each person, as the tracks of one file."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from heapq import merge
+from pathlib import Path
+
+import av
+from av.container import InputContainer, OutputContainer
+from av.stream import Stream
+
+from ml.audio.container import MAX_TRACKS, open_sound, packets, sound_tracks
+from ml.audio.probe import probe
+from ml.types import InputError
+
+CALL_SUFFIX = ".mkv"
+
+
+def join_call(files: Sequence[tuple[str, Path]], target: Path) -> None:
+    """Each file comes with the name that its user knows. All are taken to start together.
+
+    Sound and pictures are copied as they are. Raises InputError, naming the file and the cause.
+    """
+    with ExitStack() as stack:
+        joined = stack.enter_context(av.open(str(target), "w", format="matroska"))
+        sources = []
+        for name, path in files:
+            try:
+                probe(path)
+                container, _ = stack.enter_context(open_sound(path))
+                sources.append(_copied(container, _copies(container, joined)))
+            except InputError as error:
+                raise InputError(f"{name}: {error}") from error
+        if len(joined.streams.audio) > MAX_TRACKS:
+            raise InputError(f"A call may have up to {MAX_TRACKS} sound tracks.")
+        try:
+            for packet in merge(*sources, key=lambda each: each.dts * each.time_base):
+                joined.mux(packet)
+        except (av.error.ValueError, av.error.InvalidDataError) as error:
+            raise InputError("These files cannot be joined. Save each as WAV first.") from error
+
+
+def _copies(container: InputContainer, joined: OutputContainer) -> dict[int, Stream]:
+    cover = av.stream.Disposition.attached_pic
+    pictures = [track for track in container.streams.video if cover not in track.disposition]
+    try:
+        return {
+            track.index: joined.add_stream_from_template(track, opaque=True)
+            for track in [*sound_tracks(container), *pictures[:1]]
+        }
+    except ValueError as error:
+        raise InputError("This kind of file cannot be joined to others. Save it as WAV.") from error
+
+
+def _copied(container: InputContainer, copies: dict[int, Stream]) -> Iterator[av.Packet]:
+    for packet in packets(container):
+        if packet.size and packet.pts is not None and packet.stream.index in copies:
+            origin = round((container.start_time or 0) / av.time_base / packet.time_base)
+            packet.dts = (packet.pts if packet.dts is None else packet.dts) - origin
+            packet.pts -= origin
+            packet.stream = copies[packet.stream.index]
+            yield packet
