@@ -119,6 +119,7 @@ def test_a_transcript_gets_no_textgrid_but_keeps_its_other_results(capsys):
         (["--models", "."], "holds no trained models"),
         (["--passage", "absent.txt"], "absent.txt"),
         (["visit.measures.txt", "--format", "csv,measures"], "same stem"),
+        (["other.wav", "--one-call"], "two or more recordings"),
         (["--transcript", "visit.cha"], "goes with one recording"),
     ],
 )
@@ -200,3 +201,17 @@ def test_vosk_can_be_the_engine():
     data = result("reading")
     assert any("vosk" in version for version in data["models"].values())
     assert not all(word["text"].isascii() for word in data["words"])
+
+
+@pytest.mark.models
+def test_a_file_for_each_person_gives_one_result():
+    child, adult = "we saw a very big dog on our way home", "then we walked home"
+    media.write_media(Path("child.wav"), media.synthetic_speech(f"{child}."))
+    late = media.joined(media.silence(1), media.synthetic_speech(f"{adult}."))
+    media.write_format(Path(), "index-last.m4a", late)
+    assert analyse("child.wav", "index-last.m4a", "--one-call") == 0
+    assert [path.name for path in Path("out").iterdir()] == ["child.json"]
+    assert [(word["text"], word["speaker"]) for word in result("child")["words"]] == [
+        *((text, "patient") for text in child.split()),
+        *((text, "other") for text in adult.split()),
+    ]

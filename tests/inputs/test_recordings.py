@@ -16,7 +16,7 @@ from ml.audio.windows import LONGEST_WINDOW_MS, cut, frame_levels
 from ml.counting.message import FRAGMENT_REPETITIONS
 from ml.measures import measure
 from ml.text.lexicon import FILLERS
-from ml.types import Kind, Span
+from ml.types import Kind, Span, Speaker
 from tests import media
 from tests.media import attempts_at, joined
 from tests.media import synthetic_speech as say
@@ -99,6 +99,24 @@ def cut_off(kind):
     return write
 
 
+def remade(make, *arguments):
+    """By FFmpeg, whose arguments name the sound as None."""
+
+    def write(path):
+        source = media.write_media(path.with_suffix(".source.wav"), make())
+        media.with_ffmpeg(path, *(source if each is None else each for each in arguments))
+        source.unlink()
+
+    return write
+
+
+def talking_over():
+    """One voice on each channel, for most of the shorter sentence at once."""
+    first = joined(say(f"{SAW}."), say(f"{PLAYED}."), pause=0.4)
+    second = joined(media.silence(1), say(SENTENCE), pause=0)
+    return np.column_stack([first, 0.2 * np.pad(second, (0, len(first) - len(second)))])
+
+
 def espeak(language, text):
     return lambda path: subprocess.run(["espeak-ng", "-v", language, "-w", path, text], check=True)
 
@@ -118,6 +136,9 @@ SAME_SPEECH = {
     "caf.caf": saved_as("a.caf"),
     "mp4.mp4": saved_as("video.mp4"),
     "mov.mov": saved_as("video.mov"),
+    "avi.avi": saved_as("video.avi"),
+    "mpeg.mpg": saved_as("video.mpg"),
+    "camcorder.MTS": saved_as("video.mts"),
     "webm.webm": saved_as("video.webm"),
     "fragmented.mp4": saved_as("safari.mp4"),
     "phone.amr": lambda path: shutil.copy(AMR, path),
@@ -146,6 +167,14 @@ FILES = {
     **CUT_OFF,
     "silence-3.wav": wav(after_a_silence, 3),
     "silence-12.wav": wav(after_a_silence, 12),
+    "late.mp4": remade(
+        repeated_word, "-f", "lavfi", "-i", "color=s=32x32:d=6", "-itsoffset", "3", "-i", None
+    ),
+    "stalled.webm": remade(
+        lambda: say(f"{SAW}."), "-i", None, "-af", "aresample=48000,asetpts='PTS+gte(T,1.3)*4/TB'"
+    ),
+    "a-channel-each.wav": wav(talking_over),
+    "a-track-each.mkv": remade(talking_over, "-i", None, "-filter_complex", "channelsplit"),
     "block-4.wav": wav(with_a_silent_block, 4),
     "block-12.wav": wav(with_a_silent_block, 12),
     "first-seven.wav": wav(
@@ -229,6 +258,34 @@ def test_any_format_name_or_wiring_gives_the_same_words_events_and_length(analys
     assert [(event.kind, event.word) for event in analysis.events] == [(Kind.WORD_REPETITION, 1)]
     assert analysis.duration_ms == pytest.approx(1000 * len(repeated_word()) / SAMPLE_RATE, abs=100)
     assert not codes(analysis) & {"truncated", "damaged"}
+
+
+def test_sound_that_starts_after_the_picture_keeps_the_pictures_time(analyse):
+    late, clean = analyse("late.mp4"), analyse("mp4.mp4")
+    assert [(event.kind, event.word) for event in late.events] == [(Kind.WORD_REPETITION, 1)]
+    assert late.words[0].span.start_ms == pytest.approx(
+        clean.words[0].span.start_ms + 3000, abs=150
+    )
+
+
+def test_a_call_that_stalls_has_no_block_and_keeps_its_time(analyse):
+    analysis = analyse("stalled.webm")
+    assert (texts(analysis), analysis.events) == (SAW.split(), ())
+    end_ms = 4000 + 1000 * len(say(f"{SAW}.")) / SAMPLE_RATE
+    assert analysis.words[-1].span.end_ms == pytest.approx(end_ms, abs=150)
+    assert "sound_gap" in codes(analysis)
+
+
+@pytest.mark.parametrize("name", ["a-channel-each.wav", "a-track-each.mkv"])
+def test_people_with_a_channel_each_are_both_heard_while_they_talk_at_once(analyse, name):
+    analysis = analyse(name)
+    said = {
+        speaker: [word.text for word in analysis.words if word.speaker is speaker]
+        for speaker in Speaker
+    }
+    assert said == {Speaker.PATIENT: f"{SAW} {PLAYED}".split(), Speaker.OTHER: WORDS}
+    first = next(word for word in analysis.words if word.speaker is Speaker.OTHER)
+    assert (first.span.start_ms, analysis.events) == (pytest.approx(1000, abs=150), ())
 
 
 @pytest.mark.parametrize("name", POOR)

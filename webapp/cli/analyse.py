@@ -24,7 +24,7 @@ from webapp.cli.batch import (
     write_whole,
 )
 from webapp.cli.journal import Journal, Row
-from webapp.cli.sources import Found, Source, check_targets, find_sources
+from webapp.cli.sources import Found, Source, as_one_call, check_targets, find_sources
 
 # In the order written. TextGrid is last, so that a transcript, which has none, gets the others.
 SUFFIXES = {
@@ -48,6 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--out", required=True, type=Path, metavar="DIR", help="the folder for the results")
     add("--table", type=Path, metavar="CSVFILE", help="also write one table, a row for each input")
+    add("--one-call", action="store_true", help="the files are one call, a file for each person")
     add("--passage", type=Path, metavar="TEXTFILE", help="the text that was read aloud")
     add("--engine", choices=[engine.value for engine in EngineName], help="default: whisper")
     add("--vosk-model", metavar="MODEL", help="a Vosk model's folder or name")
@@ -131,6 +132,7 @@ def _find(args: argparse.Namespace) -> Found:
             "The next search would take these results for inputs. Choose another --out."
         )
     found = find_sources(args.files, [args.out, *others])
+    found = as_one_call(found) if args.one_call else found
     suffixes = [SUFFIXES[name] for name in args.formats]
     check_targets(found.sources, args.out, suffixes, args.table, others)
     return found
@@ -190,7 +192,12 @@ def _analyse_all(
     if found.passed_over:
         kinds = ", ".join(f"{count} {kind}" for kind, count in found.passed_over.most_common(10))
         tell(f"Passed over, as neither recordings nor transcripts: {kinds}.")
-    outcomes = work_through(analyser, waiting, lambda s: analyse(s.path), attrgetter("path"))
+
+    def work(source: Source) -> Analysis:
+        with source.opened() as path:
+            return analyse(path)
+
+    outcomes = work_through(analyser, waiting, work, attrgetter("path"))
     for source, outcome in zip(waiting, outcomes, strict=True):
         rows[source] = _finish(source, outcome, transcript, args)
         if not rows[source]["error"]:

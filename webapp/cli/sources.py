@@ -4,9 +4,11 @@ import os
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from ml.audio.suffixes import RECORDING_SUFFIXES
 from ml.types import InputError
@@ -21,6 +23,20 @@ class Source:
     path: Path
     # Its results' path within the folder for results, without their suffixes.
     name: Path
+    # The other people's files, where it is the first of one call's.
+    partners: tuple[Path, ...] = ()
+
+    @contextmanager
+    def opened(self) -> Iterator[Path]:
+        if not self.partners:
+            yield self.path
+            return
+        from ml.audio.call import CALL_SUFFIX, join_call
+
+        with TemporaryDirectory() as scratch:
+            joined = Path(scratch, f"call{CALL_SUFFIX}")
+            join_call([(str(path), path) for path in (self.path, *self.partners)], joined)
+            yield joined
 
     def target(self, out: Path, suffix: str) -> Path:
         return out / f"{self.name}{suffix}"
@@ -55,6 +71,15 @@ def find_sources(given: Sequence[Path], not_inputs: Iterable[Path]) -> Found:
         # Two folders may well hold the same names.
         found.sources.extend(_named(files, path, Path(path.resolve().name * (len(given) > 1))))
     return found
+
+
+def as_one_call(found: Found) -> Found:
+    from ml.formats.transcript import is_transcript
+
+    paths = [source.path for source in found.sources]
+    if len(paths) < 2 or any(map(is_transcript, paths)):
+        raise InputError("--one-call takes two or more recordings, one for each person.")
+    return replace(found, sources=[replace(found.sources[0], partners=tuple(paths[1:]))])
 
 
 def check_targets(

@@ -12,6 +12,11 @@ export function spanOf(element) {
   return { start: Number(element.dataset.start), end: Number(element.dataset.end) };
 }
 
+/** Sorts in place. Where two people talk at once, their lines are not in order word by word. */
+export function byStart(spans) {
+  return spans.sort((one, other) => one.start - other.start);
+}
+
 /** The index of the last span that starts at or before `ms`, or -1. The spans are in order. */
 export function lastStartedBy(spans, ms) {
   let [low, high] = [0, spans.length];

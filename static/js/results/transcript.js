@@ -1,7 +1,7 @@
 // The words and events that the server wrote into the page.
 
 import { isInView, reveal } from "./scrolling.js";
-import { lastStartedBy, spanOf } from "./time.js";
+import { byStart, lastStartedBy, spanOf } from "./time.js";
 
 // The mark stays on a word through a gap this short, so that it does not flicker.
 const LINGER_MS = 300;
@@ -14,10 +14,8 @@ export class Transcript {
 
   constructor(root) {
     this.#root = root;
-    this.#words = [...root.querySelectorAll("[data-word][data-start]")].map((element) => ({
-      element,
-      ...spanOf(element),
-    }));
+    const timed = [...root.querySelectorAll("[data-word][data-start]")];
+    this.#words = byStart(timed.map((element) => ({ element, ...spanOf(element) })));
     this.events = [...root.querySelectorAll("[data-event]")].map((element) => ({
       element,
       kind: element.dataset.kind,

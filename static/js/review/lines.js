@@ -1,7 +1,7 @@
 // Draws the transcript. Only the lines that have changed are built again.
 
 import { isInView, reveal } from "../results/scrolling.js";
-import { clock, lastStartedBy } from "../results/time.js";
+import { byStart, clock, lastStartedBy } from "../results/time.js";
 import { overlapsAny } from "./spans.js";
 import { describe } from "./view.js";
 
@@ -71,7 +71,7 @@ export class Lines {
     arrange(this.#root, shown.length ? shown : [make("p", "empty", NO_WORDS)]);
     this.#root.classList.toggle("in-blocks", blocks.size > FEW_BLOCKS);
     this.#drawn = drawn;
-    this.#timed = view.words.filter(({ start }) => start !== undefined);
+    this.#timed = byStart(view.words.filter(({ start }) => start !== undefined));
     this.showUnheard(this.#unheard);
     // A line that was built again no longer shows which of its words is being said.
     if (this.#playing && !this.#playing.isConnected) {

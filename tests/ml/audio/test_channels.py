@@ -123,7 +123,7 @@ def test_the_models_hear_each_turn_whole_and_alone(tmp_path):
 
 def test_an_mm_does_not_cut_a_long_silence_in_two_and_two_of_them_are_no_repetition(tmp_path):
     listener = media.hiss(16, 1e-4)
-    for second in (5, 7):
+    for second in (2, 5, 7):
         listener[second * SAMPLE_RATE :][:4800] += media.vowel(0.3)
     path = stereo(tmp_path, CHILD, listener)
     layout = Layout(decode(path), by_channel=True)
