@@ -89,6 +89,20 @@ def test_no_list_count_or_search_shows_that_other_patients_exist(team, addresses
         assert with_patients[key] == seen, key
 
 
+def test_consent_to_teaching_opens_no_name_or_note(team, addresses):
+    Clinic.objects.update(own_caseloads_only=True)
+    Patient.everything.update(clinician=team.admin)
+    Patient.shared_with.through.objects.all().delete()
+    User.objects.filter(pk=team.clinician.pk).update(is_supervisor=True)
+    client, opened = client_for(team.clinician), 0
+    for name, address in addresses.items():
+        if resolve(address).func.__module__.startswith("webapp.calibration"):
+            page = client(name).get(address, follow=True)
+            opened += page.status_code == 200
+            assert b"secret" not in page.getvalue().lower(), name
+    assert opened > 2
+
+
 def test_a_shared_patient_opens_just_as_with_no_limit(team, addresses):
     client, named = client_for(team.clinician), split(addresses)[0]
     del named["rate_for_calibration"], named["remove_from_calibration"]
