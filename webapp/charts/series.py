@@ -140,21 +140,33 @@ def of(
     signed_only: bool = False,
     until: date | None = None,
 ) -> History:
-    """`signed_only` leaves drafts out. Tap counts and ratings are a person's own, and stay."""
+    """`signed_only` leaves out drafts and students' counts. Other counts and ratings stay."""
     last = until or date.max
     sessions = patient.sessions.filter(date__lte=last)
     totals = totals_of(Sample.objects.filter(session__in=sessions), viewer)
+    outside = patient.outside_counts.filter(date__lte=last)
+    if signed_only:
+        totals = [each for each in totals if each.is_signed]
+        outside = outside.filter(added_by__is_student=False)
     return History(
-        points_of(sessions, [each for each in totals if each.is_signed or not signed_only]),
+        points_of(sessions, totals, with_students=not signed_only),
         list(patient.daily_ratings.filter(topic=Topic.SEVERITY, date__lte=last)),
         list(patient.chart_notes.filter(date__lte=last)),
-        list(patient.outside_counts.filter(date__lte=last)),
+        list(outside),
     )
 
 
-def points_of(sessions: QuerySet[PatientSession], totals: Sequence[SampleTotals]) -> list[Point]:
+def points_of(
+    sessions: QuerySet[PatientSession],
+    totals: Sequence[SampleTotals],
+    *,
+    with_students: bool = True,
+) -> list[Point]:
     """Those of these sessions' tap counts, and of the samples that gave `totals`."""
-    points = [*_from_samples(totals), *_from_taps(sessions)]
+    taps = TapCount.objects.filter(session__in=sessions)
+    if not with_students:
+        taps = taps.filter(counted_by__is_student=False)
+    points = [*_from_samples(totals), *_from_taps(taps)]
     return sorted(points, key=lambda p: (p.date, p.session.created_at, TASKS.index(p.task)))
 
 
@@ -187,9 +199,9 @@ def _from_samples(totals: Sequence[SampleTotals]) -> Iterator[Point]:
         )
 
 
-def _from_taps(sessions: QuerySet[PatientSession]) -> Iterator[Point]:
+def _from_taps(taps: QuerySet[TapCount]) -> Iterator[Point]:
     groups = defaultdict(list)
-    for count in TapCount.objects.filter(session__in=sessions).select_related("session"):
+    for count in taps.select_related("session"):
         groups[count.session, Task(count.task), count.count_word_repetitions].append(count)
     for (session, task, rule), counts in groups.items():
         yield Point(

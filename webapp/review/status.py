@@ -56,13 +56,6 @@ def hidden_from(viewer: User) -> QuerySet[Sample]:
     return Sample.objects.filter(pk__in=blind.values("sample"))
 
 
-def ratings_waiting_for(rater: User) -> QuerySet[Sample]:
-    """Those that a colleague asked for."""
-    return Sample.objects.filter(
-        reviews__rater=rater, reviews__finished_at=None, reviews__for_calibration=False
-    )
-
-
 def has_unsigned_edits() -> Q:
     working = Review.objects.filter(sample=OuterRef("pk"), is_working=True)
     return Q(Exists(working.filter(has_changes=True)))

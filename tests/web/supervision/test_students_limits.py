@@ -3,9 +3,18 @@
 from django.urls import reverse
 
 from tests import learners
-from tests.clinic import make_draft, make_patient, sign, signed_in, speech
+from tests.clinic import (
+    make_draft,
+    make_patient,
+    make_session,
+    make_tap_count,
+    sign,
+    signed_in,
+    speech,
+)
 from tests.web.open_form import open_form
 from tests.web.pages import text_of
+from webapp.charts import series
 from webapp.learners.models import Decision
 
 
@@ -36,3 +45,14 @@ def test_a_student_neither_decides_nor_reopens_a_learners_grade(team, student):
     assert not Decision.objects.exists()
     assert form.send(**values).status_code == 302
     assert client.post(reverse("reopen_sitting", args=[sitting.pk])).status_code == 403
+
+
+def test_a_students_counts_are_in_no_chart_of_signed_results(team, session, student):
+    patient = session.patient
+    make_tap_count(session, 100, 2)
+    make_tap_count(make_session(team, patient, clinician=student), 100, 9)
+    typed = {"date": session.date, "task": "reading", "percent_ss": 7, "added_by": student}
+    patient.outside_counts.create(**typed)
+    every, signed = series.of(patient), series.of(patient, signed_only=True)
+    assert ([each.percent_ss for each in every.points], len(every.outside_counts)) == ([2, 9], 1)
+    assert ([each.percent_ss for each in signed.points], len(signed.outside_counts)) == ([2], 0)

@@ -39,6 +39,7 @@ def move(request: HttpRequest, kind: str, thing_id: UUID, patient_id: UUID) -> H
     if form.is_valid():
         data, user = form.cleaned_data, clinician(request)
         if data.get("with_session"):
+            access.check_may_change(request, thing.session)
             corrections.move_with_session(thing, target, reason=data["reason"], by=user)
         else:
             corrections.move(thing, data["session"], reason=data["reason"], by=user)
