@@ -94,13 +94,12 @@ def test_consent_to_teaching_opens_no_name_or_note(team, addresses):
     Patient.everything.update(clinician=team.admin)
     Patient.shared_with.through.objects.all().delete()
     User.objects.filter(pk=team.clinician.pk).update(is_supervisor=True)
-    client, opened = client_for(team.clinician), 0
-    for name, address in addresses.items():
-        if resolve(address).func.__module__.startswith("webapp.calibration"):
-            page = client(name).get(address, follow=True)
-            opened += page.status_code == 200
-            assert b"secret" not in page.getvalue().lower(), name
-    assert opened > 2
+    browser = signed_in(team.clinician)
+    pages = [browser.post(addresses["rate_for_calibration"], follow=True)]
+    pages += [browser.get(addresses[name]) for name in ("calibration", "member_calibration")]
+    for page in pages:
+        assert page.status_code == 200
+        assert "secret" not in page.text.lower(), page.resolver_match.url_name
 
 
 def test_a_shared_patient_opens_just_as_with_no_limit(team, addresses):

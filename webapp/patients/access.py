@@ -23,12 +23,11 @@ def visible_to(user: User, path: str = "") -> Q:
         return in_clinic
     whose = Q(pk=user.pk) | Q(is_student=True) if user.is_supervisor else Q(pk=user.pk)
     members = user.clinic.members.filter(whose)
+    own = Patient.everything.filter(clinician__in=members).order_by().values("pk")
     shared = Patient.shared_with.through.objects.filter(user__in=members).values("patient")
-    return in_clinic & (
-        Q(**{f"{prefix}clinician__in": members})
-        | Q(**{f"{prefix}pk__in": shared})
-        | Q(**{f"{prefix}is_demo": True})
-    )
+    demo = Patient.objects.filter(clinic=user.clinic_id, is_demo=True).order_by().values("pk")
+    # A database can start from a union, where it would test an "or" on every row.
+    return in_clinic & Q(**{f"{prefix}pk__in": own.union(shared, demo, all=True)})
 
 
 def may_see(user: User, patient: Patient) -> bool:

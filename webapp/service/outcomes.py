@@ -7,23 +7,22 @@ from statistics import fmean
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Exists, F, IntegerField, Max, Min, OuterRef, Q, QuerySet, Value, Window
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast
 
-from ml.measures import unpack
 from webapp.accounts.models import User
-from webapp.core.people import batches
 from webapp.history.models import (
     DailyRating,
     Goal,
     GoalRating,
-    Rater,
     Scale,
     Score,
     TapCount,
     Topic,
 )
 from webapp.patients.models import Patient
-from webapp.recordings.models import Place, Sample, Task
+from webapp.recordings.models import Place, Sample
 from webapp.review.models import SignOff
 from webapp.review.status import hidden_from
 
@@ -68,73 +67,61 @@ def of(patients: QuerySet[Patient], viewer: User) -> list[Outcome]:
 
 
 def _signed(patients: QuerySet[Any], viewer: User) -> Iterator[Outcome]:
-    samples = Sample.objects.filter(session__patient__in=patients.all())
+    versions = SignOff.objects.filter(
+        ~Exists(SignOff.objects.filter(sample=OuterRef("sample"), version__gt=OuterRef("version"))),
+        sample__session__patient__in=patients,
+        **{f"sample__{field}": None for field in Sample.HIDDEN_BY},
+    )
     # A session in which the viewer rates a sample blind gives them nothing.
-    samples = samples.exclude(session__in=hidden_from(viewer).values("session"))
-    versions = samples.filter(sign_offs__isnull=False).order_by("sign_offs__version")
-    rows = versions.values_list(
-        "pk", "sign_offs", "session__patient", "session__date", "task", "place",
-        "sign_offs__count_word_repetitions",
-    )  # fmt: skip
-    latest = {row[0]: row[1:] for row in rows}
-    series = _series()
-    for sign_off, patient, day, task, place, rule in latest.values():
-        series[patient, task, place == Place.HOME, rule][day].append(sign_off)
-    # A long history's sums are slow to read, and only its two ends are wanted.
-    ends = {
-        key: {day: days[day] for day in (min(days), max(days))}
-        for key, days in series.items()
-        if len(days) > 1
-    }
-    counts = {}
-    for some in batches(pk for days in ends.values() for ids in days.values() for pk in ids):
-        wanted = SignOff.objects.filter(pk__in=some).order_by()
-        for pk, sums, rule in wanted.values_list("pk", "sums", "count_word_repetitions"):
-            measures = unpack(sums, count_word_repetitions=rule)
-            counts[pk] = measures.stuttered_syllables, measures.syllables
-    for (patient, task, is_home, rule), days in ends.items():
-        name = _percent_name(task, "signed, from home" if is_home else "signed", rule, viewer)
-        counted = {day: [counts[pk] for pk in ids] for day, ids in days.items()}
-        yield from _between_counts(patient, Measure(0, name), counted)
+    blind = list(hidden_from(viewer).values_list("session", flat=True))
+    counts = versions.exclude(sample__session__in=blind).annotate(
+        patient=F("sample__session__patient"),
+        date=F("sample__session__date"),
+        task=F("sample__task"),
+        is_home=Q(sample__place=Place.HOME),
+        stuttered_syllables=Cast(KT("sums__tally__stuttered_syllables"), IntegerField()),
+        syllables=Cast(KT("sums__tally__syllables"), IntegerField()),
+    )
+    return _percents(counts, 0, "signed", viewer)
 
 
 def _tapped(patients: QuerySet[Any], viewer: User) -> Iterator[Outcome]:
-    counts = TapCount.objects.filter(
-        session__patient__in=patients.all(), counted_by__is_student=False
-    )
-    series = _series()
-    for patient, task, rule, day, *count in counts.values_list(
-        "session__patient", "task", "count_word_repetitions", "session__date",
-        "stuttered_syllables", "syllables",
-    ):  # fmt: skip
-        series[patient, task, rule][day].append(count)
-    for (patient, task, rule), days in series.items():
-        name = _percent_name(task, "tap count", rule, viewer)
-        yield from _between_counts(patient, Measure(1, name), days)
+    counts = TapCount.objects.filter(session__patient__in=patients, counted_by__is_student=False)
+    named = {"patient": F("session__patient"), "date": F("session__date"), "is_home": Value(False)}
+    return _percents(counts.annotate(**named), 1, "tap count", viewer)
+
+
+def _percents(counts: QuerySet[Any], place: int, how: str, viewer: User) -> Iterator[Outcome]:
+    """A day's counts are pooled by adding them up."""
+    alike = ["patient", "task", "is_home", "count_word_repetitions"]
+    series = _ends(counts, alike, ["stuttered_syllables", "syllables"])
+    for (patient, task, is_home, rule), days in series.items():
+        parts = ["%SS", task, how, *["from home"] * is_home]
+        if rule != viewer.clinic.count_word_repetitions:
+            parts.append(f"{'with' if rule else 'without'} word repetitions")
+        pooled = {day: map(sum, zip(*rows, strict=True)) for day, rows in days.items()}
+        percents = {day: [100 * some / every] for day, (some, every) in pooled.items() if every}
+        yield from _between_means(patient, Measure(place, ", ".join(parts)), percents)
 
 
 def _ratings(patients: QuerySet[Any]) -> Iterator[Outcome]:
-    ratings = DailyRating.objects.filter(patient__in=patients.all()).exclude(topic=Topic.PRACTICE)
-    series = _series()
-    for patient, topic, rater, scale, day, value in ratings.order_by().values_list(
-        "patient", "topic", "rater", "scale", "date", "value"
-    ):
-        series[patient, topic, rater, scale][day].append(value)
+    ratings = DailyRating.objects.filter(patient__in=patients).exclude(topic=Topic.PRACTICE)
+    series = _ends(ratings, ["patient", "topic", "rater", "scale"], ["value"], within=WEEK)
     for (patient, topic, rater, scale), days in series.items():
-        name = f"{Topic(topic).label}, {Scale(scale).label}, by the {Rater(rater).label.lower()}"
+        name = f"{Topic(topic).label}, {Scale(scale).label}, by the {rater}"
         better = "higher" if Topic(topic).higher_is_better else "lower"
         first, latest = min(days), max(days)
         if latest - first >= WEEK:
-            early = [v for day in days if day < first + WEEK for v in days[day]]
             since = max(first + WEEK, latest - WEEK + timedelta(days=1))
-            late = [v for day in days if day >= since for v in days[day]]
+            early = [value for day in days if day < first + WEEK for (value,) in days[day]]
+            late = [value for day in days if day >= since for (value,) in days[day]]
             measure = Measure(2, name, f"{better} is better")
             yield Outcome(patient, measure, first, fmean(early), latest, fmean(late))
 
 
 def _scores(patients: QuerySet[Any]) -> Iterator[Outcome]:
     series = _series()
-    for score in Score.objects.filter(patient__in=patients.all()).prefetch_related("questionnaire"):
+    for score in Score.objects.filter(patient__in=patients).prefetch_related("questionnaire"):
         series[score.patient_id, score.questionnaire][score.date].append(score.value)
     for (patient, scale), days in series.items():
         measure = Measure(3, f"{scale.name}, {scale.range}", scale.direction)
@@ -145,7 +132,7 @@ def _goals(patients: QuerySet[Any]) -> Iterator[Outcome]:
     """The mean over a patient's goals, of those that were rated on two days."""
     measure = Measure(4, f"Own goals, 0 to {Goal.STEPS[-1]}", "higher is better")
     series, by_patient = _series(), defaultdict(list)
-    ratings = GoalRating.objects.filter(goal__patient__in=patients.all())
+    ratings = GoalRating.objects.filter(goal__patient__in=patients)
     for patient, goal, day, value in ratings.values_list("goal__patient", "goal", "date", "value"):
         series[patient, goal][day].append(value)
     for (patient, _), days in series.items():
@@ -166,18 +153,18 @@ def _series() -> dict[Any, Readings]:
     return defaultdict(lambda: defaultdict(list))
 
 
-def _percent_name(task: str, how: str, rule: bool, viewer: User) -> str:
-    name = f"%SS, {Task(task).label.lower()}, {how}"
-    if rule == viewer.clinic.count_word_repetitions:
-        return name
-    return f"{name}, {'with' if rule else 'without'} word repetitions"
-
-
-def _between_counts(patient: UUID, measure: Measure, days: Readings) -> Iterator[Outcome]:
-    """A day's counts of stuttered and of all syllables are pooled by adding them up."""
-    pooled = {day: tuple(map(sum, zip(*counts, strict=True))) for day, counts in days.items()}
-    percents = {day: [100 * some / every] for day, (some, every) in pooled.items() if every}
-    return _between_means(patient, measure, percents)
+def _ends(
+    rows: QuerySet[Any], alike: list[str], values: list[str], within: timedelta = timedelta()
+) -> dict[Any, Readings]:
+    """The rows near the first and last date of each series. The rest are slow to read."""
+    first, last = (Window(end("date"), partition_by=alike) for end in (Min, Max))
+    near = rows.annotate(first=first, last=last).filter(
+        Q(date__lte=F("first") + within) | Q(date__gte=F("last") - within)
+    )
+    series, width = _series(), len(alike)
+    for row in near.order_by().values_list(*alike, "date", *values):
+        series[row[:width]][row[width]].append(row[width + 1 :])
+    return series
 
 
 def _between_means(patient: UUID, measure: Measure, days: Readings) -> Iterator[Outcome]:

@@ -33,7 +33,7 @@ def fill(apps: Any, schema_editor: Any) -> None:
     patients = apps.get_model("patients", "Patient")._base_manager
     for patient in patients.filter(is_demo=False).select_related("clinic"):
         led_by, seen_on = latest.get(patient.pk, (None, None))
-        referral = referrals.get(patient.pk)
+        referral: Any = referrals.get(patient.pk)
         is_accepted = referral and referral.decision in ("soon", "routine")
         decider = referral.decided_by_id if is_accepted else None
         referred_to = referral and (referral.assignee_id or decider)
