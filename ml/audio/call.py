@@ -34,9 +34,9 @@ def join_call(files: Sequence[tuple[str, Path]], target: Path) -> None:
         if len(joined.streams.audio) > MAX_TRACKS:
             raise InputError(f"A call may have up to {MAX_TRACKS} sound tracks.")
         try:
-            for packet in merge(*sources, key=lambda each: each.dts * each.time_base):
+            for packet in merge(*sources, key=lambda each: (each.dts or 0) * (each.time_base or 0)):
                 joined.mux(packet)
-        except (av.error.ValueError, av.error.InvalidDataError) as error:
+        except ValueError as error:
             raise InputError("These files cannot be joined. Save each as WAV first.") from error
 
 

@@ -12,13 +12,15 @@ from ml.types import Span
 FRAME_MS = 40
 _FRAME = FRAME_MS * SAMPLE_RATE // 1000
 _FAINTEST_DB = -70.0
-_ABOVE_ROOM_DB = 10.0
+_ROOM_QUANTILE, _ABOVE_ROOM_DB = 0.02, 8.0
 # These two are below the level of a channel's own loudest speech, so that its gain is no matter.
 _LOUD_DB, _SPOKEN_DB = -15.0, -30.0
 # A phone's two microphones differ by a few dB. One on each person differs by more than this.
 _APART_DB = 12.0
-# Even speech that is overlapped throughout stands alone between the other's syllables.
 _LEAST_ALONE_SHARE = 0.15
+# A copy that is a few milliseconds early stands alone as each word begins.
+_ALONE_BY_DELAY_SHARE = 0.05
+_IN_STEP_DB, _LEAST_IN_STEP_SHARE = 2.0, 0.5
 _FEWEST_FRAMES = 10
 _LEAST_COVERED = 0.95
 # Sound is a person's own if it is this far above what leaks in from the others.
@@ -67,7 +69,7 @@ class Meter:
 class _Levels:
     def __init__(self, power: np.ndarray, frames: int) -> None:
         db = 10 * np.log10(np.pad(power, (0, frames - len(power))) + 1e-12)
-        room_db = np.quantile(db[: len(power)], 0.1) if len(power) else _FAINTEST_DB
+        room_db = np.quantile(db[: len(power)], _ROOM_QUANTILE) if len(power) else _FAINTEST_DB
         sounding = db > max(_FAINTEST_DB, room_db + _ABOVE_ROOM_DB)
         self.loud_db = float(np.quantile(db[sounding], 0.98)) if sounding.any() else 0.0
         self.with_room = db - self.loud_db
@@ -75,17 +77,34 @@ class _Levels:
         self.loud = self.db > _LOUD_DB
 
     def alone(self, other: "_Levels") -> np.ndarray:
-        return self.loud & (self.db > other.db + _APART_DB)
+        return self.loud & (self.db > other.with_room + _APART_DB)
+
+    def stands_alone(self, other: "_Levels") -> bool:
+        return self.alone(other).sum() >= max(_FEWEST_FRAMES, _LEAST_ALONE_SHARE * self.loud.sum())
+
+    def keeps_step(self, other: "_Levels") -> bool:
+        """Whether the other rises and falls with this one's speech, and so has it too."""
+        differences = (self.with_room - other.with_room)[self.loud]
+        in_step = np.abs(differences - np.median(differences)) < _IN_STEP_DB
+        return bool(in_step.mean() >= _LEAST_IN_STEP_SHARE)
 
     def is_apart_from(self, other: "_Levels") -> bool:
-        return self.alone(other).sum() >= max(_FEWEST_FRAMES, _LEAST_ALONE_SHARE * self.loud.sum())
+        """One of the two may only ever speak while the other does."""
+        return any(
+            one.stands_alone(two) and (two.stands_alone(one) or not two.keeps_step(one))
+            for one, two in permutations([self, other])
+        )
 
 
 def adds_sound(track: np.ndarray, heard: Sequence[np.ndarray]) -> bool:
     """Whether a track is more than a copy of those heard so far. Each is as `Meter.powers`."""
     frames = max(each.shape[1] for each in (track, *heard))
     new, *others = (_Levels(each.max(axis=0), frames) for each in (track, *heard))
-    return np.all([new.alone(other) for other in others], axis=0).sum() >= _FEWEST_FRAMES
+    if new.loud.sum() < _SHORTEST_SPEECH_FRAMES:
+        return False
+    alone = np.all([new.alone(other) for other in others], axis=0)
+    is_often_alone = alone.sum() >= max(_FEWEST_FRAMES, _ALONE_BY_DELAY_SHARE * new.loud.sum())
+    return is_often_alone or not any(map(new.keeps_step, others))
 
 
 def own_channels(powers: Mapping[Place, np.ndarray]) -> tuple[OwnChannel, ...]:
@@ -96,8 +115,7 @@ def own_channels(powers: Mapping[Place, np.ndarray]) -> tuple[OwnChannel, ...]:
     chosen: dict[Place, _Levels] = {}
     # The emptiest first, so that a track which mixes the others is the one passed over.
     for place in sorted(live, key=lambda place: levels[place].loud.sum()):
-        pairs = (pair for each in chosen.values() for pair in permutations([levels[place], each]))
-        if all(one.is_apart_from(other) for one, other in pairs):
+        if all(map(levels[place].is_apart_from, chosen.values())):
             chosen[place] = levels[place]
     if len(chosen) < 2:
         return ()
@@ -114,7 +132,7 @@ def _speech(own: _Levels, others: Sequence[_Levels]) -> tuple[Span, ...]:
     speaking = own.db > _SPOKEN_DB
     for other in others:
         alone = other.alone(own)
-        leak_db = np.median(own.with_room[alone] - other.db[alone])
+        leak_db = np.median(own.with_room[alone] - other.db[alone]) if alone.any() else _SPOKEN_DB
         padded = np.pad(other.db, _RING_FRAMES, constant_values=-np.inf)
         ringing = np.lib.stride_tricks.sliding_window_view(padded, 2 * _RING_FRAMES + 1).max(1)
         speaking &= own.db > ringing + leak_db + _ABOVE_LEAK_DB

@@ -17,7 +17,7 @@ class Clock:
 
     def __init__(self, container: InputContainer) -> None:
         self._origin = (container.start_time or 0) / av.time_base
-        self._may_jump = bool(container.format.flags & av.format.Flags.ts_discont.value)
+        self._may_jump = bool(av.format.Flags(container.format.flags) & av.format.Flags.ts_discont)
         # A bare AAC stream has no times, and those that FFmpeg makes up miss a change of rate.
         self._has_times = container.format.name != "aac"
         # From the start of the file.

@@ -52,7 +52,9 @@ class Recording:
 def decode(path: Path | str) -> Recording:
     """Raises InputError, naming the cause, for a file that cannot be analysed."""
     found = probe(path)
-    samples, heard, powers = np.zeros(0, np.float32), {}, {}
+    samples = np.zeros(0, np.float32)
+    heard: dict[int, Track] = {}
+    powers: dict[int, np.ndarray] = {}
     for number in range(found.tracks):
         sound, track, powers[number] = _mixed(Path(path), number, is_alone=found.tracks == 1)
         if not heard or adds_sound(powers[number], [powers[each] for each in heard]):

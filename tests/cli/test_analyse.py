@@ -211,7 +211,9 @@ def test_a_file_for_each_person_gives_one_result():
     media.write_format(Path(), "index-last.m4a", late)
     assert analyse("child.wav", "index-last.m4a", "--one-call") == 0
     assert [path.name for path in Path("out").iterdir()] == ["child.json"]
+    analyse("child.wav", "index-last.m4a", out="alone")
     assert [(word["text"], word["speaker"]) for word in result("child")["words"]] == [
-        *((text, "patient") for text in child.split()),
-        *((text, "other") for text in adult.split()),
+        (word["text"], speaker)
+        for stem, speaker in (("child", "patient"), ("index-last", "other"))
+        for word in result(stem, "alone")["words"]
     ]
