@@ -1,10 +1,11 @@
 import json
+import re
 from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 from bs4 import BeautifulSoup
-from django.urls import reverse
+from django.urls import resolve, reverse
 from django.utils import timezone
 
 from ml.counting.voices import with_voices
@@ -20,11 +21,12 @@ from tests.clinic import (
     token_of,
     with_token,
 )
-from tests.review import conversation, heard, mark
+from tests.review import conversation, edit, heard, mark
+from tests.web.access_rules.api import CALLS
 from tests.web.pages import text_of
 from webapp.audit.models import AuditEntry
 from webapp.recordings.models import Sample
-from webapp.review import editing, ratings
+from webapp.review import editing, ratings, signing
 from webapp.review.models import Review, SignOff
 
 
@@ -112,6 +114,36 @@ def test_a_blind_rater_is_given_neither_the_result_nor_the_draft(team, version):
         client = signed_in(member)
         assert {"1.4" in text_of(client.get(address)) for address in pages} == {sees}
         assert {client.get(address).status_code == 200 for address in files} == {sees}
+
+
+@pytest.mark.access
+def test_no_address_gives_a_blind_rater_the_signed_words_or_figure(team, session, addresses):
+    def telling(member):
+        browser, program = signed_in(member), with_token(token_of(member))
+        seen = set()
+        for name, address in addresses.items():
+            arguments = resolve(address).kwargs
+            own = {key: ids.get(key, value) for key, value in arguments.items()}
+            if own != arguments or not arguments:
+                page = (program if name in CALLS else browser).get(reverse(name, kwargs=own))
+                if re.search(rb"secretword|(?<![\d.])41\.2(?!\d)", page.getvalue()):
+                    seen.add(name)
+        return seen
+
+    words = "we went down to the sea for a swim and then had some lunch on that rock"
+    blocks = [Event(Kind.BLOCK, at) for at in range(10, 17)]
+    sample = make_draft(session, heard(words, *blocks), seconds=1)
+    retyped = edit("change_word", word="w0", text="secretword", syllables=1)
+    editing.save_edits(signing.review_in_hand(sample), [retyped], by=team.clinician)
+    ratings.ask(sign(sample), team.admin)
+    ids = {
+        "sample_id": sample.pk,
+        "draft_id": sample.job.draft_id,
+        "session_id": session.pk,
+        "patient_id": session.patient_id,
+    }
+    assert telling(team.clinician) >= {"sample", "review", "session", "patient", "sample_data"}
+    assert not telling(team.admin)
 
 
 @pytest.mark.parametrize(

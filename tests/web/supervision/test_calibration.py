@@ -157,6 +157,15 @@ def test_a_sample_moved_to_a_patient_with_no_consent_leaves_the_set(team, member
     assert client.get(sound_of(member.second_ratings.get())).status_code == 404
 
 
+def test_a_merge_keeps_the_set_and_a_students_request(team, student, supervisor):
+    entry, kept = added(team), make_patient(team, "Test Kept")
+    agree_to_teaching(kept)
+    send_to_supervisor(entry.sample, by=student, supervisor=supervisor)
+    corrections.merge(kept, entry.sample.session.patient, by=team.admin)
+    assert list(sample_set.in_set(team.clinic.pk)) == [entry]
+    assert CountersignRequest.objects.get().patient == kept
+
+
 def test_export_and_erasure_reach_calibration_and_countersigning(team, member, student, supervisor):
     entry, client = added(team), signed_in(team.admin)
     rate(signed_in(member), entry, 19)
