@@ -16,6 +16,9 @@ from tests.media import babble, write_media
 from webapp.accounts.models import Clinic, Role, User
 from webapp.analysis import adding, drafts
 from webapp.api import tokens
+from webapp.assessment import counts, drafting
+from webapp.assessment import signing as assessment_signing
+from webapp.assessment.models import Assessment
 from webapp.history.models import TapCount
 from webapp.jobs import lifecycle
 from webapp.jobs.models import Source
@@ -143,9 +146,22 @@ def confirm_voice(sample, *, by):
     editing.choose_patient(signing.review_in_hand(Sample.objects.get(pk=sample.pk)), 0, by=by)
 
 
-def sign(sample, *, by=None, **fields):
+def sign(sample, *, by=None, level="", narrative="", **fields):
+    """With a level or a narrative, the session's assessment is signed too."""
     state = signing.state_of(signing.review_in_hand(Sample.objects.get(pk=sample.pk)))
-    return signing.sign_off(sample, by=by or sample.added_by, state=state, **fields)
+    signed = signing.sign_off(sample, by=by or sample.added_by, state=state, **fields)
+    if level or narrative:
+        sign_assessment(sample.session, by=signed.signed_by, level=level, narrative=narrative)
+    return signed
+
+
+def sign_assessment(session, *, by=None, amendment_reason="", **written):
+    session = PatientSession.objects.get(pk=session.pk)
+    by = by or session.clinician
+    assessment, _ = Assessment.objects.update_or_create(session=session, defaults=written)
+    report = drafting.report_of(session, assessment, counts.results_of(session, by))
+    state = assessment_signing.state_of(session, report)
+    return assessment_signing.sign(session, by=by, state=state, amendment_reason=amendment_reason)
 
 
 def send_to_supervisor(sample, *, by, supervisor, **values):

@@ -7,6 +7,7 @@ from uuid import uuid4
 
 from pypdf import PdfReader
 
+from tests import clinic
 from webapp.recordings.models import Sample
 from webapp.review import editing, signing
 
@@ -21,8 +22,7 @@ def edit(sample, action, **fields):
 
 
 def sign(sample, **fields):
-    state = signing.state_of(review_of(sample))
-    signing.sign_off(sample, by=sample.added_by, state=state, **fields)
+    clinic.sign(sample, **fields)
     return Sample.objects.get(pk=sample.pk)
 
 

@@ -14,6 +14,7 @@ urlpatterns = [
     path("", include("webapp.inbox.urls")),
     path("", include("webapp.caseload.urls")),
     path("", include("webapp.service.urls")),
+    path("", include("webapp.assessment.urls")),
     path("", include("webapp.reports.urls")),
     path("", include("webapp.imports.urls")),
     path("", include("webapp.triage.urls")),

@@ -1,23 +1,57 @@
-"""A few lines of plain text to paste into a patient's notes. They quote none of the speech."""
+"""A report as the lines of a SOAP note. They quote none of the speech."""
 
 from collections.abc import Iterator
 
 from ml.report import wording
-from ml.report.content import SUMMARY, Figures, Report, Section, Speech
+from ml.report.content import SUMMARY, Figures, Judgement, Report, Section
 from ml.types import Kind
 
 
-def case_note(report: Report) -> str:
-    lines = [
-        *([] if report.is_signed else ["DRAFT, not signed by a clinician."]),
-        *([f"SYNTHETIC DEMO. {wording.SYNTHETIC}"] if report.is_synthetic else []),
-        f"{report.title}: {report.subject}. "
-        + " ".join(f"{name}: {value}." for name, value in report.facts),
+def heading(report: Report) -> str:
+    facts = " ".join(f"{name}: {value}." for name, value in report.facts)
+    signatures = (
+        " ".join([f"{wording.signer(each)}.", *wording.signature_details(each)])
+        for each in report.signatures
+    )
+    title = f"{report.title}: {report.subject}. {facts}"
+    return "\n".join([*wording.notices(report), title, *signatures])
+
+
+def subjective(report: Report) -> list[str]:
+    account = report.account
+    written = {
+        "Reason for coming": account.came_for,
+        "History": account.history,
+        "Own view": account.own_view,
+        "Impact": account.impact,
+    }
+    return [*_labelled(written), *report.visit.subjective]
+
+
+def objective(report: Report) -> list[str]:
+    worksheet = "; ".join(f"{name}: {value}" for name, value in report.worksheet)
+    return [
         *(line for section in report.sections for line in _section(section)),
+        *map(wording.tap_line, report.tap_totals),
+        *report.visit.objective,
+        *_labelled({"SSI-4 worksheet": worksheet}),
         " ".join([*wording.remarks(report), wording.NO_DIAGNOSIS]),
-        *(line for sample in report.samples for line in _signed(sample, len(report.samples) > 1)),
     ]
-    return "\n".join(lines)
+
+
+def assessment(report: Report) -> list[str]:
+    is_alone = len(report.judgements) == 1
+    lines = [line for each in report.judgements for line in _judgement(each, is_alone)]
+    return [*lines, *report.visit.assessment]
+
+
+def plan(report: Report) -> list[str]:
+    written = {"Goals": report.account.goals, "Recommendations": report.account.recommendations}
+    return [*_labelled(written), *report.visit.plan]
+
+
+def _labelled(written: dict[str, str]) -> list[str]:
+    return [f"{name}: {text}" for name, text in written.items() if text]
 
 
 def _section(section: Section) -> Iterator[str]:
@@ -53,17 +87,10 @@ def _figures(figures: Figures) -> str:
     )
 
 
-def _signed(sample: Speech, is_one_of_several: bool) -> Iterator[str]:
-    if not (signature := sample.signature):
-        return
-    scores = [f"{name}: {score}." for name, score in signature.impact_scores]
-    yield " ".join(
-        [
-            *([f"{sample.title}:"] if is_one_of_several else []),
-            f"Signed by {signature.name}, {wording.signed(signature)}.",
-            *([f"Clinician's level: {signature.level.lower()}."] if signature.level else []),
-            *scores,
-        ]
-    )
-    if signature.narrative:
-        yield signature.narrative
+def _judgement(judgement: Judgement, is_alone: bool) -> Iterator[str]:
+    facts = [
+        *([f"{judgement.sample}:"] if judgement.sample and not is_alone else []),
+        *([f"Clinician's level: {judgement.level.lower()}."] if judgement.level else []),
+        *(f"{name}: {score}." for name, score in judgement.scores),
+    ]
+    return filter(None, [" ".join(facts), judgement.narrative])

@@ -9,12 +9,23 @@ from ml.counting.voices import needs_confirming, patient_only
 from ml.demo import DEMO_RECORDING
 from ml.formats.transcript import is_transcript
 from ml.measures import measure
+from ml.report import transcript, wording
 from ml.report.content import SUMMARY, TITLE, Figures, Report, Section, Speech
+from ml.report.document import Document
+from ml.report.readers import Reader, document_for
 from ml.severity import assess, seems_other_language
 from ml.types import Analysis
 
 
-def draft_report(analysis: Analysis, source: Path, printed: date, with_transcript: bool) -> Report:
+def draft_document(
+    analysis: Analysis, source: Path, printed: date, with_transcript: bool
+) -> Document:
+    said = [transcript.marked("Sample", patient_only(analysis), break_down(analysis))]
+    report = draft_report(analysis, source)
+    return document_for(Reader.COLLEAGUE, report, printed, transcripts=said * with_transcript)
+
+
+def draft_report(analysis: Analysis, source: Path) -> Report:
     measures = measure(analysis)
     severity = assess(
         measures,
@@ -23,14 +34,11 @@ def draft_report(analysis: Analysis, source: Path, printed: date, with_transcrip
         voices_confirmed=not needs_confirming(analysis),
         other_language=seems_other_language(analysis),
     )
-    is_recording = not is_transcript(source)
-    speech = Speech("Sample", patient_only(analysis), break_down(analysis), is_recording)
+    speech = Speech("Sample", not is_transcript(source), wording.unquoted(analysis.warnings))
     return Report(
         title=TITLE,
         subject=source.name,
-        printed=printed,
         samples=(speech,),
         sections=(Section(SUMMARY, (Figures("Sample", measures, severity),)),),
         is_synthetic=cmp(source, DEMO_RECORDING, shallow=False),
-        with_transcript=with_transcript,
     )

@@ -52,7 +52,9 @@
   }
 })
 
-#method(report)
+= Method
+#for paragraph in report.method { par(text(size: 8.5pt, paragraph)) }
+#if report.models != "" { par(text(size: 7.5pt, fill: muted, "Models: " + report.models)) }
 
 // On pages of their own, so that they can be left out of what is passed on.
 #pagebreak()

@@ -23,19 +23,13 @@
   block(width: 100%, above: 1.2em, inset: 8pt, radius: 3pt, fill: rgb("#fdf5de"), stroke: 0.6pt + rgb("#e3c877"), text(fill: draft, notice))
 }
 
-#let method(report) = {
-  heading[Method]
-  for paragraph in report.method { par(text(size: 8.5pt, paragraph)) }
-  if report.models != "" { par(text(size: 7.5pt, fill: muted, "Models: " + report.models)) }
-}
-
 // In a serif face, "I I I" does not read as three bars.
 #let speech(report, body) = text(font: ("Libertinus Serif", ..report.fonts), size: 11.5pt, body)
 
-#let sheets(report, body, is-draft: true, is-synthetic: false, born: "") = {
+#let sheets(report, body, is-draft: true, is-synthetic: false, born: "", letterhead: none, size: 9.5pt) = {
   // The title names nobody, since mail programs and browsers show and keep it.
   set document(title: if is-draft { "DRAFT " } + report.title)
-  set text(font: report.fonts, size: 9.5pt, fill: ink, lang: "en", region: "gb")
+  set text(font: report.fonts, size: size, fill: ink, lang: "en", region: "gb")
   set par(leading: 0.6em, spacing: 0.95em)
   set list(indent: 0pt, spacing: 0.6em)
   set page(
@@ -43,7 +37,7 @@
     margin: (x: 19mm, top: 24mm, bottom: 23mm),
     header: grid(
       columns: (1fr, auto), column-gutter: 8pt, align: bottom,
-      text(weight: "semibold", fill: accent, report.clinic),
+      context if letterhead == none or here().page() > 1 { text(weight: "semibold", fill: accent, report.clinic) },
       {
         if is-synthetic { stamp("SYNTHETIC") }
         if is-draft { h(4pt); stamp("DRAFT") }
@@ -58,13 +52,14 @@
       rotate(-40deg, text(size: 130pt, weight: "bold", fill: rgb("#f1ede2"), "DRAFT"))
     },
   )
-  show heading.where(level: 1): set text(size: 11.5pt, weight: "semibold", fill: accent)
+  show heading.where(level: 1): set text(size: size + 2pt, weight: "semibold", fill: accent)
   show heading.where(level: 1): set block(above: 1.6em, below: 0.8em)
-  show heading.where(level: 2): set text(size: 9.5pt, weight: "semibold")
+  show heading.where(level: 2): set text(size: size, weight: "semibold")
   show heading.where(level: 2): set block(above: 1.5em, below: 0.9em)
   // A long address or file name must break, or it would run off the page.
   show regex("[!-~]{40,}"): run => run.text.clusters().join(sym.zws)
 
+  letterhead
   text(size: 11.5pt, fill: muted, report.title)
   block(above: 0.9em, below: 1.3em, text(size: 19pt, weight: "semibold", isolated(report.subject)))
   body

@@ -1,11 +1,11 @@
-"""A section's figures as the cards and tables that the PDF lays out."""
+"""A report's figures as the cards and tables that a colleague gets."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterator
 
 from ml.measures import Measures
 from ml.report import wording
-from ml.report.content import SUMMARY, Figures, Section
+from ml.report.content import SUMMARY, Figures, Report
+from ml.report.document import Block, Card, Cards, Facts, Gauge, Heading, Paragraph, Table
 from ml.report.wording import figure, seconds
 from ml.severity import SIGNS_THAT_SUGGEST_STUTTERING, THRESHOLD_PERCENT_SS
 from ml.types import Kind
@@ -24,79 +24,75 @@ _MEASURES: dict[str, Callable[[Measures], str]] = {
 _SIGN_STATES = {True: "met", False: "not met", None: "not known"}
 
 
-def laid_out(section: Section) -> dict[str, Any]:
-    every = section.figures
-    ranged = (each.measures.shown_interval for each in every if each.severity.has_gauge)
-    highest = max((ends[1] for ends in ranged if ends), default=0)
-    with_signs = [each for each in every if each.severity.signs]
-    # One scale for the whole section, so that its cards compare at a glance.
-    scale_end = min(100, (int(highest) // 10 + 1) * 10)
-    return {
-        "title": section.title,
-        "detail_title": _detail_title(section),
-        "change": wording.change(section) if section.is_comparison else "",
-        "cards": [_card(each, scale_end) for each in every],
-        "columns": [each.title for each in every],
-        "measures": [
-            [name, *(show(each.measures) for each in every)] for name, show in _MEASURES.items()
-        ],
-        "kinds": _kinds(every),
-        "sign_columns": [each.title for each in with_signs],
-        "signs": _signs(with_signs) if with_signs else [],
-    }
+def summary(report: Report) -> Iterator[Block]:
+    for section in report.sections:
+        if section.title != SUMMARY:
+            yield Heading(section.title, level=2)
+        if section.is_comparison:
+            yield Paragraph(wording.change(section))
+        every = section.figures
+        ranged = (each.measures.shown_interval for each in every if each.severity.has_gauge)
+        highest = max((ends[1] for ends in ranged if ends), default=0)
+        # One scale for the whole section, so that its cards compare at a glance.
+        scale_end = min(100, (int(highest) // 10 + 1) * 10)
+        yield Cards(tuple(_card(each, scale_end) for each in every))
 
 
-def _kinds(every: tuple[Figures, ...]) -> list[list[str]]:
-    rows = [
-        [
-            f"{wording.kind_name(kind).capitalize()}s",
-            *(wording.kind_count(each.measures, kind) for each in every),
+def in_detail(report: Report) -> Iterator[Block]:
+    for section in report.sections:
+        every = section.figures
+        titles = [each.title for each in every]
+        yield Heading("In detail" if section.title == SUMMARY else f"{section.title} in detail")
+        rows = [
+            (name, *(show(each.measures) for each in every)) for name, show in _MEASURES.items()
         ]
-        for kind in Kind
-    ]
+        yield Table(("Measures", *titles), tuple(rows))
+        yield Table(("Events by kind", *titles), tuple(_kinds(every)))
+        if with_signs := [each for each in every if each.severity.signs]:
+            name = "Yairi and Seery’s signs in preschool children"
+            yield Table((name, *(each.title for each in with_signs)), tuple(_signs(with_signs)))
+    if report.worksheet:
+        yield Heading("SSI-4 worksheet")
+        yield Facts(report.worksheet)
+        yield Paragraph("The clinician looked up the scores in that test’s manual.", is_small=True)
+
+
+def _kinds(every: tuple[Figures, ...]) -> Iterator[tuple[str, ...]]:
+    for kind in Kind:
+        name = f"{wording.kind_name(kind).capitalize()}s"
+        yield name, *(wording.kind_count(each.measures, kind) for each in every)
     overruled = [wording.overruled(each.measures) for each in every]
     if any(overruled):
-        rows.append([wording.OVERRULED, *(figure(count, 0) for count in overruled)])
-    return rows
+        yield wording.OVERRULED, *(figure(count, 0) for count in overruled)
 
 
-def _card(figures: Figures, scale_end: int) -> dict[str, Any]:
+def _card(figures: Figures, scale_end: int) -> Card:
     measures, (place, reason) = figures.measures, wording.range_and_reason(figures)
-    scale = {
-        "value": measures.percent_ss,
-        "interval": measures.shown_interval,
-        "threshold": round(THRESHOLD_PERCENT_SS),
-        "end": scale_end,
-    }
-    if figures.severity.range and not figures.severity.has_gauge:
+    gauge = None
+    if figures.severity.has_gauge and measures.percent_ss is not None and measures.shown_interval:
+        threshold = round(THRESHOLD_PERCENT_SS)
+        gauge = Gauge(measures.percent_ss, measures.shown_interval, threshold, scale_end)
+    elif figures.severity.range:
         place, reason = "", f"{place} It was drawn up for preschool children."
     pooled = f", {figures.sample_count} samples pooled" if figures.sample_count > 1 else ""
-    return {
-        "title": figures.title + pooled,
-        "percent": None if measures.percent_ss is None else f"{figure(measures.percent_ss)}%",
-        "share": wording.share(measures),
-        "worst": f"Blocks: {wording.kind_count(measures, Kind.BLOCK)}. "
-        f"Longest stutter: {_MEASURES['Longest stutter'](measures)}.",
-        "scale": scale if figures.severity.has_gauge else None,
-        "place": place,
-        "reason": f"{reason} {wording.rule(measures)}",
-    }
+    return Card(
+        title=figures.title + pooled,
+        percent="" if measures.percent_ss is None else f"{figure(measures.percent_ss)}%",
+        details=(
+            wording.share(measures),
+            f"Blocks: {wording.kind_count(measures, Kind.BLOCK)}. "
+            f"Longest stutter: {_MEASURES['Longest stutter'](measures)}.",
+        ),
+        place=place,
+        reason=f"{reason} {wording.rule(measures)}",
+        gauge=gauge,
+    )
 
 
-def _detail_title(section: Section) -> str:
-    if section.title == SUMMARY:
-        return "In detail"
-    alone = f": {section.figures[0].title}" if len(section.figures) == 1 else ""
-    return f"{section.title} in detail{alone}"
-
-
-def _signs(every: list[Figures]) -> list[list[str]]:
-    rows = [
-        [
-            f"{signs[0].name} (met\u00a0at\u00a0{signs[0].threshold:g})",
-            *(f"{figure(sign.value, 2)}, {_SIGN_STATES[sign.met]}" for sign in signs),
-        ]
-        for signs in zip(*(each.severity.signs for each in every), strict=True)
-    ]
+def _signs(every: list[Figures]) -> Iterator[tuple[str, ...]]:
+    rows = list(zip(*(each.severity.signs for each in every), strict=True))
+    for signs in rows:
+        name = f"{signs[0].name} (met\u00a0at\u00a0{signs[0].threshold:g})"
+        yield name, *(f"{figure(sign.value, 2)}, {_SIGN_STATES[sign.met]}" for sign in signs)
     name = f"Signs met ({SIGNS_THAT_SUGGEST_STUTTERING} or more suggest stuttering)"
-    return [*rows, [name, *(f"{each.severity.signs_met} of {len(rows)}" for each in every)]]
+    yield name, *(f"{each.severity.signs_met} of {len(rows)}" for each in every)

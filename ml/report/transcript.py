@@ -1,4 +1,4 @@
-"""The marked transcript, as lines of runs that the PDF lays out."""
+"""The marked transcript, as lines of runs that each format lays out."""
 
 from collections import defaultdict
 from itertools import groupby
@@ -8,24 +8,29 @@ from ml.counting.breakdown import Breakdown
 from ml.counting.labels import LABEL_OF
 from ml.counting.message import REPETITIONS, EventClass
 from ml.counting.voices import place_of
-from ml.report.content import Speech
+from ml.report.document import Transcript
 from ml.report.wording import kind_name
-from ml.types import Event, Kind, Speaker
+from ml.types import Analysis, Event, Kind, Speaker
 
 LETTERS = {**LABEL_OF, Kind.BLOCK: "B", Kind.BROKEN_WORD: "BW", Kind.REVISION: "R"}
 LEGEND = (
     ", ".join(f"{LETTERS[kind]} {kind_name(kind)}" for kind in Kind)
-    + ". Filled letters are stutter-like and outlined ones are not. ×2 means two extra productions."
+    + ". Filled or bold letters are stutter-like. ×2 means two extra productions."
 )
 LEFT_OUT = "[left out by the clinician]"
 
 
-def marked_lines(sample: Speech) -> list[dict[str, Any]]:
+def marked(title: str, analysis: Analysis, breakdown: Breakdown) -> Transcript:
+    """`analysis` has only the patient's events."""
+    return Transcript(f"Transcript: {title}", LEGEND, _lines(analysis, breakdown))
+
+
+def _lines(analysis: Analysis, breakdown: Breakdown) -> list[dict[str, Any]]:
     """A run is some words, then the letters of the events that fall on the last of them."""
-    analysis, words = sample.analysis, sample.analysis.words
+    words = analysis.words
     letters = defaultdict(list)
     for event in analysis.events:
-        letters[place_of(analysis, event)].append(_letter(event, sample.breakdown))
+        letters[place_of(analysis, event)].append(_letter(event, breakdown))
     lines = []
     for (utterance, speaker, left_out), turn in groupby(
         range(len(words)), lambda at: (words[at].utterance, words[at].speaker, words[at].left_out)

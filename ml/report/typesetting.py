@@ -30,6 +30,19 @@ def typeset(layout: str, data: dict[str, Any], languages: str = "") -> bytes:
     )
 
 
+def as_png(svg: str, pixels_an_inch: int) -> bytes:
+    layout = b"""#set page(width: auto, height: auto, margin: 0pt)
+    #image(bytes(sys.inputs.svg), format: "svg")"""
+    inputs = {"svg": in_report_font(svg)}
+    return typst.compile(
+        layout, font_paths=fonts.book(), sys_inputs=inputs, format="png", ppi=pixels_an_inch
+    )
+
+
+def in_report_font(svg: str) -> str:
+    return svg.replace('font-family="', f'font-family="{fonts.FAMILY}, ', 1)
+
+
 def _printable(value: Any, missing: set[str]) -> Any:
     if isinstance(value, dict):
         return {key: _printable(each, missing) for key, each in value.items()}

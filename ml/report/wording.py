@@ -1,11 +1,12 @@
-"""Figures in words, for a reader who is not a speech clinician."""
+"""The sentences that the formats of a report share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 
-from ml.measures import Measures
-from ml.report.content import Figures, Report, Section, Signature
+from ml.measures import Measures, wilson_interval
+from ml.report.content import Figures, Rating, Report, Section, Signature, TapTotal
 from ml.severity import (
+    ADULT_AGE_MONTHS,
     FEWEST_SYLLABLES,
     SHORT_SAMPLE,
     THRESHOLD_PERCENT_SS,
@@ -25,6 +26,18 @@ DRAFT_INTERVAL = (
     "to hold a person's count nine times in ten."
 )
 
+TERMS = (
+    "%SS is the percentage of syllables that were stuttered. Repeated sounds, syllables and short "
+    "words, prolongations (held sounds), blocks (stoppages) and broken words are stutter-like. "
+    "Repeated phrases, interjections such as “um” and revisions are typical of all speakers. "
+    "Weighted SLD counts stutter-like disfluencies per 100 syllables, and gives more weight to "
+    "longer repetitions, prolongations and blocks. A repetition's units are its extra productions."
+)
+INTERVALS = (
+    "A 95% interval (Wilson's) allows for the size of the sample, and not for errors of counting "
+    "or for change from day to day."
+)
+
 # These warnings quote the transcript, which a report holds only on request.
 _QUOTING = {
     "unmarked_repetitions": "The transcript repeats words, but marks no repetition.",
@@ -35,6 +48,14 @@ _QUOTING = {
 
 def day(when: date) -> str:
     return f"{when.day} {when:%B %Y}"
+
+
+def age(months: int | None) -> str:
+    if months is None:
+        return "age unknown"
+    years, rest = divmod(months, 12)
+    is_exact = rest and months < ADULT_AGE_MONTHS
+    return f"aged {counted(years, 'year')}" + (f" {counted(rest, 'month')}" if is_exact else "")
 
 
 def figure(value: float | None, decimals: int = 1) -> str:
@@ -90,9 +111,45 @@ def range_and_reason(figures: Figures) -> tuple[str, str]:
     )
 
 
-def rule(measures: Measures) -> str:
-    verb = "count" if measures.count_word_repetitions else "do not count"
+def rule(count: Measures | TapTotal) -> str:
+    verb = "count" if count.count_word_repetitions else "do not count"
     return f"One-syllable word repetitions {verb} towards %SS."
+
+
+def tap_line(total: TapTotal) -> str:
+    low, high = wilson_interval(total.stuttered_syllables, total.syllables)
+    return (
+        f"{total.task}, counted live on {day(total.day)} with no recording: "
+        f"{figure(total.percent_ss)} %SS ({total.stuttered_syllables:,} of "
+        f"{counted(total.syllables, 'syllable')}, 95% interval {low:.1f} to {high:.1f}). "
+        + rule(total)
+    )
+
+
+def rating_line(rating: Rating) -> str:
+    return f"{rating.name} {rating.when}: {rating.value:g} ({rating.scale})."
+
+
+def intervals_overlap(first: Measures, last: Measures) -> bool:
+    if not (first.shown_interval and last.shown_interval):
+        return False
+    lows, highs = zip(first.shown_interval, last.shown_interval, strict=True)
+    return max(lows) <= min(highs)
+
+
+def has_low_count(report: Report) -> bool:
+    tapped = (wilson_interval(tap.stuttered_syllables, tap.syllables) for tap in report.tap_totals)
+    return any(low <= THRESHOLD_PERCENT_SS for low, _ in tapped) or not all(
+        is_above_threshold(each.measures) for each in report.figures
+    )
+
+
+def notices(report: Report) -> Iterator[str]:
+    if not report.is_signed:
+        yield "DRAFT. A clinician has not signed this report. Do not base a decision on it."
+    if report.is_synthetic:
+        yield f"SYNTHETIC DEMO. {SYNTHETIC}"
+    yield from report.notices
 
 
 def change(section: Section) -> str:
@@ -102,10 +159,9 @@ def change(section: Section) -> str:
         return "The two were counted under different rules, so their %SS cannot be compared."
     if not (first.shown_interval and last.shown_interval):
         return "One of the two has no syllables, so no change can be given."
-    lows, highs = zip(first.shown_interval, last.shown_interval, strict=True)
     verdict = (
         "The intervals overlap, so samples of this size may differ that much by chance."
-        if max(lows) <= min(highs)
+        if intervals_overlap(first, last)
         else "The intervals do not overlap, though stuttering also varies from day to day."
     )
     unlike = first.measured_kinds != last.measured_kinds
@@ -118,10 +174,9 @@ def change(section: Section) -> str:
 
 def remarks(report: Report) -> Iterator[str]:
     """Whatever bears on how far the figures can be trusted, each with what it is about."""
-    every = [each.measures for section in report.sections for each in section.figures]
-    if not all(map(is_above_threshold, every)):
+    if has_low_count(report):
         yield LOW_COUNT
-    if any(each.percent_ss_draft_interval for each in every):
+    if any(each.measures.percent_ss_draft_interval for each in report.figures):
         yield DRAFT_INTERVAL
     if report.left_out:
         yield f"Left out of this report: {counted(report.left_out, 'sample')} not yet signed."
@@ -134,13 +189,16 @@ def remarks(report: Report) -> Iterator[str]:
     ] + [
         (sample.title, notice)
         for sample in report.samples
-        for notice in sample.analysis.warnings
+        for notice in sample.warnings
         # A pool's size is judged as a whole.
         if notice.code != SHORT_SAMPLE
     ]
     for about, notice in found:
-        message = _QUOTING.get(notice.code, notice.message)
-        yield message if len(report.samples) == 1 else f"{about}: {message}"
+        yield notice.message if len(report.samples) == 1 else f"{about}: {notice.message}"
+
+
+def unquoted(warnings: Iterable[Notice]) -> tuple[Notice, ...]:
+    return tuple(Notice(each.code, _QUOTING.get(each.code, each.message)) for each in warnings)
 
 
 def _cautions(figures: Figures) -> tuple[Notice, ...]:
@@ -150,6 +208,59 @@ def _cautions(figures: Figures) -> tuple[Notice, ...]:
     return tuple(filter(None, [size_warning(figures.measures)]))
 
 
-def signed(signature: Signature) -> str:
-    at = signature.at
-    return f"{day(at)} at {at:%H:%M} {at:%Z}, version {signature.version}"
+def method(report: Report) -> Iterator[str]:
+    if report.samples:
+        yield " ".join([_how_counted(report), *_how_checked(report)])
+        yield TERMS
+    if report.tap_totals:
+        yield (
+            "A live count is the percentage of syllables stuttered (%SS), as a clinician tapped "
+            "them while listening. It cannot be checked against a recording."
+        )
+    if report.ratings or report.scores:
+        yield "Ratings and scores are as each person gave them."
+    limits = [INTERVALS] if report.samples or report.tap_totals else []
+    if report.samples:
+        limits.append(
+            f"The threshold of {THRESHOLD_PERCENT_SS:g} %SS comes from preschool children's "
+            "conversation."
+        )
+    yield " ".join([*limits, NO_DIAGNOSIS])
+
+
+def _how_counted(report: Report) -> str:
+    sources = sorted({"a recording" if s.is_recording else "a transcript" for s in report.samples})
+    checked = (
+        "A clinician then reviewed it, and could correct any word or event."
+        if all(sample.signature for sample in report.samples)
+        else "Such drafts have errors, which a clinician corrects before signing."
+    )
+    return (
+        f"The Hearken software drafted each count from {' or '.join(sources)} of the speech. "
+        f"{checked} Only the speaker taken as the patient is counted, and only the intended "
+        "message: fillers and extra productions add no syllables."
+    )
+
+
+def _how_checked(report: Report) -> Iterator[str]:
+    for sample in report.samples:
+        if not (signature := sample.signature):
+            yield f"{sample.title}: a draft count."
+            continue
+        name = " and ".join(filter(None, [signature.student, signature.name]))
+        checked = f"{sample.title}: version {signature.version} of its count, accepted by {name}."
+        yield f"{checked} {sample.how_checked}".strip()
+
+
+def signer(signature: Signature) -> str:
+    return ", ".join(filter(None, [signature.name, signature.title]))
+
+
+def signature_details(signature: Signature) -> Iterator[str]:
+    act = "Countersigned" if signature.student else "Signed"
+    about = f" ({signature.subject})" if signature.subject else ""
+    yield f"{act} on {day(signature.at)}, version {signature.version}{about}."
+    if signature.student:
+        yield f"Prepared by {signature.student}, a student clinician."
+    if signature.amendment_reason:
+        yield f"It replaces version {signature.version - 1}: {signature.amendment_reason}"

@@ -51,7 +51,7 @@ def test_a_clinic_imports_a_patient_and_reports_on_their_sample(page, server):
     page.locator("input[name=file]").set_input_files(said)
     press(page, "Analyse")
     wait_for_draft(page)
-    follow(page, "Case note and other exports")
+    follow(page, "Report and other exports")
     inspect(page, "sample-exports")
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     press(page, "Copy the text")

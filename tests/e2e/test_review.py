@@ -243,12 +243,10 @@ def test_notes_outlive_a_visit_to_the_review_and_only_the_button_signs(page, sam
     press(page, "Only the patient’s words are counted")
     expect_totals(page, "Above the usual threshold")
     page.get_by_role("link", name="Sign off").click()
-    narrative, score = page.get_by_label("Narrative"), page.get_by_label("Score", exact=True).first
+    narrative = page.get_by_label("Narrative")
     narrative.fill("Long blocks,\nwith tension.")
     page.get_by_label("Beginning stuttering").check()
-    page.get_by_label("Measure", exact=True).first.fill("Test scale")
-    score.fill("3")
-    score.press("Enter")
+    page.get_by_label("Beginning stuttering").press("Enter")
     follow(page, "Back to the review")
     expect_totals(page, "18 of 300 syllables")
     expect(page.get_by_text("Edits here make an amendment")).to_have_count(0)
@@ -258,7 +256,7 @@ def test_notes_outlive_a_visit_to_the_review_and_only_the_button_signs(page, sam
     expect(narrative).to_have_value("Long blocks,\nwith tension.")
     page.get_by_label("Yes, count these 17 stutters unchecked").check()
     page.get_by_role("button", name="Sign as").dblclick()
-    for expected in ("Signed by Test admin", "Beginning stuttering", "Test scale", "with tension."):
+    for expected in ("Signed by Test admin", "Beginning stuttering", "with tension."):
         expect(page.locator("main")).to_contain_text(expected)
     expect(page.get_by_text("nothing was signed")).to_have_count(0)
     page.wait_for_load_state()

@@ -34,14 +34,13 @@ def test_a_signed_report_has_the_patient_figures_narrative_and_signature(as_clin
         patient=patient, date=date(2024, 3, 1), text="Therapy began علاج", added_by=team.clinician
     )
     sample = make_draft(make_session(team, patient), speech(300, repeated=12, blocks=3))
-    scores = [{"name": "Test scale", "score": "2.4"}]
-    sign(sample, level="beginning", narrative=NARRATIVE, impact_scores=scores)
+    sign(sample, level="beginning", narrative=NARRATIVE)
     text = pdf(as_clinician, "sample_exports", sample, keep="signed")
     for expected in (
-        *("Test Child", "1 March 2020", "R-17", "1 June 2024, aged 4 y 3 mo"),
+        *("Test Child", "1 March 2020", "R-17", "1 June 2024, aged 4 years 3 months"),
         *("5.0% of syllables stuttered", "15 of 300 syllables, 95% interval 3.1 to 8.1"),
         *("Above the usual threshold", "Blocks 3", "Therapy began", "Beginning stuttering"),
-        *("Test scale 2.4", "do not finish sentences", "Test clinician", "version 1"),
+        *("do not finish sentences", "Test clinician", "version 1"),
         *("word repetitions count towards %SS", "does not diagnose"),
     ):
         assert expected in text
@@ -107,7 +106,9 @@ def test_a_discharge_report_sets_two_sessions_side_by_side(as_clinician, session
     sign(sample, level="typical", narrative=NARRATIVE)
     text = pdf(as_clinician, "discharge_exports", later, session, keep="discharge")
     assert "went from 9.0% to 1.0%. The intervals do not overlap" in text
-    assert "no signature: conversation, 1.5 %SS" in text
+    assert "Conversation, counted live on 15 January 2025 with no recording: 1.5 %SS" in text
+    assert "Typical disfluency" in text
+    assert "Beginning" not in text
     assert "DRAFT" not in text
 
 

@@ -47,8 +47,10 @@ class Reviewer:
         return page.context["form"].initial["state"]
 
     def sign(self, state=None, **fields):
-        rows = {"impact-TOTAL_FORMS": 4, "impact-INITIAL_FORMS": 0, "counts_unchecked": "on"}
-        return text_of(self.post("sign_off", state=state or self.state(), **(rows | fields)))
+        shown = self.client.get(self.url("sign_off")).context["assessment"]
+        given = {"counts_unchecked": "on"}
+        given |= {"assessment_state": shown.state} if shown.was_shown else {}
+        return text_of(self.post("sign_off", state=state or self.state(), **(given | fields)))
 
 
 @pytest.fixture
@@ -138,9 +140,8 @@ def test_a_signature_freezes_the_result_with_its_counting_rule(team, ann, sample
     before = ann.read("sign_off")
     for expected in ["Preschool signs", "Tension 1 event", "3 drafted stutters have not been"]:
         assert expected in before
-    scores = {"impact-1-name": "Parent worry", "impact-1-score": "4 of 9"}
-    page = ann.sign(level="borderline", narrative="Easy repetitions.", **scores)
-    for expected in ["Signed by Test clinician", "Borderline", "Easy repetitions.", "4 of 9"]:
+    page = ann.sign(level="borderline", narrative="Easy repetitions.")
+    for expected in ["Signed by Test clinician", "Borderline", "Easy repetitions."]:
         assert expected in page
     team.clinic.count_word_repetitions = False
     team.clinic.save()
@@ -179,11 +180,11 @@ def test_nobody_signs_what_they_did_not_see(team, ann, ben, sample, change):
 
 def test_an_amendment_is_a_new_version_and_the_old_one_stands_until_it_is_signed(ann, ben, sample):
     ann.send(CONFIRM)
-    ann.sign(**{"impact-0-name": "Parent worry", "impact-0-score": "4"})
+    ann.sign(narrative="Parent worry")
     ben.send(reject("e3"))
     assert counts(sample) == ("amending", 3)
     assert "Say why" in ben.sign()
-    page = ben.sign(amendment_reason="Not held.", **{"impact-INITIAL_FORMS": 1})
+    page = ben.sign(amendment_reason="Not held.")
     assert "version 2" in page
     assert "Parent worry" not in page
     assert counts(sample) == ("signed", 2)

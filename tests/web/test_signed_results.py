@@ -182,7 +182,9 @@ def test_compare_and_the_report_that_it_offers_pool_the_same_samples(
     page = get("compare", session.patient, **wishes)
     assert f"%SS 8.0 {later}" in text_of(page)
     assert "1 unsigned sample is" in text_of(page)
-    offered = BeautifulSoup(page.text, "html.parser").find("a", string="Download the PDF")
-    report = " ".join(pages_of(as_clinician.get(offered["href"]).content))
+    offered = BeautifulSoup(page.text, "html.parser").find("a", string="Open the discharge report")
+    form = BeautifulSoup(as_clinician.get(offered["href"]).text, "html.parser").main.form
+    hidden = {each["name"]: each["value"] for each in form.select("[type=hidden]")}
+    report = " ".join(pages_of(as_clinician.get(offered["href"], {"pdf": "", **hidden}).content))
     assert re.findall(r"(\d+\.\d)% of syllables stuttered", report) == ["8.0", later]
     assert ("DRAFT" in report) == bool(wishes)

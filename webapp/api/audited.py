@@ -8,6 +8,7 @@ URLS = {
     "api_patients": page("the list of patients"),
     "api_sessions": page("a patient's sessions"),
     "api_session": page("a session"),
+    "api_assessment_fhir": download("a signed assessment"),
     "api_add_sample": change("a session, by adding a sample"),
     "api_sample": page("a sample's result"),
     "api_sample_data": download("a sample's data file"),

@@ -6,9 +6,12 @@ from ml.formats.analysis_json import measures_to_dict
 from ml.measures import Measures
 from ml.severity import Severity
 from webapp.accounts.models import User
+from webapp.assessment.models import SignedAssessment
+from webapp.assessment.versions import findings_for
 from webapp.patients.models import PatientSession
 from webapp.recordings.models import Sample
 from webapp.review.by_task import by_task
+from webapp.review.models import SignOff
 from webapp.review.result import SampleResult, result_of
 from webapp.review.status import ReviewStatus
 
@@ -17,7 +20,7 @@ Json = dict[str, Any]
 
 def sample(sample: Sample, viewer: User) -> Json:
     found = result_of(sample, viewer)
-    return {**_state(sample), "result": found and _result(found)}
+    return {**_state(sample), "result": found and _result(found, viewer)}
 
 
 def session_results(session: PatientSession, viewer: User) -> Json:
@@ -51,21 +54,24 @@ def _state(sample: Sample) -> Json:
     }
 
 
-def _result(found: SampleResult) -> Json:
+def _result(found: SampleResult, viewer: User) -> Json:
     signed = found.sign_off
     signature = signed and {
         "by": signed.signer_name,
         "student": signed.student_name or None,
         "at": signed.signed_at,
         "version": signed.version,
-        "level": signed.level or None,
-        "narrative": signed.narrative,
+        **_findings(findings_for(signed, found.sample.session, viewer)),
         "rules_version": signed.rules_version,
         "is_being_amended": found.status == ReviewStatus.AMENDING,
     }
     figures = _figures(found.measures, found.severity, is_signed=bool(signed))
     warnings = [*found.analysis.warnings, *filter(None, [found.record_change])]
     return {**figures, "signature": signature, "warnings": warnings}
+
+
+def _findings(signed: SignOff | SignedAssessment) -> Json:
+    return {"level": signed.level or None, "narrative": signed.narrative}
 
 
 def _figures(measures: Measures, severity: Severity, *, is_signed: bool) -> Json:

@@ -13,12 +13,15 @@ from ninja.pagination import LimitOffsetPagination, paginate
 
 from ml.audio.playback import PLAYBACK_TYPE
 from ml.formats.exports import FORMATS
+from ml.report import fhir
 from ml.types import InputError
 from webapp.accounts.access import clinician, member
 from webapp.analysis import access as analysis
 from webapp.analysis import adding
 from webapp.api import document, responses, schemas
 from webapp.api.service import api, check
+from webapp.assessment import access as assessments
+from webapp.assessment import versions
 from webapp.audit.rules import about
 from webapp.core.ranges import ranged_response
 from webapp.patients import access as patients
@@ -31,7 +34,7 @@ from webapp.recordings import access as recordings
 from webapp.recordings.forms import OWN_PASSAGE, SampleForm
 from webapp.recordings.models import Sample, Task
 from webapp.reports import access as reports
-from webapp.reports import data_files
+from webapp.reports import data_files, health_record
 from webapp.review.result import result_of
 
 REFUSALS = {frozenset({401, 403, 404, 422, 429}): schemas.Refusal}
@@ -117,6 +120,19 @@ def add_session(request: HttpRequest, patient_id: UUID, details: schemas.NewSess
 def get_session(request: HttpRequest, session_id: UUID) -> responses.Json:
     """A session's samples, and their figures pooled by task."""
     return responses.session_results(reports.session(request, session_id), clinician(request))
+
+
+@api.get(
+    "sessions/{uuid:session_id}/assessment/fhir",
+    url_name="api_assessment_fhir",
+    response={200: None, 409: schemas.Refusal, **REFUSALS},
+    openapi_extra=document.download(fhir.MEDIA_TYPE),
+)
+def get_signed_assessment(request: HttpRequest, session_id: UUID) -> HttpResponse:
+    """The latest signed version, as a FHIR R4 Bundle of type `document`. With none, 409."""
+    if not (signed := versions.standing(assessments.session(request, session_id))):
+        raise HttpError(409, "This session has no signed assessment.")
+    return health_record.fhir_download(signed, clinician(request))
 
 
 @api.post(

@@ -157,8 +157,10 @@ class Signature(BaseModel):
     at: dt.datetime
     student: str | None = Field(description="Whose work was countersigned, if a student's.")
     version: int
-    level: str | None
-    narrative: str
+    level: str | None = Field(description="That of the session's signed assessment, if any.")
+    narrative: str = Field(
+        description="The same. A sample that was signed with its own keeps both."
+    )
     rules_version: int = Field(description="Of the counting rules that gave its measures.")
     is_being_amended: bool
 

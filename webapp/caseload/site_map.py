@@ -49,6 +49,7 @@ _FOR_ADMINS = [
     Page("Team", "team", "members invite roles leads students supervisors titles"),
     Page("Who sees which patients", "caseload_limit", "limit caseloads access"),
     Page("Settings", "clinic_settings", "clinic time zone models"),
+    Page("Letterhead", "letterhead", "logo address reports"),
     Page("Rules for signing in", "sign_in_rules", "idle lock two-factor"),
     Page("Referral settings", "triage_settings", "public page consent wording"),
     Page("Learner settings", "learner_settings", "english"),

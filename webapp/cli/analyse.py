@@ -264,7 +264,7 @@ def _save(analysis: Analysis, source: Source, args: argparse.Namespace) -> None:
 
 
 def _pdf(analysis: Analysis, source: Path, with_transcript: bool) -> bytes:
-    from ml.report.drafts import draft_report
+    from ml.report.drafts import draft_document
     from ml.report.pdf import write_pdf
 
-    return write_pdf(draft_report(analysis, source, date.today(), with_transcript))
+    return write_pdf(draft_document(analysis, source, date.today(), with_transcript))

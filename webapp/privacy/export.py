@@ -1,6 +1,7 @@
 """All that is held on one person, as a streamed zip.
 
-An app adds files to read by the function `documents` in its module `exported`.
+An app adds files to read by the function `documents` in its module `exported`. A model whose
+rows two people can hold names, in `EXPORTED_ONLY_TO`, the key to the one whom they are about.
 """
 
 import json
@@ -50,7 +51,9 @@ def as_zip(person: Person, viewer: User) -> Iterator[bytes]:
     archive = ZipStream(compress_type=ZIP_DEFLATED)
     archive.add(README, f"{FOLDER}/README.txt")
     for model in held.ids:
-        archive.add(_records(held, model), f"{FOLDER}/records/{model._meta.label_lower}.json")
+        archive.add(
+            _records(held, model, person), f"{FOLDER}/records/{model._meta.label_lower}.json"
+        )
     team = viewer.clinic.members.values("id", "name")
     archive.add(_json(list(team)), f"{FOLDER}/team.json")
     programmes = viewer.clinic.programmes.values("id", "name")
@@ -65,10 +68,12 @@ def as_zip(person: Person, viewer: User) -> Iterator[bytes]:
     yield from archive.finalize()
 
 
-def _records(held: Holdings, model: type[Model]) -> Iterator[bytes]:
+def _records(held: Holdings, model: type[Model], person: Person) -> Iterator[bytes]:
     """One row at a time, since each can hold a three-hour analysis."""
     columns = [field.attname for field in model._meta.fields if not field.name.endswith("_hash")]
-    rows = (row for batch in held.rows(model) for row in batch.values(*columns).iterator(1))
+    own = {key: person} if (key := getattr(model, "EXPORTED_ONLY_TO", "")) else {}
+    batches = (batch.filter(**own).values(*columns) for batch in held.rows(model))
+    rows = (row for batch in batches for row in batch.iterator(1))
     yield b"["
     for number, row in enumerate(rows):
         yield b",\n" * bool(number) + _json(row)

@@ -6,6 +6,7 @@ URLS = {
     "sample_exports": page("a sample's report"),
     "sample_data": download("a sample's data file"),
     "session_exports": page("a session's report"),
+    "session_fhir": download("a signed assessment"),
     "discharge_exports": page("a discharge report"),
     "clinic_exports": UNRECORDED,
     "research_csv": download("the clinic's measures"),

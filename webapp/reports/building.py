@@ -1,179 +1,167 @@
-"""From a clinic's records to a report: on one sample, on a session, or on two sessions."""
+"""Which report there is on a sample, on a session, or on two sessions."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from django.utils import timezone
 
-from ml.report.content import SUMMARY, TITLE, Figures, Report, Section, Signature, Speech
-from ml.report.wording import counted, day, figure
+from ml.report import transcript, wording
+from ml.report.content import Report, Section, TapTotal
+from ml.report.document import Document, Transcript
+from ml.report.readers import Reader, document_for
 from webapp.accounts.models import User
-from webapp.charts import chart, series
-from webapp.core.formatting import age
+from webapp.assessment import counts, drafting, outcomes, versions
+from webapp.assessment.models import SignedAssessment
 from webapp.patients.models import PatientSession
 from webapp.recordings.models import Sample, Task
-from webapp.review.pooling import for_reporting, pool_by_task, pooled_severity
 from webapp.review.result import SampleResult, result_of
-from webapp.review.status import ReviewStatus, listed
+from webapp.review.status import ReviewStatus
 
-# In the chart's own units, which makes its lettering about the size of the report's.
-CHART_WIDTH = 700
+Item = TypeVar("Item")
 
-
-@dataclass(frozen=True, slots=True)
-class ReportOptions:
-    viewer: User
-    with_transcript: bool = False
-    # Unsigned samples beside signed ones, which makes the whole report a draft.
-    with_drafts: bool = False
-    # The chart of the patient's history up to the report's date.
-    with_history: bool = True
+AMENDING = "An amendment has been begun. This version stands until that is signed."
 
 
 @dataclass(frozen=True, slots=True)
-class _Chosen:
+class Chosen:
+    """A report, with the records that it was made from."""
+
+    report: Report
+    # The later one, of two.
+    session: PatientSession
     results: Sequence[SampleResult]
-    left_out: int = 0
-    tap_counts: tuple[str, ...] = ()
+    signed: SignedAssessment | None = None
 
 
-def sample_report(sample: Sample, options: ReportOptions) -> Report | None:
-    """None, here and below, where there is no result to report."""
-    found = result_of(sample, options.viewer)
-    return _of_session(sample.session, _Chosen([found]), options) if found else None
-
-
-def session_report(session: PatientSession, options: ReportOptions) -> Report | None:
-    chosen = _chosen([session], options)
-    return _of_session(session, chosen, options) if chosen.results else None
-
-
-def discharge_report(
-    first: PatientSession, last: PatientSession, options: ReportOptions
-) -> Report | None:
-    chosen = _chosen([first, last], options)
-    if not chosen.results:
+def on_sample(sample: Sample, viewer: User) -> Chosen | None:
+    """None, here and below, where there is nothing to report."""
+    if not (found := result_of(sample, viewer)):
         return None
-    sections = []
+    session = sample.session
+    signed = versions.standing(session) if found.sign_off else None
+    if signed and signed.sample_versions == counts.sample_versions([found]):
+        return on_version(signed, viewer)
+    return Chosen(_noting_amendments(counts.as_signed(session, [found]), [found]), session, [found])
+
+
+def on_version(signed: SignedAssessment, viewer: User) -> Chosen:
+    results = counts.results_of(signed.session, viewer)
+    held = counts.sample_versions(results).items() & signed.sample_versions.items()
+    within = [each for each in results if str(each.sample_id) in dict(held)]
+    report = _noting_amendments(versions.report_of(signed, results), within)
+    if later := sum(not each.is_signed for each in results):
+        report = replace(report, left_out=max(later, report.left_out))
+    return Chosen(report, signed.session, within, signed)
+
+
+def on_session(session: PatientSession, viewer: User, *, as_draft: bool = False) -> Chosen | None:
+    """Its signed assessment, or else its signed counts alone, or else its draft."""
+    if not as_draft and (signed := versions.standing(session)):
+        return on_version(signed, viewer)
+    results = counts.results_of(session, viewer)
+    if not as_draft and (signed_counts := [each for each in results if each.is_signed]):
+        report = _noting_amendments(counts.as_signed(session, signed_counts), signed_counts)
+        taps = [f"{wording.tap_line(tap)} It is not signed." for tap in _qualified_taps(session)]
+        left_out = session.samples.count() - len(signed_counts)
+        report = replace(report, remarks=(*report.remarks, *taps), left_out=left_out)
+        return Chosen(report, session, signed_counts)
+    report = drafting.report_of(session, drafting.assessment_of(session), results)
+    return None if drafting.is_empty(report) else Chosen(report, session, results)
+
+
+def on_discharge(
+    first: PatientSession, last: PatientSession, viewer: User, *, as_draft: bool = False
+) -> Chosen | None:
+    """The later session's report, with the earlier one's figures and ratings beside its own."""
+    earlier, later = (on_session(each, viewer, as_draft=as_draft) for each in (first, last))
+    if not (earlier or later):
+        return None
+    before, after = (
+        chosen.report if chosen else counts.draft(session, [])
+        for chosen, session in ((earlier, first), (later, last))
+    )
+    signatures = [
+        replace(signature, subject=signature.subject or f"the session of {wording.day(each.date)}")
+        for each, report in ((first, before), (last, after))
+        for signature in report.signatures
+    ]
+    is_signed = all(chosen.report.is_signed for chosen in (earlier, later) if chosen)
+    sessions = [
+        (f"{which} session", dict(report.facts)["Session"])
+        for which, report in (("Earlier", before), ("Later", after))
+    ]
+    report = replace(
+        after,
+        title="Discharge report",
+        facts=(*(fact for fact in after.facts if fact[0] != "Session"), *sessions),
+        account=replace(after.account, came_for=after.account.came_for or before.account.came_for),
+        sections=tuple(_side_by_side(before, after)),
+        left_out=before.left_out + after.left_out,
+        signatures=tuple(signatures) if is_signed else (),
+        samples=_joined(before.samples, after.samples),
+        tap_totals=_joined(before.tap_totals, after.tap_totals),
+        ratings=_joined(before.ratings, after.ratings),
+        scores=_joined(before.scores, after.scores),
+        remarks=_joined(before.remarks, after.remarks),
+        notices=_joined(before.notices, after.notices),
+    )
+    results = [each for chosen in (earlier, later) if chosen for each in chosen.results]
+    return Chosen(report, last, results, later.signed if later else None)
+
+
+def document_of(
+    chosen: Chosen,
+    viewer: User,
+    reader: Reader = Reader.COLLEAGUE,
+    *,
+    with_transcript: bool = False,
+    with_charts: bool = True,
+) -> Document:
+    report, session, signed = chosen.report, chosen.session, chosen.signed
+    if with_charts and not signed:
+        report = outcomes.with_charts(report, session, viewer)
+    letterhead = signed.letterhead if signed else session.patient.clinic.letterheads.first()
+    return document_for(
+        reader,
+        report,
+        timezone.localdate(),
+        letterhead.printed if letterhead else None,
+        _transcripts(chosen.results) if with_transcript else (),
+    )
+
+
+def _joined(earlier: tuple[Item, ...], later: tuple[Item, ...]) -> tuple[Item, ...]:
+    return (*earlier, *(each for each in later if each not in earlier))
+
+
+def _side_by_side(before: Report, after: Report) -> Iterator[Section]:
     for task in Task:
         sides = [
-            _figures(chosen, session, task, f"{which}, {day(session.date)}")
-            for which, session in (("Earlier", first), ("Later", last))
+            [
+                replace(each, title=each.title.replace(each.task, f"{which}, {wording.day(day)}"))
+                for each in report.figures
+                if each.task == task.label and (day := each.day)
+            ]
+            for which, report in (("Earlier", before), ("Later", after))
         ]
         if figures := (*sides[0], *sides[1]):
-            sections.append(Section(task.label, figures, list(map(len, sides)) == [1, 1]))
-    facts = [
-        ("Earlier session", f"{day(first.date)}, {_age(first)}"),
-        ("Later session", f"{day(last.date)}, {_age(last)}"),
-    ]
-    return _report("Discharge report", last, chosen, sections, facts, options)
+            yield Section(task.label, figures, list(map(len, sides)) == [1, 1])
 
 
-def _of_session(session: PatientSession, chosen: _Chosen, options: ReportOptions) -> Report:
-    figures = tuple(each for task in Task for each in _figures(chosen, session, task, task.label))
-    facts = [("Session", f"{day(session.date)}, {_age(session)}")]
-    return _report(TITLE, session, chosen, [Section(SUMMARY, figures)], facts, options)
+def _qualified_taps(session: PatientSession) -> tuple[TapTotal, ...]:
+    """A student's count enters a signed report only through an assessment."""
+    has_students = session.tap_counts.filter(counted_by__is_student=True).exists()
+    return () if has_students else counts.tap_totals(session)
 
 
-def _chosen(sessions: Sequence[PatientSession], options: ReportOptions) -> _Chosen:
-    samples = [sample for session in sessions for sample in listed(session.samples.all())]
-    every = [found for sample in samples if (found := result_of(sample, options.viewer))]
-    results = for_reporting(every, with_drafts=options.with_drafts)
-    return _Chosen(results, len(samples) - len(results), tuple(_tap_counts(sessions)))
+def _noting_amendments(report: Report, results: Sequence[SampleResult]) -> Report:
+    is_begun = any(each.status == ReviewStatus.AMENDING for each in results)
+    return replace(report, notices=(*report.notices, AMENDING)) if is_begun else report
 
 
-def _tap_counts(sessions: Sequence[PatientSession]) -> Iterator[str]:
-    for session in sessions:
-        for count in session.tap_counts.all():
-            yield (
-                f"Counted live on {day(session.date)}, with no recording and no signature: "
-                f"{count.task}, {figure(count.percent_ss)} %SS of "
-                f"{counted(count.syllables, 'syllable')}."
-            )
-
-
-def _figures(chosen: _Chosen, session: PatientSession, task: Task, title: str) -> list[Figures]:
-    """One for each rule that the session's samples of this task were counted under."""
-    pools = [
-        p for p in pool_by_task(chosen.results) if (p.session_id, p.task) == (session.pk, task)
-    ]
-    figures = []
-    for each in pools:
-        which = "with" if each.measures.count_word_repetitions else "without"
-        named = f"{title} ({which} word repetitions)" if len(pools) > 1 else title
-        figures.append(Figures(named, each.measures, pooled_severity(each), len(each.members)))
-    return figures
-
-
-def _report(
-    title: str,
-    latest: PatientSession,
-    chosen: _Chosen,
-    sections: Sequence[Section],
-    facts: list[tuple[str, str]],
-    options: ReportOptions,
-) -> Report:
-    patient, results = latest.patient, chosen.results
-    is_signed = all(result.sign_off for result in results)
-    samples = tuple(_speech(result, results) for result in results)
-    corrected = (
-        f"{sample.title}: {change.message}"
-        for sample, result in zip(samples, results, strict=True)
-        if (change := result.record_change)
-    )
-    history = (
-        series.of(patient, viewer=options.viewer, signed_only=is_signed, until=latest.date)
-        if options.with_history
-        else series.History((), (), ())
-    )
-    return Report(
-        title=title,
-        subject=patient.name,
-        printed=timezone.localdate(),
-        samples=samples,
-        sections=tuple(sections),
-        clinic=patient.clinic.name,
-        born=patient.birth_date,
-        facts=(
-            *([("Record number", patient.record_number)] if patient.record_number else []),
-            ("Languages", ", ".join(patient.languages) or "not recorded"),
-            *facts,
-            ("Seen by", latest.clinician_name),
-        ),
-        remarks=(*corrected, *chosen.tap_counts),
-        left_out=chosen.left_out,
-        chart=chart.draw(history, width=CHART_WIDTH, on_page=True),
-        chart_notes=tuple(f"{day(note.date)}: {note.text}" for note in history.notes),
-        is_synthetic=patient.is_demo,
-        with_transcript=options.with_transcript,
-    )
-
-
-def _speech(result: SampleResult, among: Sequence[SampleResult]) -> Speech:
-    sample, sign_off = result.sample, result.sign_off
-    alike = [
-        each.sample
-        for each in among
-        if (each.sample.session.date, each.sample.task) == (sample.session.date, sample.task)
-    ]
-    number = f" {alike.index(sample) + 1}" if len(alike) > 1 else ""
-    signature = None
-    if sign_off:
-        signature = Signature(
-            name=sign_off.signatories,
-            at=timezone.localtime(sign_off.signed_at),
-            version=sign_off.version,
-            level=sign_off.get_level_display(),
-            narrative=sign_off.narrative,
-            impact_scores=tuple((each["name"], each["score"]) for each in sign_off.impact_scores),
-            amendment_reason=sign_off.amendment_reason,
-            is_being_amended=result.status == ReviewStatus.AMENDING,
-            how_checked=sign_off.how_checked,
-        )
-    title = f"{sample.get_task_display()}{number}, {day(sample.session.date)}"
-    title += f" ({sample.part} of its recording)" if sample.is_part else ""
-    return Speech(title, result.analysis, result.counted.breakdown, sample.is_recording, signature)
-
-
-def _age(session: PatientSession) -> str:
-    return "age unknown" if session.age_months is None else f"aged {age(session.age_months)}"
+def _transcripts(results: Sequence[SampleResult]) -> Iterator[Transcript]:
+    for each in results:
+        alike = [other for other in results if other.session_id == each.session_id]
+        title = counts.title_of(each, alike)
+        yield transcript.marked(title, each.analysis, each.counted.breakdown)

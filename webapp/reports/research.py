@@ -7,6 +7,7 @@ from django.utils.crypto import salted_hmac
 
 from ml.formats.spreadsheet import MEASURE_COLUMNS, Cell, measures_row, stream_csv
 from webapp.accounts.models import User
+from webapp.assessment.versions import levels_of
 from webapp.core.models import Record
 from webapp.core.people import batches
 from webapp.patients.models import Patient
@@ -49,12 +50,14 @@ def _rows(
     samples = Sample.objects.filter(session__patient__in=patients)
     in_order = samples.order_by("session__date", "session__created_at", "created_at")
     sessions: dict[Patient, dict] = {}
+    levels = levels_of(patients)
     for sample in listed(in_order).iterator(BATCH):
         result, session = result_of(sample, viewer), sample.session
         if result is None or not (result.is_signed or with_drafts):
             continue
         numbers = sessions.setdefault(session.patient, {})
         number = numbers.setdefault(session, len(numbers) + 1)
+        assessed = levels.get((session.pk, str(sample.pk)))
         yield {
             "patient": pseudonym(session.patient, "research"),
             "session": number,
@@ -64,6 +67,6 @@ def _rows(
             "task": sample.task,
             "source": sample.source,
             "status": "signed" if result.is_signed else "draft",
-            "level": (result.sign_off and result.sign_off.level) or None,
+            "level": (result.sign_off and (result.sign_off.level or assessed)) or None,
             **measures_row(result.measures),
         }

@@ -8,6 +8,7 @@ urlpatterns = [
         "samples/<uuid:sample_id>/data/<slug:format_name>/", views.sample_data, name="sample_data"
     ),
     path("sessions/<uuid:session_id>/report/", views.session_exports, name="session_exports"),
+    path("sessions/<uuid:session_id>/report/fhir/", views.session_fhir, name="session_fhir"),
     path(
         "sessions/<uuid:session_id>/discharge/<uuid:later_id>/",
         views.discharge_exports,

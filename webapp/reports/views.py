@@ -9,68 +9,102 @@ from django.views.decorators.http import require_GET
 
 from ml.formats.exports import FORMATS
 from ml.formats.textgrid import has_times
-from ml.report.case_note import case_note
-from ml.report.content import Report
+from ml.report import word
 from ml.report.pdf import write_pdf
 from ml.types import InputError
 from webapp.accounts.access import clinician
+from webapp.assessment import access as assessments
+from webapp.assessment import versions
+from webapp.assessment.preview import preview
 from webapp.audit.rules import about
 from webapp.core.downloads import download, streamed
 from webapp.recordings import access as recordings
-from webapp.reports import access, building, data_files, research, training
+from webapp.reports import access, building, data_files, health_record, research, training
+from webapp.reports.forms import DownloadForm
 from webapp.review.result import result_of
 
 NOTHING_YET = "There is no result to report yet."
+# By the name of the button that asks for it.
+WRITERS = {"pdf": (write_pdf, "application/pdf"), "docx": (word.write_docx, word.MEDIA_TYPE)}
 
 
 @require_GET
 def sample_exports(request: HttpRequest, sample_id: UUID) -> HttpResponse:
     sample = recordings.sample(request, sample_id)
-    if not (report := building.sample_report(sample, _asked(request))):
+    if not (chosen := building.on_sample(sample, clinician(request))):
         return redirect(sample)
-    context = {"sample": sample, "has_times": has_times(report.samples[0].analysis)}
-    return _page_or_pdf(request, report, context | {"session": sample.session})
+    context = {"sample": sample, "has_times": has_times(chosen.results[0].analysis)}
+    return _page_or_file(request, chosen, context)
 
 
 @require_GET
 def session_exports(request: HttpRequest, session_id: UUID) -> HttpResponse:
-    session = access.session(request, session_id)
-    if not (report := building.session_report(session, _asked(request))):
+    session, viewer = assessments.session(request, session_id), clinician(request)
+    signed = versions.versions_of(session).defer("stored_report")
+    if asked := request.GET.get("version"):
+        version = next((each for each in signed if str(each.version) == asked), None)
+        if version is None:
+            raise Http404
+        return _page_or_file(request, building.on_version(version, viewer), {"versions": signed})
+    if not (chosen := building.on_session(session, viewer, as_draft=_wants_drafts(request))):
         messages.info(request, NOTHING_YET)
         return redirect(session)
-    return _page_or_pdf(request, report, {"session": session})
+    return _page_or_file(request, chosen, {"versions": signed})
+
+
+@require_GET
+def session_fhir(request: HttpRequest, session_id: UUID) -> HttpResponse:
+    session = assessments.session(request, session_id)
+    if not (signed := versions.standing(session)):
+        messages.info(request, "Only a signed assessment is given as FHIR.")
+        return redirect(session)
+    return health_record.fhir_download(signed, clinician(request))
 
 
 @require_GET
 def discharge_exports(request: HttpRequest, session_id: UUID, later_id: UUID) -> HttpResponse:
     first, last = sorted(
-        (access.session(request, session_id), access.session(request, later_id)),
+        (assessments.session(request, session_id), assessments.session(request, later_id)),
         key=lambda session: (session.date, session.created_at),
     )
     if first.patient != last.patient or first == last:
         raise Http404
-    if not (report := building.discharge_report(first, last, _asked(request))):
+    chosen = building.on_discharge(first, last, clinician(request), as_draft=_wants_drafts(request))
+    if not chosen:
         messages.info(request, NOTHING_YET)
         return redirect(last.patient)
-    return _page_or_pdf(request, report, {"first": first, "session": last})
+    return _page_or_file(request, chosen, {"first": first})
 
 
-def _asked(request: HttpRequest) -> building.ReportOptions:
-    wishes = request.GET
-    return building.ReportOptions(
-        clinician(request), wishes.get("transcript") == "1", wishes.get("drafts") == "1"
-    )
+def _wants_drafts(request: HttpRequest) -> bool:
+    return request.GET.get("drafts") == "1"
 
 
-def _page_or_pdf(request: HttpRequest, report: Report, context: dict) -> HttpResponse:
-    session = context["session"]
-    if "pdf" in request.GET:
+def _page_or_file(request: HttpRequest, chosen: building.Chosen, context: dict) -> HttpResponse:
+    session, report = chosen.session, chosen.report
+    suffix = next((each for each in WRITERS if each in request.GET), None)
+    form = DownloadForm(request.GET if suffix else None)
+    if suffix and form.is_valid():
+        reader, with_transcript = form.cleaned_data["reader"], form.cleaned_data["transcript"]
+        document = building.document_of(
+            chosen, clinician(request), reader, with_transcript=with_transcript
+        )
         subject = context.get("sample", session)
         kind = "discharge" if "first" in context else "report"
         status = "signed" if report.is_signed else "draft"
-        name = f"hearken-{kind}-{session.date}-{subject.pk.hex[:6]}-{status}.pdf"
-        return download(write_pdf(report), "application/pdf", name)
-    context |= {"report": report, "patient": session.patient, "note": case_note(report)}
+        name = f"hearken-{kind}-{session.date}-{subject.pk.hex[:6]}-{reader}-{status}.{suffix}"
+        write, media_type = WRITERS[suffix]
+        return download(write(document), media_type, name)
+    context |= {
+        "session": session,
+        "patient": session.patient,
+        "report": report,
+        "signed": chosen.signed,
+        "stands": chosen.signed and chosen.signed == versions.standing(session),
+        "form": form,
+        "preview": preview(report),
+        "note": health_record.soap_note(report).text,
+    }
     return render(request, "reports/exports.html", context)
 
 
@@ -99,9 +133,11 @@ def clinic_exports(request: HttpRequest) -> HttpResponse:
 
 @require_GET
 def research_csv(request: HttpRequest) -> StreamingHttpResponse:
-    patients, asked = access.research_patients(request), _asked(request)
+    patients = access.research_patients(request)
     about(request, *patients)
-    content = research.measures_csv(patients, asked.viewer, with_drafts=asked.with_drafts)
+    content = research.measures_csv(
+        patients, clinician(request), with_drafts=_wants_drafts(request)
+    )
     return streamed(content, FORMATS["csv"].media_type, "hearken-measures.csv")
 
 

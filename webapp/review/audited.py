@@ -10,7 +10,6 @@ URLS = {
     "review_heard": UNRECORDED,
     "choose_patient": change("which voice is the patient's"),
     "use_draft": change("which draft is under review"),
-    "sign_off": page("a sample, to sign it", "a sample, by signing it"),
     "send_back": page("a student's work, to send it back", "a student's work, by sending it back"),
     "signed_version": page("a signed version"),
     "discard_amendment": page("an amendment, to discard it", "an amendment, by discarding it"),

@@ -11,14 +11,11 @@ from webapp.accounts.models import User
 from webapp.analysis.kinds import KINDS
 from webapp.recordings.models import Sample
 from webapp.review import blindness, countersigning, ratings
-from webapp.review.models import Level
 
 # The page sends a long offline spell's edits in batches of half this.
 MAX_EDITS_AT_ONCE = 400
 MAX_BATCH_CHARACTERS = 1000 * MAX_EDITS_AT_ONCE
-MAX_NARRATIVE = 20_000
 MAX_COMMENT = 5000
-IMPACT_SCORES = 4
 # Far more separate stretches than anyone plays in a sitting.
 MAX_HEARD_SPANS = 10_000
 
@@ -81,20 +78,6 @@ class SignOffForm(forms.Form):
         widget=forms.CheckboxSelectMultiple,
         required=False,
     )
-    level = forms.ChoiceField(
-        label="Level of stuttering",
-        help_text="Counts cannot tell borderline from beginning: tension and behaviours do.",
-        choices=[("", "No level"), *Level.choices],
-        widget=forms.RadioSelect,
-        required=False,
-        initial="",
-    )
-    narrative = forms.CharField(
-        help_text="It is printed in the report.",
-        widget=forms.Textarea(attrs={"rows": 6}),
-        max_length=MAX_NARRATIVE,
-        required=False,
-    )
     amendment_reason = forms.CharField(
         label="Reason for the amendment",
         max_length=500,
@@ -119,32 +102,6 @@ class SignOffForm(forms.Form):
         self.fields["counts_unchecked"].label = f"Yes, count {them} unchecked"
         if not unchecked:
             del self.fields["counts_unchecked"]
-
-
-class ImpactScoreForm(forms.Form):
-    name = forms.CharField(
-        label="Measure", max_length=100, error_messages={"required": "Name what was scored."}
-    )
-    score = forms.CharField(max_length=50, error_messages={"required": "Enter the score."})
-
-
-class _ImpactScores(forms.BaseFormSet):
-    """Every row may be left empty, so that an amendment can take a score away."""
-
-    def initial_form_count(self) -> int:
-        return 0 if self.is_bound else super().initial_form_count()
-
-    @property
-    def scores(self) -> list[dict[str, str]]:
-        return [row for row in self.cleaned_data if row]
-
-
-def impact_scores(data: Any, earlier: list[dict[str, str]]) -> Any:
-    most = IMPACT_SCORES
-    rows = forms.formset_factory(
-        ImpactScoreForm, _ImpactScores, extra=most, max_num=most, absolute_max=most
-    )
-    return rows(data, initial=earlier if data is None else None, prefix="impact")
 
 
 class SupervisionForm(forms.Form):

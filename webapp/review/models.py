@@ -170,7 +170,7 @@ class SignOff(Record):
     languages = models.JSONField()
     # How much the signer had heard. Null for a version signed before that was kept.
     stored_coverage = models.JSONField(null=True)
-    # Empty where the clinician gave none.
+    # Only a version from before sessions had assessments has these three.
     level = models.CharField(max_length=16, choices=Level, blank=True)
     narrative = models.TextField(blank=True)
     # Each is {"name": ..., "score": ...}, both as the clinician typed them.
@@ -198,6 +198,10 @@ class SignOff(Record):
     @property
     def signatories(self) -> str:
         return signatories(self.signer_name, self.student_name)
+
+    @property
+    def has_findings(self) -> bool:
+        return bool(self.level or self.narrative or self.impact_scores)
 
     @property
     def measures(self) -> Measures:

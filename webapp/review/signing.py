@@ -1,7 +1,7 @@
 """Sign-off, which freezes exactly what the signer was shown."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -93,9 +93,6 @@ def sign_off(
     state: str,
     countersigns: str = "",
     checked: Iterable[Kind] = (),
-    level: str = "",
-    narrative: str = "",
-    impact_scores: Sequence[dict[str, str]] = (),
     amendment_reason: str = "",
 ) -> SignOff:
     """`checked` are kinds that no detector looked for, and that the signer listened for.
@@ -117,9 +114,6 @@ def sign_off(
         student_name=student_name,
         **frozen(counted, severity, sample.session),
         stored_coverage=asdict(listening.coverage(editing.revision_of(review), by)),
-        level=level,
-        narrative=narrative,
-        impact_scores=list(impact_scores),
         amendment_reason=amendment_reason,
     )
 

@@ -10,7 +10,6 @@ urlpatterns = [
     path(f"{SAMPLE}/drafts/<uuid:draft_id>/patient/", desk.choose_patient, name="choose_patient"),
     path(f"{SAMPLE}/drafts/<uuid:draft_id>/use/", desk.use_draft, name="use_draft"),
     path(f"{SAMPLE}/heard/", desk.heard, name="review_heard"),
-    path(f"{SAMPLE}/sign/", signing.sign, name="sign_off"),
     path(
         "countersigning/<uuid:countersign_request_id>/send-back/",
         countersigning.send_back,

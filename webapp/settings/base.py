@@ -52,6 +52,7 @@ INSTALLED_APPS = [
     "webapp.live",
     "webapp.therapy",
     "webapp.charts",
+    "webapp.assessment",
     "webapp.reports",
     "webapp.imports",
     "webapp.triage",

@@ -8,9 +8,8 @@ from hypothesis import strategies as st
 
 from ml.demo import DEMO_RECORDING
 from ml.formats.chat import read_chat
-from ml.report import fonts
-from ml.report.case_note import case_note
-from ml.report.drafts import draft_report
+from ml.report import case_note, fonts
+from ml.report.drafts import draft_document, draft_report
 from ml.report.pdf import write_pdf
 from ml.report.transcript import LETTERS
 from ml.types import Analysis, Kind, Notice
@@ -44,7 +43,11 @@ NAMES = {
 
 
 def report(analysis=SAID, source=Path(__file__), with_transcript=False, **fields):
-    return replace(draft_report(analysis, source, date(2025, 1, 2), with_transcript), **fields)
+    return replace(draft_document(analysis, source, date(2025, 1, 2), with_transcript), **fields)
+
+
+def note(analysis):
+    return " ".join(case_note.objective(draft_report(analysis, Path(__file__))))
 
 
 def text_of(report, name=None):
@@ -89,7 +92,7 @@ def test_every_page_of_a_draft_says_so():
 
 def test_what_was_said_is_printed_only_on_request():
     warned = replace(SAID, warnings=(Notice("notes_left_out", "Text such as (zebra) was left."),))
-    assert "zebra" not in text_of(report(warned)) + case_note(report(warned))
+    assert "zebra" not in text_of(report(warned)) + note(warned)
     assert "z- z- zebra S×2" in text_of(report(with_transcript=True))
 
 
@@ -108,7 +111,7 @@ def test_a_kind_that_nobody_looked_for_has_no_plain_count(marked, shown):
 
 def test_a_draft_in_another_language_gives_that_as_a_reason_for_having_no_range():
     foreign = replace(SAID, warnings=(Notice("other_language", "Test."),))
-    assert "does not seem to be in English" in case_note(report(foreign))
+    assert "does not seem to be in English" in note(foreign)
 
 
 def test_the_demo_recording_is_marked_synthetic():

@@ -6,6 +6,7 @@ CALLS = {
     "api_patients": MEMBERS | OUTSIDER,
     "api_sessions": MEMBERS,
     "api_session": CLINICIANS,
+    "api_assessment_fhir": CLINICIANS,
     "api_add_sample": CLINICIANS,
     "api_sample": CLINICIANS,
     "api_sample_data": CLINICIANS,

@@ -5,6 +5,7 @@ ALLOWED = {
     "sample_exports": CLINICIANS,
     "sample_data": CLINICIANS,
     "session_exports": CLINICIANS,
+    "session_fhir": CLINICIANS,
     "discharge_exports": CLINICIANS,
     "clinic_exports": ADMINS | OUTSIDER,
     "research_csv": ADMINS | OUTSIDER,

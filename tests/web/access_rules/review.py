@@ -19,7 +19,6 @@ ALLOWED = dict.fromkeys(
         "review_heard",
         "choose_patient",
         "use_draft",
-        "sign_off",
         "discard_amendment",
         "ask_second_rating",
     ],

@@ -34,7 +34,7 @@ NOT_EDITS = {
     "MoveForm", "NewCareForm",
 }  # fmt: skip
 # They carry the whole state that they rest on, and are refused if it has changed.
-NOT_EDITS |= {"TaskForm", "CorrectionForm", "SplitForm"}
+NOT_EDITS |= {"TaskForm", "CorrectionForm", "SplitForm", "SigningForm"}
 # It stores files, which must not hold up other writers. Its service locks the sitting.
 NOT_LOCKED = {"upload_answers"}
 TYPED = {"password": PASSWORD, "email": "new@north.example", "number": "3", "date": "2024-06-01"}
@@ -52,6 +52,7 @@ MUST_BE_ACCEPTED = {
     "session", "start_visit", "rating_week", "add_goal", "add_goal_rating", "add_score",
     "add_outside_count", "correct_entry", "correct_place", "add_programme", "edit_programme",
     "edit_questionnaire",
+    "write_assessment", "sign_assessment", "worksheet", "letterhead",
     "edit_care", "start_assessment", "add_contact", "edit_contact", "remove_contact",
     "duties", "caseload_limit",
 }  # fmt: skip
