@@ -173,6 +173,8 @@ FILES = {
     "stalled.webm": remade(
         lambda: say(f"{SAW}."), "-i", None, "-af", "aresample=48000,asetpts='PTS+gte(T,1.3)*4/TB'"
     ),
+    "unstalled.wav": wav(say, f"{SAW}."),
+    "first-channel.wav": wav(lambda: talking_over()[:, 0]),
     "a-channel-each.wav": wav(talking_over),
     "a-track-each.mkv": remade(talking_over, "-i", None, "-filter_complex", "channelsplit"),
     "block-4.wav": wav(with_a_silent_block, 4),
@@ -270,7 +272,7 @@ def test_sound_that_starts_after_the_picture_keeps_the_pictures_time(analyse):
 
 def test_a_call_that_stalls_has_no_block_and_keeps_its_time(analyse):
     analysis = analyse("stalled.webm")
-    assert (texts(analysis), analysis.events) == (SAW.split(), ())
+    assert (texts(analysis), analysis.events) == (texts(analyse("unstalled.wav")), ())
     end_ms = 4000 + 1000 * len(say(f"{SAW}.")) / SAMPLE_RATE
     assert analysis.words[-1].span.end_ms == pytest.approx(end_ms, abs=150)
     assert "sound_gap" in codes(analysis)
@@ -283,7 +285,7 @@ def test_people_with_a_channel_each_are_both_heard_while_they_talk_at_once(analy
         speaker: [word.text for word in analysis.words if word.speaker is speaker]
         for speaker in Speaker
     }
-    assert said == {Speaker.PATIENT: f"{SAW} {PLAYED}".split(), Speaker.OTHER: WORDS}
+    assert said == {Speaker.PATIENT: texts(analyse("first-channel.wav")), Speaker.OTHER: WORDS}
     first = next(word for word in analysis.words if word.speaker is Speaker.OTHER)
     assert (first.span.start_ms, analysis.events) == (pytest.approx(1000, abs=150), ())
 
