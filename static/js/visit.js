@@ -1,4 +1,4 @@
-// The buttons that set the next visit's date, and a case note that waits for what is unsaved.
+// The buttons that set the next visit's date, and care for what is typed but unsaved.
 
 for (const button of document.querySelectorAll("[data-sets]")) {
   button.addEventListener("click", () => {
@@ -8,7 +8,14 @@ for (const button of document.querySelectorAll("[data-sets]")) {
   });
 }
 
-document.querySelector("form.visit")?.addEventListener("input", () => {
+const form = document.querySelector("form.visit");
+let isUnsaved = false;
+
+form?.addEventListener("input", () => {
+  isUnsaved = true;
   const copy = document.querySelector("[data-copy]");
   if (copy) Object.assign(copy, { disabled: true, textContent: "Save the visit first" });
 });
+form?.addEventListener("submit", () => (isUnsaved = false));
+// The tap counter and the recorder are one click away, in the middle of a visit.
+window.addEventListener("beforeunload", (event) => isUnsaved && event.preventDefault());

@@ -27,5 +27,6 @@ def filtered(sessions: QuerySet[PatientSession], chosen: SessionFilter) -> Query
     elif status:
         sessions = sessions.filter(Exists(own_samples.filter(job__status=status)))
     return with_listed_samples(sessions).prefetch_related(
-        Prefetch("tap_counts", to_attr="listed_tap_counts")
+        Prefetch("tap_counts", to_attr="listed_tap_counts"),
+        Prefetch("daily_ratings", to_attr="listed_ratings"),
     )

@@ -21,6 +21,8 @@ TITLES = {
 }
 # An axis reaches at least this far, so that a small change is not drawn as a cliff.
 LEAST_TOP = {"percent_ss": 5, "weighted_sld": 5, "syllables_per_minute": 100, RATING: 10}
+# By a point's place. Any other is a mixed pool.
+LETTERS = {"": "", Place.HOME.value: "H", Place.CALL.value: "C"}
 ELSEWHERE = "Counted elsewhere"
 
 
@@ -89,7 +91,10 @@ def _lines(history: History, measure: str, linked: bool) -> list[Line]:
             _mark(p, measure, label, linked) for p in points if getattr(p, measure) is not None
         ]
         if marks:
-            lines.append(Line(label, COLOURS[number % len(COLOURS)], SHAPES[task], marks))
+            letter = LETTERS.get(away, "M")
+            named = f"{label} ({letter})" if letter else label
+            colour = COLOURS[number % len(COLOURS)]
+            lines.append(Line(named, colour, SHAPES[task], marks, letter=letter))
     return lines
 
 

@@ -9,23 +9,19 @@ from webapp.charts import ratings
 from webapp.charts.marks import COLOURS, PLAIN_SHAPES
 from webapp.charts.plot import Fill, Key, Line, Mark, plot
 from webapp.charts.progress import WIDTHS, Figure
-from webapp.charts.series import History
 from webapp.core.formatting import day
 from webapp.history.models import ChartNote, Goal, GoalRating, Scale, Score, Topic
 from webapp.history.weeks import DAYS
 from webapp.patients.models import Patient
 
 
-def rating_figures(patient: Patient, history: History) -> list[Figure]:
-    by_topic: dict[str, list[ratings.Rated]] = defaultdict(
-        list, {Topic.SEVERITY: [*history.ratings]}
-    )
-    others = patient.daily_ratings.exclude(topic=Topic.SEVERITY)
-    for row in others.values_list("topic", "date", "rater", "scale", "value", named=True):
+def rating_figures(patient: Patient, notes: Sequence[ChartNote]) -> list[Figure]:
+    by_topic: dict[str, list[ratings.Rated]] = defaultdict(list)
+    # As columns, since years of daily ratings take longer to make into records than to draw.
+    columns = "topic", "date", "rater", "scale", "value"
+    for row in patient.daily_ratings.values_list(*columns, named=True):
         by_topic[row.topic].append(row)
-    return [
-        _rating_figure(topic, by_topic[topic], history.notes) for topic in Topic if by_topic[topic]
-    ]
+    return [_rating_figure(topic, by_topic[topic], notes) for topic in Topic if by_topic[topic]]
 
 
 def _rating_figure(topic: Topic, rated: list[ratings.Rated], notes: Sequence[ChartNote]) -> Figure:
@@ -33,7 +29,7 @@ def _rating_figure(topic: Topic, rated: list[ratings.Rated], notes: Sequence[Cha
     if topic is Topic.PRACTICE:
         return _figure(topic.label, lines, (0, DAYS), "Days in the week to each mark.", notes)
     steps = [step for scale in {each.scale for each in rated} for step in Scale(scale).steps]
-    remark = "From {} at the bottom of the scale to {} at the top.".format(*topic.ends)
+    remark = "Lowest: {}. Highest: {}.".format(*topic.ends)
     return _figure(topic.label, lines, (min(steps), max(steps)), remark, notes)
 
 

@@ -66,6 +66,9 @@ class Line:
     shape: Shape
     marks: Sequence[Mark]
     is_joined: bool = True
+    # Written beside each mark, where colour alone would tell it from another line.
+    letter: str = ""
+    is_small: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -224,7 +227,9 @@ def _strokes(frame: Frame, line: Line, places: Places) -> Iterator[str]:
 
 def _mark(line: Line, mark: Mark, x: str, y: str) -> str:
     title = f"<title>{_escaped(mark.title)}</title>"
-    symbol = _symbol(x, y, line.colour, line.shape, mark.fill)
+    symbol = _symbol(x, y, line.colour, line.shape, mark.fill, is_small=line.is_small)
+    if line.letter:
+        symbol += _text(line.letter, float(x) + 7, float(y) - 4, line.colour)
     if not mark.url:
         return f'<g class="mark">{title}{symbol}</g>'
     # The keyboard reaches the same samples from the table, without a stop at each mark.
@@ -233,11 +238,14 @@ def _mark(line: Line, mark: Mark, x: str, y: str) -> str:
     return f"{link}{title}{target}{symbol}</a>"
 
 
-def _symbol(x: str, y: str, colour: str, shape: Shape, fill: Fill) -> str:
+def _symbol(
+    x: str, y: str, colour: str, shape: Shape, fill: Fill, *, is_small: bool = False
+) -> str:
+    moved = f"translate({x} {y})" + " scale(.55)" * is_small
     inside = colour if fill is Fill.SOLID else PAPER
     dot = f'<circle cx="{x}" cy="{y}" r="2" fill="{colour}"/>' if fill is Fill.DOTTED else ""
     return (
-        f'<path d="{shape}" transform="translate({x} {y})" fill="{inside}" stroke="{colour}" '
+        f'<path d="{shape}" transform="{moved}" fill="{inside}" stroke="{colour}" '
         f'stroke-width="1.6"/>{dot}'
     )
 

@@ -35,7 +35,7 @@ class Progress:
 
 
 def progress_of(patient: Patient, viewer: User, task: str) -> Progress:
-    whole = series.of(patient, viewer=viewer)
+    whole = series.of(patient, viewer=viewer, with_ratings=False)
     task = task if task in whole.tasks else ""
     history = whole.only(task) if task else whole
     drawn = {

@@ -13,6 +13,7 @@ from webapp.history.models import Rater, Scale, Topic
 
 # More marks than this would hide each other, so a longer line is drawn by the week.
 MOST_DAILY_MARKS = 56
+MOST_LARGE_MARKS = 16
 
 
 class Rated(Protocol):
@@ -44,7 +45,8 @@ def lines_of(ratings: Iterable[Rated], topic: Topic) -> list[Line]:
         else:
             label += f", {Scale(scale).label}"
             marks = [_mark(label, each.date, each.value, str(each.value)) for each in own]
-        lines.append(Line(label, COLOURS[number % len(COLOURS)], SHAPES[Rater(rater)], marks))
+        colour, shape = COLOURS[number % len(COLOURS)], SHAPES[Rater(rater)]
+        lines.append(Line(label, colour, shape, marks, is_small=len(marks) > MOST_LARGE_MARKS))
     return lines
 
 

@@ -139,18 +139,20 @@ def of(
     viewer: User | None = None,
     signed_only: bool = False,
     until: date | None = None,
+    with_ratings: bool = True,
 ) -> History:
     """`signed_only` leaves out drafts and students' counts. Other counts and ratings stay."""
     last = until or date.max
     sessions = patient.sessions.filter(date__lte=last)
     totals = totals_of(Sample.objects.filter(session__in=sessions), viewer)
+    ratings = patient.daily_ratings.filter(topic=Topic.SEVERITY, date__lte=last)
     outside = patient.outside_counts.filter(date__lte=last)
     if signed_only:
         totals = [each for each in totals if each.is_signed]
         outside = outside.filter(added_by__is_student=False)
     return History(
         points_of(sessions, totals, with_students=not signed_only),
-        list(patient.daily_ratings.filter(topic=Topic.SEVERITY, date__lte=last)),
+        list(ratings) if with_ratings else [],
         list(patient.chart_notes.filter(date__lte=last)),
         list(outside),
     )

@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from django.db.models import Q
 from django.template.defaultfilters import pluralize
+from django.utils import timezone
 
 from webapp.core.formatting import day
 from webapp.history.models import DailyRating, Rater, Topic
@@ -50,6 +51,8 @@ class CriteriaCheck:
     # The latest visits, as many as the criteria ask for.
     visits: list[VisitCheck]
     maintenance: Maintenance | None
+    # Today's visit is left out until the clinician has rated it.
+    awaits_rating: bool
 
     @property
     def met_running(self) -> int:
@@ -65,6 +68,10 @@ class CriteriaCheck:
 
     @property
     def summary(self) -> str:
+        return self._so_far + " Today’s visit is not yet rated." * self.awaits_rating
+
+    @property
+    def _so_far(self) -> str:
         if self.maintenance:
             gaps = len(self.criteria.weeks_between_visits)
             passed = gaps - len(self.maintenance.planned)
@@ -89,14 +96,19 @@ def check(patient: Patient, until: date) -> CriteriaCheck | None:
     criteria = criteria_of(patient)
     if criteria is None:
         return None
-    days = _visit_days(patient, until)
+    days, today = _visit_days(patient, until), timezone.localdate()
+    rated_today = patient.daily_ratings.filter(
+        date=today, rater=Rater.CLINICIAN, topic=Topic.SEVERITY
+    )
+    if awaits_rating := today in days and not rated_today.exists():
+        days.remove(today)
     change = patient.status_changes.filter(date__lte=until).first()
     began = change.date if change and change.status == CareStatus.MAINTENANCE else None
     latest = days[-criteria.visits_running :]
     since = [each for each in days if began and each > began]
     checks = _checks(patient, criteria, sorted({*latest, *since}))
     maintenance = _maintenance(criteria, began, [checks[each] for each in since]) if began else None
-    return CriteriaCheck(criteria, [checks[each] for each in latest], maintenance)
+    return CriteriaCheck(criteria, [checks[each] for each in latest], maintenance, awaits_rating)
 
 
 def _visit_days(patient: Patient, until: date) -> list[date]:

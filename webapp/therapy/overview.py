@@ -47,7 +47,7 @@ def overview_of(patient: Patient, viewer: User, task: str) -> Overview:
     progress = progress_of(patient, viewer, task)
     notes, goals = progress.history.notes, goals_of(patient)
     check = criteria.check(patient, timezone.localdate())
-    rating_figures = outcomes.rating_figures(patient, progress.history)
+    rating_figures = outcomes.rating_figures(patient, notes)
     latest = patient.daily_ratings.exclude(rater=Rater.CLINICIAN).last()
     by_questionnaire = defaultdict(list)
     for score in patient.scores.select_related("questionnaire"):

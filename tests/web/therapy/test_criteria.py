@@ -49,6 +49,15 @@ def test_it_takes_three_visits_running_and_changes_no_status(team, child, as_cli
     assert child.status == ""
 
 
+def test_todays_visit_counts_once_it_is_rated(team, child, as_clinician):
+    for week in range(2):
+        make_visit(team, child, week, GOOD, 0)
+    address = as_clinician.post(reverse("start_visit", args=[child.pk])).url
+    assert "2 of 3 visits running. Today’s visit is not yet" in text_of(as_clinician.get(address))
+    rated = open_form(as_clinician, address).send(clinicians_rating=0, follow=True)
+    assert "0 of 3 visits running" in text_of(rated)
+
+
 def test_filing_a_home_video_does_not_break_the_run(team, child):
     for week in range(3):
         make_visit(team, child, week, GOOD, 0)

@@ -14,6 +14,7 @@ from ml.types import Analysis
 from webapp.accounts.models import Clinic, Role, User
 from webapp.analysis.drafts import fields_of
 from webapp.analysis.models import Draft, Job
+from webapp.benchmarks.pages.therapy import add_therapy
 from webapp.benchmarks.review.samples import made_up_draft
 from webapp.jobs.models import Source, Status
 from webapp.patients.models import CareStatus, Patient, PatientSession, StatusChange, searchable
@@ -71,6 +72,7 @@ def make_clinic(size: Size) -> MadeUp:
     _sign([draft for number, draft in enumerate(drafts) if number % UNSIGNED])
     referred = _patients(clinic, size.referrals, is_provisional=True)
     _refer(_drafts(_sessions(referred, members), analysis, analysis))
+    add_therapy(patients[0], members[0])
     return MadeUp(members, patients[0], patients[-1])
 
 

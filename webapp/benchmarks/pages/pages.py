@@ -26,6 +26,8 @@ def pages_of(clinic: MadeUp) -> dict[str, str]:
         "triage queue": reverse("triage"),
         "usual history": clinic.usual_history.get_absolute_url(),
         "longest history": clinic.longest_history.get_absolute_url(),
+        "visit": clinic.longest_history.sessions.all()[0].get_absolute_url(),
+        "every rating": reverse("entries", args=[clinic.longest_history.pk]),
     }
 
 
