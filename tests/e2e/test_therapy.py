@@ -43,7 +43,13 @@ for back in (0, 1):
     last, own = eve_of(ago(back)), {"rater": "patient"}
     rate_week(adult, last, [4, 5, None, 6, 5, 7, 8 - back], topic="ease", scale="0-10", **own)
     rate_week(adult, last, [1, 0, None, 1, 1, back, 1], topic="practice", scale="", **own)
-print(json.dumps({"child": child.get_absolute_url(), "adult": adult.get_absolute_url()}))
+waiting = make_patient(team, "Test Waiting", status="waiting", waiting_since=ago(6))
+waiting.referrals.create(
+    answered=["about"], onset="early", concern="very", remarks="He has begun to give up on words."
+)
+misfiled = make_draft(make_session(team, waiting, notes="Spoke of work."), speech(20))
+records = {"child": child, "adult": adult, "waiting": waiting, "misfiled": misfiled}
+print(json.dumps({name: record.get_absolute_url() for name, record in records.items()}))
 """
 
 
@@ -103,6 +109,7 @@ def test_a_weekly_visit_takes_a_paper_week_and_leads_to_maintenance(page, urls):
     note = page.evaluate("navigator.clipboard.readText()")
     assert "1, 0, 0, 1, 0, 0, 0; mean 0.3" in note
     assert "Tired after a party" in note
+    assert "3 of 3 visits running. Maintenance began" in note
     assert "Next visit due" in note
     inspect(page, "visit-in-maintenance")
 
@@ -160,3 +167,19 @@ def test_an_adults_visit_rates_goals_and_takes_a_score(page, urls):
     inspect(page, "adult")
     page.keyboard.press("Escape")
     expect(page.get_by_text("Delete this patient")).to_be_hidden()
+
+
+def test_a_misfiled_session_moves_and_leaves_a_waiting_childs_referral(page, urls):
+    page.goto(urls["misfiled"])
+    follow(page, "Move")
+    follow(page, "Test Adult")
+    page.get_by_label("Move the whole session").check()
+    page.get_by_label("Reason").fill("The wrong record was open")
+    inspect(page, "move-session")
+    press(page, "Move it")
+    follow(page, "Session of 1 Jun 2024")
+    expect(page.get_by_label("Notes")).to_have_value("Spoke of work.")
+    inspect(page, "session-with-sample")
+    page.goto(urls["waiting"])
+    expect(page.locator("h2.part").first).to_contain_text("Referred on")
+    inspect(page, "waiting-child")

@@ -19,6 +19,7 @@ HERE = Path(__file__).parent
 IN_USE = ("django_", "auth_", "axes_", "sqlite_", "analysis_job")
 # To the consent record, which the exports of 0.2.0's data check.
 MOVED = {("patients_patient", f"consents_to_{use}") for use in ("research", "training")}
+RENAMED = "history_severityrating", "history_dailyrating"
 # An unsigned draft is counted again by today's rules. `check_pages` reads what it holds.
 RECOUNTED = {("analysis_draft", name) for name in ("document", "sums", "voices_confirmed")}
 
@@ -62,6 +63,8 @@ def check_pages(server, shown):
         audio = http.get(f"{server.url}{sample}audio/").content
         assert hashlib.sha256(audio).hexdigest() == checksum
     assert "Therapy began" in http.get(server.url + shown["patient"]).text
+    ratings = http.get(f"{server.url}{shown['patient']}entries/").text
+    assert "Severity, from the parent: 3 on a scale of 0 to 9" in ratings
     assert "A made-up cause." in http.get(server.url + shown["failed"]).text
     pages = [server.url + sample for sample in shown["unfinished"]]
     wait_until(lambda: all("Unreviewed draft" in http.get(page).text for page in pages))
@@ -76,7 +79,7 @@ def test_an_upgrade_keeps_every_value_and_result_and_finishes_the_jobs(server, s
 
     server.start()
     for select, rows in before.items():
-        now = {row[0]: list(map(parsed, row)) for row in server.query(select)}
+        now = {row[0]: list(map(parsed, row)) for row in server.query(select.replace(*RENAMED))}
         assert all(includes(now[row[0]], list(map(parsed, row))) for row in rows), select
     check_pages(server, shown)
 
@@ -151,6 +154,13 @@ def check_all_is_as_shown(server, released):
 def test_a_folder_of_0_2_0_opens_with_every_figure_as_it_was_shown(server, released):
     shutil.copytree(released / "data", server.data)
     check_all_is_as_shown(server.start(), released)
+
+
+def test_only_what_families_sent_to_0_2_0_is_given_a_place(server, released):
+    shutil.copytree(released / "data", server.data)
+    server.start("--no-worker")
+    places = server.query("SELECT DISTINCT added_by_id IS NULL, place FROM recordings_sample")
+    assert set(places) == {(True, "home"), (False, "")}
 
 
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])

@@ -64,7 +64,7 @@ class CriteriaCheck:
 
     @property
     def shown_visits(self) -> list[VisitCheck]:
-        return self.maintenance.done if self.maintenance else self.visits
+        return (self.maintenance and self.maintenance.done) or self.visits
 
     @property
     def summary(self) -> str:
@@ -72,7 +72,7 @@ class CriteriaCheck:
 
     @property
     def _so_far(self) -> str:
-        if self.maintenance:
+        if self.maintenance and self.maintenance.done:
             gaps = len(self.criteria.weeks_between_visits)
             passed = gaps - len(self.maintenance.planned)
             return (
@@ -80,9 +80,10 @@ class CriteriaCheck:
                 f"{passed} of its {gaps} visit{pluralize(gaps)}."
             )
         needed = self.criteria.visits_running
+        began = f" Maintenance began on {day(self.maintenance.began)}." if self.maintenance else ""
         return (
             f"The criteria for maintenance are {'met' if self.is_met else 'not met'}: "
-            f"{self.met_running} of {needed} visit{pluralize(needed)} running."
+            f"{self.met_running} of {needed} visit{pluralize(needed)} running.{began}"
         )
 
 
