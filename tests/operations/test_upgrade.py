@@ -3,7 +3,9 @@
 import hashlib
 import json
 import shutil
+import sqlite3
 from collections import Counter
+from contextlib import closing
 from csv import DictReader
 from io import BytesIO
 from pathlib import Path
@@ -158,6 +160,9 @@ def test_a_folder_of_0_2_0_opens_with_every_figure_as_it_was_shown(server, relea
 
 def test_only_what_families_sent_to_0_2_0_is_given_a_place(server, released):
     shutil.copytree(released / "data", server.data)
+    with closing(sqlite3.connect(server.data / "hearken.sqlite3")) as database:
+        # That is how 0.2.0 stored a sample from home, and this folder has none.
+        database.executescript("UPDATE recordings_sample SET added_by_id = NULL WHERE rowid = 1")
     server.start("--no-worker")
     places = server.query("SELECT DISTINCT added_by_id IS NULL, place FROM recordings_sample")
     assert set(places) == {(True, "home"), (False, "")}
