@@ -73,7 +73,9 @@ def add_patient(request: HttpRequest, details: schemas.NewPatient) -> Status:
         "programme": details.programme_id,
     }
     new_care = NewCareForm(given, user=user)
-    contacts = [ContactForm(each, instance=Contact(patient=patient)) for each in given["contacts"]]
+    contacts = [
+        ContactForm(each.dict(), instance=Contact(patient=patient)) for each in details.contacts
+    ]
     for form in (PatientForm(given, instance=patient), new_care, *contacts):
         check(form)
     with transaction.atomic():

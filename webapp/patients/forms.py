@@ -9,7 +9,7 @@ from webapp.accounts.models import CLINICAL_ROLES, User
 from webapp.core.formatting import day
 from webapp.core.forms import DateField, validate_past
 from webapp.core.submissions.edits import EditForm
-from webapp.patients import consent
+from webapp.patients import care, consent, services
 from webapp.patients.models import Patient, PatientSession, Use
 
 CONSENT_FIELDS = {
@@ -118,6 +118,13 @@ class SessionForm(EditForm, DatedForm):
         if not user.is_clinical:
             # Notes often quote results.
             del self.fields["notes"]
+
+    def save(self, commit: bool = True) -> PatientSession:
+        session = self.instance
+        services.save_session(session)
+        if "clinician" in self.changed_data:
+            care.share_if_hidden(session.patient, session.clinician)
+        return session
 
 
 class SearchForm(forms.Form):

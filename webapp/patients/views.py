@@ -64,9 +64,7 @@ def _session_form(request: HttpRequest, session: PatientSession, *, is_new: bool
     user = member(request)
     form = forms.SessionForm(submitted(request), instance=session, user=user)
     if form.is_valid():
-        services.save_session(session)
-        if "clinician" in form.changed_data:
-            care.share_if_hidden(session.patient, session.clinician)
+        form.save()
         return redirect("add_sample" if is_new and user.is_clinical else "session", session.pk)
     context = {"form": form, "session": session, "patient": session.patient, "is_new": is_new}
     return render(request, "patients/session_form.html", context)

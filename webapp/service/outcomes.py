@@ -87,8 +87,10 @@ def _signed(patients: QuerySet[Any], viewer: User) -> Iterator[Outcome]:
 
 def _tapped(patients: QuerySet[Any], viewer: User) -> Iterator[Outcome]:
     counts = TapCount.objects.filter(session__patient__in=patients, counted_by__is_student=False)
-    named = {"patient": F("session__patient"), "date": F("session__date"), "is_home": Value(False)}
-    return _percents(counts.annotate(**named), 1, "tap count", viewer)
+    named = counts.annotate(
+        patient=F("session__patient"), date=F("session__date"), is_home=Value(False)
+    )
+    return _percents(named, 1, "tap count", viewer)
 
 
 def _percents(counts: QuerySet[Any], place: int, how: str, viewer: User) -> Iterator[Outcome]:
@@ -131,7 +133,8 @@ def _scores(patients: QuerySet[Any]) -> Iterator[Outcome]:
 def _goals(patients: QuerySet[Any]) -> Iterator[Outcome]:
     """The mean over a patient's goals, of those that were rated on two days."""
     measure = Measure(4, f"Own goals, 0 to {Goal.STEPS[-1]}", "higher is better")
-    series, by_patient = _series(), defaultdict(list)
+    series = _series()
+    by_patient: dict[UUID, list[Outcome]] = defaultdict(list)
     ratings = GoalRating.objects.filter(goal__patient__in=patients)
     for patient, goal, day, value in ratings.values_list("goal__patient", "goal", "date", "value"):
         series[patient, goal][day].append(value)

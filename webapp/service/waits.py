@@ -49,6 +49,7 @@ def by_priority(patients: QuerySet[Patient]) -> list[Band]:
     waiting = [
         (priority, (today - since).days)
         for priority, since in queue.values_list("priority", "waiting_since")
+        if since
     ]
     recent = ended_waits(patients).filter(date__gt=today - LOOKING_BACK).order_by()
     ended = [
