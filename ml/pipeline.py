@@ -12,17 +12,18 @@ import numpy as np
 
 from ml.audio.decode import Recording, decode
 from ml.audio.layout import Layout
-from ml.audio.retiming import on_files_clock, transcript_as_heard
-from ml.formats.transcript import is_transcript, read_text
+from ml.audio.retiming import on_files_clock, transcript_as_heard, turns_as_heard
+from ml.formats.transcript import Transcript, is_transcript, open_transcript, read_transcript
 from ml.measures import measure
 from ml.models import passes
 from ml.models.folder import ModelFolder
 from ml.options import Options
 from ml.reading.miscues import check_passage, find_miscues
-from ml.severity import size_warning
+from ml.severity import NOT_VERBATIM, size_warning
 from ml.tagging import Tagger, load_tagger
 from ml.tagging.transcripts import analyse_transcript
-from ml.types import Analysis, Progress, Stage
+from ml.tagging.verbatim import WORDS_HEARD_AFRESH
+from ml.types import Analysis, Progress, Stage, WhoSpoke
 
 if TYPE_CHECKING:
     from ml.engine import Engine
@@ -75,7 +76,8 @@ class Analyser:
         passage: str | None = None,
         patient: str | None = None,
         people: int | None = None,
-        transcript: str | None = None,
+        transcript: Transcript | str | None = None,
+        verbatim: bool | None = None,
         progress: Progress | None = None,
         decoded: Callable[[Recording], object] | None = None,
     ) -> Analysis:
@@ -84,28 +86,37 @@ class Analyser:
         `patient` is a speaker's code or name in a transcript, or in a recording a voice's number,
         from "1" for the one that talks most. `people` is how many speak in it, if that is known.
         A recording is aligned with its `transcript`, and given to `decoded` once it is read.
+        A transcript that is not `verbatim` gives a recording only its speakers. With None, that
+        is judged by whether it shows any disfluency.
         """
         progress = progress or _silent
         if passage:
             check_passage(passage)
         if is_transcript(path):
             progress(Stage.TAGGING, 0.0)
-            analysis = analyse_transcript(read_text(path), self._tagger, patient)
+            analysis = analyse_transcript(open_transcript(path), self._tagger, patient, verbatim)
         else:
-            written = analyse_transcript(transcript, self._tagger, patient) if transcript else None
+            if isinstance(transcript, str):
+                transcript = read_transcript(transcript) if transcript else None
+            written = transcript and analyse_transcript(transcript, self._tagger, patient, verbatim)
+            who_spoke, afresh = None, []
+            if transcript and written and NOT_VERBATIM in written.warnings:
+                written, who_spoke = None, transcript.who_spoke(patient)
+                afresh.append(WORDS_HEARD_AFRESH)
+                patient = None if transcript.dialogue.speakers else patient
             progress(Stage.DECODING, 0.0)
             recording = decode(path)  # a bad file is refused before any model is fetched
             if decoded:
                 decoded(recording)
             # A transcript says who spoke, in an order of its own.
-            layout = Layout(recording, by_channel=not transcript and people != 1)
+            layout = Layout(recording, by_channel=not (written or who_spoke) and people != 1)
             sound = layout.sound(path)
             self._load_beside(sound, progress)
             if written:
                 heard = self._align(sound, transcript_as_heard(written, layout), progress)
             else:
-                heard = self._draft(sound, layout, passage, patient, people, progress)
-            warnings = (*recording.warnings, *heard.warnings)
+                heard = self._draft(sound, layout, passage, patient, people, progress, who_spoke)
+            warnings = (*recording.warnings, *afresh, *heard.warnings)
             analysis = replace(on_files_clock(heard, layout), warnings=warnings)
         if passage and analysis.words:
             miscues = find_miscues(analysis.words, analysis.events, passage)
@@ -124,10 +135,12 @@ class Analyser:
         patient: str | None,
         people: int | None,
         progress: Progress,
+        who_spoke: WhoSpoke | None = None,
     ) -> Analysis:
         voice = _voice_number(patient)
         channel_at = layout.channel_at if layout.is_by_channel else None
-        draft = self.prepare().draft(sound, passage, progress, voice, people, channel_at=channel_at)
+        turns = who_spoke and turns_as_heard(who_spoke, layout)
+        draft = self.prepare().draft(sound, passage, progress, voice, people, turns, channel_at)
         short = size_warning(measure(draft)) if draft.words else None
         return replace(draft, warnings=(*draft.warnings, *([short] if short else [])))
 

@@ -23,6 +23,11 @@ SIGNS_THAT_SUGGEST_STUTTERING = 3
 # The codes of the warnings that bear on the range.
 SHORT_SAMPLE = "short_sample"
 OTHER_LANGUAGE = "other_language"
+NOT_VERBATIM = Notice(
+    "not_verbatim",
+    "The transcript was taken as not verbatim. Its stutters may have been tidied away, so the "
+    "count may be far too low. Add it again with its recording, and Hearken will listen for them.",
+)
 
 _ENGLISH = frozenset({"english", "eng", "en"})
 # What may stand beside "English" without naming a second language, as "English Polish" does.
@@ -82,6 +87,7 @@ def assess(
     voices_confirmed: bool,
     other_language: bool = False,
     one_voice: bool = False,
+    not_verbatim: bool = False,
 ) -> Severity:
     """The range and signs, or the reasons for which they are withheld.
 
@@ -91,6 +97,7 @@ def assess(
     """
     spoken = {language.strip().lower() for language in languages or ()} - {""}
     withheld = (
+        *([NOT_VERBATIM] if not_verbatim else []),
         *_sample_reasons(measures, voices_confirmed, other_language, one_voice),
         *_patient_reasons(age_months, spoken),
     )

@@ -124,6 +124,10 @@ class Turn:
             return None
         return Span(self.start_ms, self.end_ms)
 
+    def is_by(self, speaker: str | None) -> bool:
+        """None stands for whoever says the lines that have no name."""
+        return self.speaker == speaker or (speaker is None and not self.is_labelled)
+
 
 @dataclass(frozen=True, slots=True)
 class WhoSpoke:

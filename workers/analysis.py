@@ -31,6 +31,7 @@ def attempt(claim: Claim, scratch: Path, run: Run) -> None:
             patient=sample.patient_code or None,
             people=sample.people,
             transcript=sample.transcript or None,
+            verbatim=sample.verbatim,
             playback=playback,
             passes=kept_passes(sample.pk),
         )

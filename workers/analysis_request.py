@@ -29,6 +29,7 @@ class Analyse:
     playback: Path | None
     # The text that came with a recording.
     transcript: str | None = None
+    verbatim: bool | None = None
     people: int | None = None
     # Where the models' passes are kept, for a recording that is drafted as it is made.
     passes: Path | None = None
@@ -52,6 +53,7 @@ class Analyse:
                 patient=self.patient,
                 people=self.people,
                 transcript=self.transcript,
+                verbatim=self.verbatim,
                 progress=progress,
                 decoded=keep_for_playing,
             )

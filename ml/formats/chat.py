@@ -10,8 +10,8 @@ from ml.formats import limits
 from ml.formats.chat_notes import UNMEASURED_COMMENT, apply_notes
 from ml.formats.chat_speakers import kept_codes
 from ml.formats.chat_tier import read_tier
-from ml.formats.speakers import Line, chosen_speaker, listed
-from ml.types import Analysis, Event, InputError, Kind, Span, Speaker, Word
+from ml.formats.speakers import chosen_speaker, listed
+from ml.types import Analysis, Event, InputError, Kind, Span, Speaker, Turn, Word
 
 _MAIN_TIER = re.compile(r"\*([\w-]{1,20}) ?:(?!\*)")
 _SIGNS_OF_CHAT = re.compile(
@@ -95,9 +95,9 @@ def read_chat(text: str, patient: str | None = None) -> Analysis:
     return in_turns(analysis) if any(word.left_out for word in words) else analysis
 
 
-def turns(text: str) -> list[Line]:
+def turns(text: str) -> list[Turn]:
     tiers = (line for line in _lines(text) if line.name.startswith("*"))
-    return [Line(line.name[1:], line.text, opens_turn=True) for line in tiers]
+    return [Turn(line.name[1:], line.text) for line in tiers]
 
 
 def participants(text: str) -> dict[str, tuple[str, str]]:

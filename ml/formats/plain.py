@@ -1,25 +1,26 @@
-"""Read a transcript as people type it, into words that are ready for the tagger."""
+"""Read a transcript's turns as people type them, into words that are ready for the tagger."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ml.formats import limits
-from ml.formats.speakers import Line, attribute, find_patient
-from ml.formats.spelling import split_hyphens, stands_alone, syllable_reached
+from ml.formats.chat_speakers import kept_codes
+from ml.formats.layouts.salt import MAZE_CLOSES, MAZE_OPENS, NEXT_IS_HELD, NEXT_IS_REPEATED
+from ml.formats.spelling import is_filler, split_hyphens, stands_alone, syllable_reached
 from ml.text.lexicon import is_known
 from ml.text.spoken import spoken_words
 from ml.text.word_classes import FUNCTION_WORDS
-from ml.types import UNINTELLIGIBLE, Event, Kind, Notice, Speaker, Word
+from ml.types import UNINTELLIGIBLE, Event, InputError, Kind, Notice, Span, Speaker, Turn, Word
 
-_CLOCK = r"\d\d?:\d\d(?::\d\d)?(?:[.,]\d{1,3})?"
-# Subtitle cues, time stamps and the numbers of a list.
-_MARGIN = re.compile(
-    rf"^(?:WEBVTT.*|{_CLOCK} ?-->.*|[\[(]{_CLOCK}[\])]|\d\d:\d\d(?::\d\d)?(?= |$)|\d{{1,3}}[.)] )"
-)
+_NEXT_IS = {NEXT_IS_HELD: Kind.PROLONGATION, NEXT_IS_REPEATED: Kind.SOUND_REPETITION}
 _PIECE = re.compile(
-    r"(?P<note>\[[^\[\]]{0,300}\]|(?<!\w)\({1,2}[^()]{0,300}\){1,2}(?!\w)|\{[^{}]{0,300}\}"
-    r"|<[a-z ]{1,40}>|(?<!\*)\*(?:laugh|cough|sigh|pause|giggl|smil|point|nod)[a-z ]{0,40}\*)"
+    rf"(?P<mark>[{MAZE_OPENS}{MAZE_CLOSES}{NEXT_IS_HELD}{NEXT_IS_REPEATED}])"
+    r"|(?P<times>[\[(](?:[x×] ?\d{1,9}|\d{1,9} ?(?:[x×]|times))[\])]|(?<!\w)[x×]\d\d?\b)"
+    r"|(?P<masked>(?<![\w*])[a-z]{1,9}(?:(?:\*[a-z]|[*_]{2}|[#@$%&][*#@$%&!])[*_#@$%&!a-z]{0,20})"
+    r"|(?<![\w*])\*{3,20}[a-z]{0,9}|\[ ?_{2,9} ?\])"
+    r"|(?P<note>\[[^\[\]]{0,300}\]|(?<!\w)\({1,2}[^()]{0,300}\){1,2}(?!\w)|\{[^{}]{0,300}\}"
+    r"|</?[a-z ]{1,40}>|(?<!\*)\*(?:laugh|cough|sigh|pause|giggl|smil|point|nod)[a-z ]{0,40}\*)"
     r"|(?P<figure>(?:[$£€] ?)?\d+(?:[.,:/-]\d+)*(?:st\b|nd\b|rd\b|th\b|'?s\b| ?%| ?[ap]\.?m\b"
     r"| (?:thousand|[mb]illion)\b)?|[&%]|\b(?:mrs?|dr)\b\.?)"
     r"|(?P<word>[^\W\d_]+(?:(?:'|-|:+|\^|\.{2,3})[^\W\d_]+)*(?:-(?![-\d]))?)"
@@ -27,15 +28,15 @@ _PIECE = re.compile(
     r"|(?P<end>[.?!]+)",
     re.IGNORECASE,
 )
-_BLOCK_NOTE = re.compile(r"\W*(?:silent |long )?(?:block(?:s|ed|ing)?|stuck)\b[\W\ds]*")
+_LENGTH = r"(?:[\W\d]|\b(?:for|about|approx|long|silent|audible|tense)\b|(?:m?s|secs?|seconds?)\b)*"
+_BLOCK_NOTE = re.compile(rf"{_LENGTH}(?:block(?:s|ed|ing)?|stuck)\b{_LENGTH}")
+_BOLD = re.compile(r"(?<![\w*])\*\*(\w[^*]{0,200})\*\*(?!\*)")
+_OPTIONAL_LETTERS = re.compile(r"(?<=\w)\((?![x×]\d)(\w{1,200})\)|\((?!u[mh]\))(\w{1,200})\)(?=\w)")
 _UNCLEAR_NOTE = re.compile(r"inaudible|unintelligible|unclear|indistinct|^\W*(?:\?+|x+)\W*$")
 _UNCLEAR_WORD = re.compile("x{2,}")
 _BREAK = re.compile(r"\.{2,3}|\^")
 # A longer line with no full stop was wrapped by an editor, and a shorter one ended by its writer.
 _WRAPPED_LENGTH = 60
-# Subtitles of one word each come to this many pieces between spaces.
-_PIECES_PER_WORD = 5
-_MOST_PIECES = _PIECES_PER_WORD * (limits.MAX_WORDS + 1)
 
 
 @dataclass(slots=True)
@@ -46,32 +47,33 @@ class Typed:
     # What the writer marked outright: "(block) ball", "ye..llow", "s:oup".
     events: list[Event] = field(default_factory=list)
     warnings: list[Notice] = field(default_factory=list)
+    # The words that the writer put in brackets, as no part of the message.
+    mazes: list[range] = field(default_factory=list)
+    # By utterance: the time of the whole turn that it is part of.
+    turn_spans: dict[int, Span] = field(default_factory=dict)
 
 
-def read_plain(text: str, patient: str | None = None) -> Typed:
-    lines = turns(text)
-    name, guessed = find_patient(lines, patient)
-    reader = _Reader()
-    for line, continues in _with_continuations(lines):
-        is_patient = line.speaker == name or (name is None and not line.opens_turn)
-        if not continues:
-            reader.end_utterance()
-        reader.read(line.text, Speaker.PATIENT if is_patient else Speaker.OTHER)
-    reader.typed.warnings += [guessed] if guessed else []
+def read_turns(turns: Sequence[Turn], patient: str | None) -> Typed:
+    """With no `patient`, theirs are the turns that have no name."""
+    is_punctuated = any(re.search(r"\w[.?!]", turn.text) for turn in turns)
+    codes = kept_codes(turn.speaker for turn in turns if turn.speaker not in (None, patient))
+    reader, before = _Reader(), ""
+    for turn in turns:
+        is_patient = turn.is_by(patient)
+        reader.code = None if is_patient else codes.get(turn.speaker or "")
+        first, before = len(reader.typed.words), "" if turn.is_labelled else before
+        for line in turn.text.split("\n"):
+            is_wrapped = is_punctuated and len(before) >= _WRAPPED_LENGTH
+            if not (is_wrapped or before.endswith((",", "-", "..."))):
+                reader.end_utterance()
+            reader.read(line, Speaker.PATIENT if is_patient else Speaker.OTHER)
+            before = line
+        if span := turn.span:
+            reader.typed.turn_spans |= {word.utterance: span for word in reader.typed.words[first:]}
     if reader.notes:
         message = f"Text in brackets, such as {reader.notes[0][:40]}, was not counted as speech."
         reader.typed.warnings.append(Notice("notes_left_out", message))
     return reader.typed
-
-
-def turns(text: str) -> list[Line]:
-    # Before the slow work. Blank lines, names and subtitles' times are not words.
-    limits.check_word_count(text.count("\n") // 2)
-    limits.check_word_count(len(text.split(maxsplit=_MOST_PIECES)) // _PIECES_PER_WORD)
-    raw = [" ".join(re.split("  +", line.strip())) for line in text.split("\n")]
-    cue_numbers = {at - 1 for at, line in enumerate(raw) if "-->" in line}
-    kept = [line for at, line in enumerate(raw) if not (at in cue_numbers and line.isdigit())]
-    return attribute([_MARGIN.sub("", line).strip() for line in kept])
 
 
 def read_words(text: str) -> Typed:
@@ -81,31 +83,32 @@ def read_words(text: str) -> Typed:
     return reader.typed
 
 
-def _with_continuations(lines: list[Line]) -> Iterator[tuple[Line, bool]]:
-    is_punctuated = any(re.search(r"\w[.?!]", line.text) for line in lines)
-    before = ""
-    for line in lines:
-        wrapped = is_punctuated and len(before) >= _WRAPPED_LENGTH
-        yield line, not line.opens_turn and (wrapped or before.endswith((",", "-", "...")))
-        before = line.text
-
-
 class _Reader:
     def __init__(self) -> None:
         self.typed = Typed()
         self.notes: list[str] = []
         self.utterance = 0
         self.speaker = Speaker.PATIENT
-        self.is_blocked = False
+        self.code: str | None = None
+        # What is marked on the word that is yet to come.
+        self.pending: list[Kind] = []
+        self.maze_start: int | None = None
 
     def read(self, text: str, speaker: Speaker) -> None:
         if speaker is not self.speaker:
             self.end_utterance()
         self.speaker = speaker
         words = self.typed.words
-        for piece in _PIECE.finditer(re.sub(r"(?<=\w)\((\w+)\)|\((\w+)\)(?=\w)", r"\1\2", text)):
-            if piece["note"]:
-                self._note(piece[0])
+        text = _OPTIONAL_LETTERS.sub(r"\1\2", _BOLD.sub(r"\1", text))
+        for piece in _PIECE.finditer(text):
+            if piece["mark"]:
+                self._salt_mark(piece[0])
+            elif piece["times"]:
+                self._repeat(int(re.sub(r"\D", "", piece[0])))
+            elif piece["masked"]:
+                self._add(UNINTELLIGIBLE)
+            elif piece["note"]:
+                self._note(piece[0], text[piece.end() : piece.end() + len(piece[0]) + 1])
             elif piece["pause"]:
                 self.typed.pauses.add(len(words) - 1)
             elif piece["end"]:
@@ -121,9 +124,44 @@ class _Reader:
         words = self.typed.words
         self.utterance = words[-1].utterance + 1 if words else 0
 
-    def _note(self, note: str) -> None:
+    def _salt_mark(self, mark: str) -> None:
+        count = len(self.typed.words)
+        if mark == MAZE_OPENS:
+            self.maze_start = count
+        elif mark in _NEXT_IS:
+            self._expect(_NEXT_IS[mark])
+        elif self.maze_start is not None and self.speaker is Speaker.PATIENT:
+            self.typed.mazes.append(range(self.maze_start, count))
+        if mark == MAZE_CLOSES:
+            self.maze_start = None
+
+    def _expect(self, kind: Kind) -> None:
+        if self.speaker is Speaker.PATIENT and kind not in self.pending:
+            self.pending.append(kind)
+
+    def _repeat(self, times: int) -> None:
+        """After "want (x3)" the word has been said three times in all."""
+        words = self.typed.words
+        if times > limits.MAX_REPEATS:
+            raise InputError(f"A word is marked as said more than {limits.MAX_REPEATS} times.")
+        if not words or words[-1].speaker is not self.speaker:
+            return
+        first, text = len(words) - 1, words[-1].text
+        for _ in range(times - 1):
+            self._add(text)
+        if times > 1 and stands_alone(text.lower()) and not is_filler(text.lower()):
+            self._mark(Kind.WORD_REPETITION, extra=tuple(range(first, len(words) - 1)))
+
+    def _note(self, note: str, following: str) -> None:
+        inside = note[1:-1].strip()
+        tokens = re.findall(r"[^\s,.]+", inside.lower())
+        # "(um)", "(b- b-) ball" and "(we) we" were said.
+        again = note[0] == "(" and tokens[:1] == re.findall(r"[\w']+", following.lower())[:1]
+        is_said = again or all(is_filler(t) or re.fullmatch(r"(?:[a-z]+[-*])+", t) for t in tokens)
         if _BLOCK_NOTE.fullmatch(note.lower()):
-            self.is_blocked = self.speaker is Speaker.PATIENT
+            self._expect(Kind.BLOCK)
+        elif tokens and is_said and note[0] in "([" and not re.search(r"[(\[]", inside):
+            self.read(inside.replace("*", "-"), self.speaker)
         elif _UNCLEAR_NOTE.search(note.lower()):
             self._add(UNINTELLIGIBLE)
         elif re.search("[a-z]", note.lower()):
@@ -157,16 +195,18 @@ class _Reader:
             self._mark(Kind.PROLONGATION, syllable_reached(joined.split(":")[0].split("-")[-1]))
 
     def _add(self, text: str) -> None:
-        word = Word(text, speaker=self.speaker, utterance=self.utterance)
+        word = Word(text, speaker=self.speaker, utterance=self.utterance, speaker_code=self.code)
         self.typed.words.append(word)
         limits.check_word_count(len(self.typed.words))
-        if self.is_blocked and not word.is_fragment:
-            self.is_blocked = False
-            self._mark(Kind.BLOCK)
+        if self.pending and not word.is_fragment:
+            for kind in self.pending:
+                self._mark(kind)
+            self.pending = []
 
-    def _mark(self, kind: Kind, syllable: int = 0) -> None:
+    def _mark(self, kind: Kind, syllable: int = 0, extra: tuple[int, ...] = ()) -> None:
         if self.speaker is Speaker.PATIENT:
-            self.typed.events.append(Event(kind, len(self.typed.words) - 1, syllable=syllable))
+            word = len(self.typed.words) - 1
+            self.typed.events.append(Event(kind, word, len(extra) or 1, extra, syllable=syllable))
 
 
 def _is_broken(first: str, rest: list[str], written: str) -> bool:

@@ -1,45 +1,36 @@
-"""Who says what in a typed transcript, and which of them is the patient."""
+"""The names that a transcript gives its speakers, and which of them is the patient."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import lru_cache
 
-from ml.types import InputError, Notice
+from ml.formats.limits import MAX_NAME_LENGTH
+from ml.types import InputError, Notice, Turn
 
-_PATIENTS = re.compile(r"child|chi|patient|pt|client|par|participant|student|pws|cws|kid|boy|girl")
+_PATIENTS = re.compile(
+    r"child|chi|patient|pt|client|interviewee|par|participant|student|pws|cws|kid|boy|girl"
+)
 _OTHERS = re.compile(
     r"clinician|clin|therapist|slp|slt|examiner|exa|interviewer|investigator|inv|teacher|doctor"
     r"|dr|parent|mother|mot|mum|mom|mummy|mommy|father|fat|dad|daddy|adult|researcher|assessor"
+    r"|pathologist"
 )
+# Unlike "Mum" or "boy", these hardly ever open a sentence.
+_FORMAL = re.compile(
+    r"child|patient|client|participant|clinician|therapist|slp|slt|examiner|interviewer"
+    r"|interviewee|investigator|researcher|assessor|parent"
+)
+_NUMBERED = re.compile(r"(?:unknown |unidentified )?(?:speaker|spk)[ _]?(?:\d{1,3}|[a-z])?|s\d\d?")
+_BRACKETED = re.compile(r" ?\(([^()]{0,40})\)")
 # Lines that describe the sample, and are no one's speech.
 _HEADINGS = re.compile(
     r"(?:(?:patient|client|child|session|sample)(?:'s)? )?(?:name|date|id|age|dob|date of birth)"
     r"|notes?|comments?|task|title|transcript|transcriber|setting|location|duration|sample|session"
-)
-_NAME = r"[^\W\d_][\w.'-]{0,24}(?: [\w.'-]{1,24}){0,2}"
-_PREFIX = re.compile(
-    rf"[-*•> ]{{0,4}}({_NAME})(?: ?[(\[][^()\[\]]{{0,40}}[)\]])?\*{{0,2}} ?:\*{{0,2}}(?![a-z:])"
-    rf"|\[({_PATIENTS.pattern}|{_OTHERS.pattern}|speaker ?\w\w?)\]:?"
-    rf"|({_PATIENTS.pattern}|{_OTHERS.pattern})(?::| [-–—] |\t)",
-    re.IGNORECASE,
-)
-_TURN_INSIDE_LINE = re.compile(
-    rf"(?<=[.?!]) (?=(?:{_PATIENTS.pattern}|{_OTHERS.pattern}):)", re.IGNORECASE
-)
-# "He said: go" opens with a clause, and "Speaker 2:" or "Ann Lee:" with a name.
-_NOT_A_NAME = re.compile(
-    r"^(?:i|he|she|it|we|they|you|and|but|so|then) |\b(?:said|says|is|are|was)$"
+    r"|attendees|participants|speakers|summary keywords|keywords|audio file|file|recorded|recording"
+    r"|time|language|context"
 )
 _MOST_LISTED = 12
-
-
-@dataclass(frozen=True, slots=True)
-class Line:
-    # None until someone is named.
-    speaker: str | None
-    text: str
-    opens_turn: bool
 
 
 def listed(speakers: Sequence[str]) -> str:
@@ -47,39 +38,40 @@ def listed(speakers: Sequence[str]) -> str:
 
 
 def chosen_speaker(choice: str, speakers: Sequence[str]) -> str:
-    for speaker in speakers:
-        if speaker.casefold() == choice.casefold():
-            return speaker
+    """The choice may lack what a name has in brackets, or have it where the name does not."""
+    for form in (str.casefold, lambda name: bare_name(name).casefold()):
+        found = [speaker for speaker in speakers if form(speaker) == form(choice)]
+        if len(found) == 1:
+            return found[0]
     known = f"The speakers are {listed(speakers)}." if speakers else "No speaker is named."
     raise InputError(f"The transcript has no speaker “{choice}”. {known}")
 
 
-def attribute(lines: Sequence[str]) -> list[Line]:
-    """Each line without its prefix, such as "Clinician:", and with the speaker last named."""
-    parts = [part for line in lines for part in _TURN_INSIDE_LINE.split(line)]
-    named = [(*_split_prefix(part), part) for part in parts]
-    named = [each for each in named if not (each[0] and _HEADINGS.fullmatch(each[0].lower()))]
-    names = [name for name, _, _ in named if name]
-    opens_with_name = next((bool(name) for name, _, whole in named if whole), False)
-    has_role = any(_has_role(name, _PATIENTS) or _has_role(name, _OTHERS) for name in names)
-    if not (has_role or opens_with_name or len(names) > 1):
-        return [Line(None, whole, False) for _, _, whole in named]
-
-    spellings: dict[str, str] = {}
-    speaker = None
-    attributed = []
-    for name, text, _ in named:
-        speaker = spellings.setdefault(name.casefold(), name) if name else speaker
-        attributed.append(Line(speaker, text, name is not None))
-    return attributed
+def bare_name(name: str) -> str:
+    return _BRACKETED.sub("", name).strip() or name
 
 
-def find_patient(lines: Sequence[Line], choice: str | None) -> tuple[str | None, Notice | None]:
+def spellings_of(names: Sequence[str]) -> dict[str, str]:
+    """One for each speaker. After a name "(whispers)" is dropped, and "(2)" or "(Mum)" kept."""
+
+    def kept(name: str) -> str:
+        return _BRACKETED.sub(lambda m: m[0] if m[1].isdigit() or has_role(m[1]) else "", name)
+
+    written = {name: (" ".join(kept(name).split()) or name)[:MAX_NAME_LENGTH] for name in names}
+    with_role = defaultdict(set)
+    for name in written.values():
+        if name != bare_name(name) and not name[-2].isdigit():
+            with_role[bare_name(name).casefold()].add(name)
+    first = {bare: each.pop() for bare, each in with_role.items() if len(each) == 1}
+    return {name: first.setdefault(own.casefold(), own) for name, own in written.items()}
+
+
+def find_patient(turns: Sequence[Turn], choice: str | None) -> tuple[str | None, Notice | None]:
     """The patient's name, or None if theirs are the lines with no name. A guess has a warning."""
     talk: Counter[str] = Counter()
-    for line in lines:
-        if line.speaker:
-            talk[line.speaker] += len(line.text.split())
+    for turn in turns:
+        if turn.speaker:
+            talk[turn.speaker] += len(turn.text.split())
     if choice and talk:
         return chosen_speaker(choice.strip(": "), list(talk)), None
     initials = {name.upper(): name for name in talk}
@@ -90,7 +82,7 @@ def find_patient(lines: Sequence[Line], choice: str | None) -> tuple[str | None,
     ]
     if len(likely) == 1:
         return likely[0], None
-    if not likely and (not talk or any(line.text and not line.opens_turn for line in lines)):
+    if not likely and (not talk or any(not turn.is_labelled for turn in turns)):
         return None, None
     guess = max(likely or talk, key=talk.__getitem__)
     message = (
@@ -104,21 +96,30 @@ def is_helper(name: str) -> bool:
     return _has_role(name, _OTHERS)
 
 
+@lru_cache(maxsize=1000)
+def has_role(name: str) -> bool:
+    """Whether it is a role and little else, such as “Mum”, “Child 2” or “Speech therapist”."""
+    words = re.findall(r"[a-z]+", name.lower())
+    is_role = _has_role(name, _PATIENTS) or _has_role(name, _OTHERS)
+    return is_role and (len(words) == 1 or (len(words) == 2 and is_formal_role(words[1])))
+
+
+def is_formal_role(name: str) -> bool:
+    return _FORMAL.fullmatch(bare_name(name).lower()) is not None or is_numbered_speaker(name)
+
+
+def is_numbered_speaker(name: str) -> bool:
+    """As a program names the voices that it tells apart."""
+    return _NUMBERED.fullmatch(name.lower()) is not None
+
+
+def is_heading(name: str) -> bool:
+    return _HEADINGS.fullmatch(name.lower()) is not None
+
+
 def _has_role(name: str, roles: re.Pattern[str]) -> bool:
     words = re.findall(r"[a-z]+", name.lower())
-    return (
-        bool(words)
-        and any(roles.fullmatch(word) for word in (words[0], words[-1]))
-        and (roles is _OTHERS or not any(_OTHERS.fullmatch(word) for word in words))
-    )
-
-
-def _split_prefix(line: str) -> tuple[str | None, str]:
-    prefix = _PREFIX.match(line)
-    name = prefix and (prefix[1] or prefix[2] or prefix[3])
-    if not prefix or not name or _NOT_A_NAME.search(name.lower()):
-        return None, line
-    rest = line[prefix.end() :]
-    if name[-1].isdigit() and rest[:1].isdigit():  # "at 3:30"
-        return None, line
-    return name, rest.strip()
+    is_other = any(map(_OTHERS.fullmatch, words))
+    if roles is _OTHERS:
+        return is_other
+    return not is_other and any(map(roles.fullmatch, [*words[:1], *words[-1:]]))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from pathlib import Path
 
-from ml.formats.transcript import parse, read_text
+from ml.formats.transcript import open_transcript
 from ml.grading.types import ReferralReason, Response, SpokenWord
 from ml.text.lexicon import FILLERS, is_known
 from ml.types import UNINTELLIGIBLE, Speaker
@@ -18,10 +18,10 @@ LEAST_SHARE_OF_TEXT = 0.4
 
 def written_response(path: Path, text: Sequence[str]) -> Response:
     """`text` is what was to be read aloud, if anything."""
-    written = read_text(path)
-    if not any(map(str.isalnum, written)):
+    written = open_transcript(path)
+    if not any(map(str.isalnum, written.text)):
         return Response(referrals=(ReferralReason.SILENT,))
-    read = parse(written)
+    read = written.words()
     tokens = [word.text.lower() for word in read.words if word.speaker is Speaker.PATIENT]
     return Response(
         words=tuple(map(SpokenWord, tokens)),

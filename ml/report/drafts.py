@@ -13,7 +13,7 @@ from ml.report import transcript, wording
 from ml.report.content import SUMMARY, TITLE, Figures, Report, Section, Speech
 from ml.report.document import Document
 from ml.report.readers import Reader, document_for
-from ml.severity import assess, seems_other_language
+from ml.severity import NOT_VERBATIM, assess, seems_other_language
 from ml.types import Analysis
 
 
@@ -33,6 +33,7 @@ def draft_report(analysis: Analysis, source: Path) -> Report:
         languages=None,
         voices_confirmed=not needs_confirming(analysis),
         other_language=seems_other_language(analysis),
+        not_verbatim=NOT_VERBATIM in analysis.warnings,
     )
     speech = Speech("Sample", not is_transcript(source), wording.unquoted(analysis.warnings))
     return Report(

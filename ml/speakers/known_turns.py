@@ -121,5 +121,5 @@ def _is_in_step(
 
 
 def _unaccounted(scores: np.ndarray) -> int:
-    gaps = (len(list(run)) for is_known, run in groupby(scores.any(1)) if not is_known)
+    gaps = (len(list(run)) for is_known, run in groupby(map(any, scores.tolist())) if not is_known)
     return sum(gap for gap in gaps if gap > LONGEST_GAP_WORDS)

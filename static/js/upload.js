@@ -1,6 +1,7 @@
 // Sends the sample form with a progress bar. A refusal leaves the form, and its file, as they are.
 
 import { csrfToken } from "./csrf.js";
+import { previewNeedsALook } from "./transcript_preview.js";
 
 const form = document.getElementById("upload");
 const button = document.getElementById("analyse");
@@ -9,6 +10,7 @@ const problem = document.getElementById("upload-problem");
 const progress = document.getElementById("upload-progress");
 const [label, bar] = progress.children;
 
+const DOUBLE_CLICK_MS = 500;
 const SIGNED_OUT = "You are signed out. Sign in from another tab, then press Analyse again.";
 const DROPPED = "The upload did not get through. Check the connection, then press Analyse again.";
 const NOT_STORED = "The server could not store this sample. Its disk may be full.";
@@ -54,10 +56,6 @@ function onAnswer({ status, response, responseURL }) {
       repeat.querySelector("a").href = response.earlier;
     }
     showErrors(response.errors);
-    // A refusal of a transcript may be asking which speaker is the patient.
-    if (/speaker/i.test(Object.values(response.errors).join())) {
-      document.getElementById("speakers").open = true;
-    }
   } else if (status === 409) {
     showProblem(response.problem);
     // Once they have been told, pressing again sends it afresh.
@@ -71,12 +69,21 @@ function endpoint() {
   return location.origin + location.pathname;
 }
 
-form.addEventListener("submit", (event) => {
+form.addEventListener("submit", async (event) => {
   event.preventDefault();
   showProblem("");
   const { files, dataset } = form.elements.file;
   if (files[0]?.size > Number(dataset.maxBytes)) return showErrors({ file: [dataset.tooLarge] });
   showErrors({});
+  // Held down meanwhile, so that a double click cannot go past the preview.
+  button.disabled = true;
+  if (await previewNeedsALook()) {
+    // The page has moved under the pointer.
+    form.style.pointerEvents = "none";
+    await new Promise((resolve) => setTimeout(resolve, DOUBLE_CLICK_MS));
+    form.style.pointerEvents = "";
+    return setBusy(false);
+  }
 
   const data = new FormData(form);
   data.set("csrfmiddlewaretoken", csrfToken(form));

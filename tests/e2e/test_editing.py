@@ -84,6 +84,7 @@ def test_a_clinician_corrects_words_voices_tasks_and_a_transcripts_speaker(page,
 
     follow(page, "Add another sample")
     page.get_by_label("Or type or paste").fill("Ann: Tell me about the park.\nSam: I I ran.")
+    expect(page.get_by_text("Hearken cannot be sure")).to_be_visible()
     press(page, "Analyse")
     wait_for_draft(page)
     follow(page, "Choose another speaker")

@@ -66,6 +66,7 @@ REFUSALS = {
     "large.txt": (holding(b"go " * (limits.MAX_BYTES // 3 + 1)), "limit of 10 MB"),
     "wordy.txt": (holding(b"go " * (limits.MAX_BYTES // 3)), "more than 100,000 words"),
     "lines.txt": (holding(b"go\n" * (limits.MAX_BYTES // 3)), "more than 100,000 words"),
+    "blank.txt": (holding(b"go" + b"\n" * (limits.MAX_BYTES // 2)), "more than 200,000 lines"),
     "tiers.cha": (holding(b"*CHI:\tgo .\n" * (limits.MAX_BYTES // 11)), "more than 100,000 words"),
     "multiplied.cha": (holding(b"*CHI:\tgo" + b" [x 99]" * 9), "more than 100,000 words"),
     "nested.cha": (holding(b"*CHI:\t" + b"<" * 2**20), "more than 20 deep"),

@@ -3,6 +3,7 @@
 import pytest
 
 from ml.measures import measure
+from tests import layouts
 from tests.ml.text.summary import summary
 
 TYPED = "I, I, I can't see the {} or the sssoup.\nIt's \"gone\" now.\n"
@@ -41,9 +42,19 @@ SAME_CHAT = {
     "adult.cha": CHAT.replace("CHI", "PAR").encode(),
     "by-role.cha": CHAT.replace("CHI", "KID").encode(),
 }
+TALK = [("Clinician", "Who is it?"), ("Child", "My my d-dog."), ("Clinician", "So so big!")]
+EXPORTS = {
+    name: layouts.content(name, TALK)
+    for name in ("teams.vtt", "subtitles.srt", "tiers.eaf", "sample.slt", "table.docx", "otter.txt")
+}
 FILES = {
     name: lambda path, content=content: path.write_bytes(content)
-    for name, content in {**SAME_EVENTS, **SAME_CHAT, "fluent.txt": FLUENT.encode()}.items()
+    for name, content in {
+        **SAME_EVENTS,
+        **SAME_CHAT,
+        **EXPORTS,
+        "fluent.txt": FLUENT.encode(),
+    }.items()
 }
 
 
@@ -64,3 +75,9 @@ def test_only_the_patients_main_tiers_are_counted(analyse, name):
     analysis = analyse(name)
     assert summary(analysis) == ["word i", "sound ball x2"]
     assert (measure(analysis).words, analysis.duration_ms) == (6, 4000)
+
+
+@pytest.mark.parametrize("name", EXPORTS)
+def test_an_export_gives_the_count_of_its_dialogue(analyse, name):
+    analysis = analyse(name)
+    assert (summary(analysis), measure(analysis).words) == (["word my", "sound dog"], 2)

@@ -3,7 +3,10 @@
 from django.core.files import File
 from django.db import transaction
 
+from ml.formats.layouts import Layout
+from ml.tagging.verbatim import seems_verbatim
 from webapp.analysis.models import Job
+from webapp.analysis.preview import disfluency_shown
 from webapp.jobs import lifecycle
 from webapp.jobs.models import Status
 from webapp.recordings.forms import SampleForm
@@ -40,8 +43,13 @@ def add_from_form(sample: Sample, form: SampleForm) -> Sample | None:
     """None if the form is refused, and it then says why."""
     if not form.is_valid():
         return None
+    form.describe(sample)
+    # Only its text is kept, which could not later be told from typed text.
+    if form.companion and form.companion.dialogue.layout is Layout.WORD and sample.verbatim is None:
+        shown = disfluency_shown(form.companion, sample.patient_code, sample.session.patient.clinic)
+        sample.verbatim = seems_verbatim(shown, Layout.WORD)
     try:
-        with storing(form.describe(sample), form.content):
+        with storing(sample, form.content):
             if not form.is_still_valid():
                 raise _RepeatedFileError
             queue(sample)

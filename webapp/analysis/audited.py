@@ -8,5 +8,6 @@ URLS = {
     "sample_peaks": page("a recording's waveform"),
     "sample_video": media("a video"),
     "add_sample": page("a new sample"),
+    "preview_transcript": UNRECORDED,
     "load_demo": UNRECORDED,
 }

@@ -9,6 +9,7 @@ from ml.counting.message import EventClass
 from ml.counting.voices import GUESSES, ONE_VOICE, is_patients
 from ml.measures import Measures
 from ml.severity import (
+    NOT_VERBATIM,
     OTHER_LANGUAGE,
     SHORT_SAMPLE,
     THRESHOLD_PERCENT_SS,
@@ -100,6 +101,7 @@ def severity_of(
         voices_confirmed=voices_confirmed,
         other_language=OTHER_LANGUAGE in warning_codes,
         one_voice=ONE_VOICE.code in warning_codes,
+        not_verbatim=NOT_VERBATIM.code in warning_codes,
     )
 
 

@@ -10,5 +10,10 @@ urlpatterns = [
     path("samples/<uuid:sample_id>/peaks/", views.peaks, name="sample_peaks"),
     path("samples/<uuid:sample_id>/video/", views.video, name="sample_video"),
     path("sessions/<uuid:session_id>/samples/new/", views.add_sample, name="add_sample"),
+    path(
+        "sessions/<uuid:session_id>/samples/preview/",
+        views.preview_transcript,
+        name="preview_transcript",
+    ),
     path("demo/", views.load_demo, name="load_demo"),
 ]

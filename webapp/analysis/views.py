@@ -6,16 +6,18 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from ml.audio.playback import PLAYBACK_TYPE
+from ml.types import InputError
 from webapp.accounts.access import clinician
 from webapp.analysis import access, adding
 from webapp.analysis.demo import demo_sample
+from webapp.analysis.preview import preview_of
 from webapp.audit.rules import about
 from webapp.core.forms import submitted
 from webapp.core.ranges import ranged_response
 from webapp.jobs import progress
 from webapp.patients.consent import REFUSED, has_refused_recording
 from webapp.recordings import access as recordings
-from webapp.recordings.forms import SampleForm
+from webapp.recordings.forms import PreviewForm, SampleForm
 from webapp.recordings.models import Sample
 
 
@@ -75,6 +77,23 @@ def add_sample(request: HttpRequest, session_id: UUID) -> HttpResponse:
         return JsonResponse({"errors": form.errors, "earlier": earlier}, status=422)
     context = {"form": form, "session": session, "patient": session.patient}
     return render(request, "recordings/add_sample.html", context)
+
+
+@require_POST
+def preview_transcript(request: HttpRequest, session_id: UUID) -> HttpResponse:
+    """A part of the upload page. Nothing is stored."""
+    patient = recordings.session_to_add_to(request, session_id).patient
+    form, context = PreviewForm(request.POST, request.FILES), dict[str, object]()
+    try:
+        if form.is_valid() and (transcript := form.transcript()):
+            given = form.cleaned_data
+            context["preview"] = preview_of(
+                transcript, patient, given["patient_code"], given["verbatim"]
+            )
+            context["has_recording"] = given["has_recording"]
+    except InputError as refusal:
+        context["problem"] = str(refusal)
+    return render(request, "recordings/parts/preview.html", context)
 
 
 @require_POST

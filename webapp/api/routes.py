@@ -147,6 +147,7 @@ def submit_sample(
     session_id: UUID,
     details: Form[schemas.NewSample],
     file: File[UploadedFile | None] = None,
+    transcript_file: File[UploadedFile | None] = None,
 ) -> Status:
     """Queues a recording or a transcript for analysis. Poll the sample until its state ends."""
     session, user = recordings.session_to_add_to(request, session_id), clinician(request)

@@ -104,8 +104,16 @@ class NewSample(Schema):
     text: str = Field("", description="A transcript, in place of a file.")
     people: int | None = Field(None, description="How many speak in the recording, 1 to 4.")
     passage_text: str = Field("", description="What was to be read aloud, for a reading.")
-    transcript_text: str = Field("", description="The words of the recording, to align with it.")
-    patient_code: str = Field("", description="The patient's speaker code in a CHAT transcript.")
+    transcript_text: str = Field(
+        "", description="The recording's transcript, in place of `transcript_file`."
+    )
+    patient_code: str = Field("", description="The patient's name or code in the transcript.")
+    verbatim: bool | None = Field(
+        None,
+        description="Whether the transcript has every word as it was said. If not, a recording is "
+        "heard afresh, and with no recording there is no range. If left out: true for CHAT and "
+        "typed text, and for any other format if it shows disfluency.",
+    )
     add_again: bool = Field(False, description="Take a file that the clinic already has.")
 
 

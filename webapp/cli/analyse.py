@@ -7,6 +7,7 @@ from datetime import date
 from functools import partial
 from operator import attrgetter
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ml.models.folder import ModelFolderError, find_models
 from ml.options import EngineName, ModelSet, Options
@@ -25,6 +26,9 @@ from webapp.cli.batch import (
 )
 from webapp.cli.journal import Journal, Row
 from webapp.cli.sources import Found, Source, as_one_call, check_targets, find_sources
+
+if TYPE_CHECKING:
+    from ml.formats.transcript import Transcript
 
 # In the order written. TextGrid is last, so that a transcript, which has none, gets the others.
 SUFFIXES = {
@@ -63,7 +67,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--transcript",
         type=Path,
         metavar="FILE",
-        help="the recording's CHAT or plain transcript, which is aligned in place of transcribing",
+        help="the recording's transcript: aligned if verbatim, else used for who spoke when",
+    )
+    add(
+        "--verbatim",
+        choices=("yes", "no"),
+        help="whether transcripts have every word as it was said (default: yes for CHAT and typed "
+        "text, and for any other format if it shows disfluency)",
     )
     add(
         "--patient",
@@ -150,17 +160,17 @@ def _read_passage(path: Path) -> str:
     return text
 
 
-def _read_transcript(args: argparse.Namespace) -> str:
-    from ml.formats.transcript import check, is_transcript, read_text
+def _read_transcript(args: argparse.Namespace) -> "Transcript":
+    from ml.formats.transcript import is_transcript, open_transcript
 
     if len(args.files) > 1 or args.files[0].is_dir() or is_transcript(args.files[0]):
         raise InputError("--transcript goes with one recording, the one that it transcribes.")
     try:
-        text = read_text(args.transcript)
-        check(text, args.patient)
+        transcript = open_transcript(args.transcript)
+        transcript.words(args.patient)
     except InputError as error:
         raise InputError(f"{args.transcript}: {error}") from error
-    return text
+    return transcript
 
 
 def _analyse_all(
@@ -168,7 +178,7 @@ def _analyse_all(
     found: Found,
     options: Options,
     passage: str | None,
-    transcript: str | None,
+    transcript: "Transcript | None",
 ) -> bool:
     from ml.batches import work_through
     from ml.pipeline import Analyser
@@ -182,9 +192,12 @@ def _analyse_all(
         people=args.people,
         progress=DownloadProgress(),
         transcript=transcript,
+        verbatim=args.verbatim and args.verbatim == "yes",
     )
     settings = {name: value for name, value in vars(args).items() if not callable(value)}
-    journal = Journal(args.out, (settings, passage, transcript, analyser.models.version()))
+    journal = Journal(
+        args.out, (settings, passage, transcript and transcript.text, analyser.models.version())
+    )
     rows = _finished_before(found.sources, journal, args)
     waiting = [source for source in found.sources if source not in rows]
     # A program that names its files reads only their failures on standard error.
@@ -226,18 +239,21 @@ def _finished_before(
 
 
 def _finish(
-    source: Source, outcome: Analysis | Exception, transcript: str | None, args: argparse.Namespace
+    source: Source,
+    outcome: Analysis | Exception,
+    transcript: "Transcript | None",
+    args: argparse.Namespace,
 ) -> Row:
     """Writes one input's results, and gives its row of the table."""
-    from ml.formats.transcript import is_transcript, read_text
+    from ml.formats.transcript import is_transcript, open_transcript
     from webapp.cli import table
 
     row = table.failed_row(source)
     try:
         if isinstance(outcome, Exception):
             raise outcome
-        text = read_text(source.path) if is_transcript(source.path) else transcript
-        row = table.row_of(source, outcome, text or "", args.patient)
+        written = open_transcript(source.path) if is_transcript(source.path) else transcript
+        row = table.row_of(source, outcome, written, args.patient)
         _save(outcome, source, args)
     except Exception as error:
         complain(source.path, error)

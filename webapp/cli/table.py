@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from ml.formats import spreadsheet
-from ml.formats.chat import is_chat
 from ml.formats.chat_person import Person, person_in
-from ml.formats.transcript import normalised
+from ml.formats.layouts import Layout
+from ml.formats.transcript import Transcript, normalised
 from ml.measures import measure
 from ml.types import Analysis
 from webapp.cli.journal import Row
@@ -22,9 +22,12 @@ def failed_row(source: Source) -> Row:
     return {"sample": source.name.as_posix(), "status": "failed", "file": str(source.path)}
 
 
-def row_of(source: Source, analysis: Analysis, transcript: str, patient: str | None) -> Row:
-    text = normalised(transcript)
-    person = person_in(text, patient) if is_chat(text) else Person()
+def row_of(
+    source: Source, analysis: Analysis, transcript: Transcript | None, patient: str | None
+) -> Row:
+    person = Person()
+    if transcript and transcript.dialogue.layout is Layout.CHAT:
+        person = person_in(normalised(transcript.text), patient)
     return {
         **failed_row(source),
         **spreadsheet.measures_row(measure(analysis)),

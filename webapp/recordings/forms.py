@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +11,15 @@ from django.utils.dateformat import format as format_date
 
 from ml.audio.container import MAX_BYTES, MAX_HOURS
 from ml.audio.probe import probe
-from ml.formats import transcript
+from ml.formats import limits
 from ml.formats.named_speakers import speaker_called
+from ml.formats.transcript import (
+    SUFFIXES,
+    Transcript,
+    is_transcript,
+    open_transcript,
+    read_transcript,
+)
 from ml.reading.miscues import check_passage
 from ml.reading.passages import PASSAGES
 from ml.types import InputError
@@ -20,7 +28,7 @@ from webapp.core import locks
 from webapp.core.forms import explained
 from webapp.jobs.models import Source
 from webapp.patients.access import visible_to
-from webapp.recordings.models import MAX_CODE_LENGTH, Place, Sample, Task
+from webapp.recordings.models import Place, Sample, Task
 from webapp.recordings.services import checksum_of, uploads_of
 
 PASSAGES_BY_SLUG = {passage.slug: passage for passage in PASSAGES}
@@ -28,6 +36,7 @@ OWN_PASSAGE = "own"
 
 SIZE_LIMIT = f"{MAX_BYTES // 2**30} GiB"
 TOO_LARGE = f"This file is larger than the limit of {SIZE_LIMIT}. Trim it, or save only its sound."
+FORMATS = "text, Word, captions (.vtt, .srt), CHAT, ELAN or SALT"
 NOT_BOTH = (
     "Give a file or a typed transcript, not both. "
     "The words of a recording go under “A transcript of this recording”."
@@ -41,6 +50,10 @@ def place_field(initial: str = "") -> forms.ChoiceField:
         choices=[*Place.choices, ("", "Not known")],
         initial=initial,
     )
+
+
+def transcript_in(file: TemporaryUploadedFile | None, text: str) -> Transcript:
+    return open_transcript(Path(file.temporary_file_path())) if file else read_transcript(text)
 
 
 class TaskFields(forms.Form):
@@ -112,21 +125,28 @@ class SampleForm(TaskFields):
         label="Recording or transcript file",
         required=False,
         help_text=f"Audio or video of up to {MAX_HOURS} hours and {SIZE_LIMIT}, "
-        "or a transcript as .txt or CHAT (.cha).",
+        f"or a transcript: {FORMATS}.",
         error_messages={"empty": "This file is empty."},
-        widget=forms.FileInput(attrs={"data-max-bytes": MAX_BYTES, "data-too-large": TOO_LARGE}),
+        widget=forms.FileInput(
+            attrs={
+                "data-max-bytes": MAX_BYTES,
+                "data-too-large": TOO_LARGE,
+                "data-transcripts": " ".join(SUFFIXES),
+                "data-transcript-bytes": limits.MAX_BYTES,
+            }
+        ),
     )
     text = forms.CharField(
         label="Or type or paste a transcript",
         required=False,
         help_text="Write every word as it was said: my my my b-b-ball, um, and sssoup. "
-        "CHAT works too.",
+        "Or paste one from Teams, Zoom, Otter or Word.",
         widget=forms.Textarea(attrs={"rows": 5, "spellcheck": "false"}),
     )
     transcript_file = forms.FileField(
         label="Its transcript, as a file",
         required=False,
-        help_text="Plain text (.txt) or CHAT (.cha).",
+        help_text=f"It may be {FORMATS}.",
         error_messages={"empty": "This file is empty."},
     )
     transcript_text = forms.CharField(
@@ -138,8 +158,13 @@ class SampleForm(TaskFields):
     patient_code = forms.CharField(
         label="The patient's speaker code",
         required=False,
-        max_length=MAX_CODE_LENGTH,
+        max_length=limits.MAX_NAME_LENGTH,
         help_text="Only where neither their name nor a code such as CHI shows who the patient is.",
+    )
+    verbatim = forms.NullBooleanField(
+        label="Does the transcript have every word as it was said?",
+        required=False,
+        widget=forms.RadioSelect(choices=[("true", "Yes"), ("false", "No, it may be tidied")]),
     )
 
     def __init__(self, *args: Any, user: User, patient_name: str = "", **kwargs: Any) -> None:
@@ -147,7 +172,9 @@ class SampleForm(TaskFields):
         # The sample that the clinic has already made from this file, if any.
         self.earlier: Sample | None = None
         self._user, self._patient_name = user, patient_name
-        self._checksum = self._companion = ""
+        self._checksum = ""
+        # The transcript that comes with a recording.
+        self.companion: Transcript | None = None
 
     def clean_patient_code(self) -> str:
         return self.cleaned_data["patient_code"].strip("*:")
@@ -181,9 +208,10 @@ class SampleForm(TaskFields):
         sample.task, sample.source = data["task"], self._source
         sample.original_name = data["file"].name if data["file"] else ""
         sample.place, sample.people = data["place"], data["people"]
-        sample.sha256, sample.transcript = self._checksum, self._companion
+        sample.sha256 = self._checksum
+        sample.transcript = self.companion.text if self.companion else ""
         if sample.transcript or not sample.is_recording:
-            sample.patient_code = data["patient_code"]
+            sample.patient_code, sample.verbatim = data["patient_code"], data["verbatim"]
         sample.passage_title, sample.passage_text = self.chosen_passage
         return sample
 
@@ -192,9 +220,9 @@ class SampleForm(TaskFields):
         data = self.cleaned_data
         return data["file"] or ContentFile(data["text"].encode())
 
-    @property
+    @cached_property
     def _source(self) -> Source:
-        if self._uploaded and not transcript.is_transcript(self._uploaded):
+        if self._uploaded and not is_transcript(self._uploaded):
             return Source.RECORDING
         return Source.TRANSCRIPT
 
@@ -209,15 +237,14 @@ class SampleForm(TaskFields):
         if path and self._source == Source.RECORDING:
             probe(path)
         else:
-            text = transcript.read_text(path) if path else data["text"]
-            self._check_transcript(text)
+            self._check_transcript(transcript_in(data["file"], data["text"]))
 
-    def _check_transcript(self, text: str) -> None:
+    def _check_transcript(self, transcript: Transcript) -> None:
         """Unless a speaker is given, one who has the patient's name is the patient."""
         data = self.cleaned_data
-        named = data["patient_code"] or speaker_called(self._patient_name, text) or ""
-        data["patient_code"] = named if len(named) <= MAX_CODE_LENGTH else ""
-        transcript.check(text, data["patient_code"] or None)
+        named = data["patient_code"] or speaker_called(self._patient_name, transcript) or ""
+        data["patient_code"] = named
+        transcript.words(named or None)
 
     def _check_companion(self) -> None:
         """The transcript that comes with a recording."""
@@ -230,9 +257,8 @@ class SampleForm(TaskFields):
                 raise InputError("This goes with a recording, and the sample is a transcript.")
             if file and text:
                 raise InputError("Give the transcript as a file or pasted, not both.")
-            text = transcript.read_text(Path(file.temporary_file_path())) if file else text
-            self._check_transcript(text)
-            self._companion = text
+            self.companion = transcript_in(file, text)
+            self._check_transcript(self.companion)
 
     def _check_repeat(self) -> None:
         if self.errors or not self._uploaded:
@@ -253,3 +279,21 @@ class SampleForm(TaskFields):
                 f"This file is already in the session of {format_date(session.date, 'j M Y')} "
                 f"for {session.patient.name}. If it was filed wrongly, move that sample.",
             )
+
+
+class PreviewForm(forms.Form):
+    """The transcript alone, which the upload page sends ahead of the sample."""
+
+    file = forms.FileField(required=False)
+    text = forms.CharField(required=False)
+    patient_code = forms.CharField(required=False, max_length=limits.MAX_NAME_LENGTH)
+    verbatim = forms.NullBooleanField(required=False, widget=forms.TextInput)
+    has_recording = forms.BooleanField(required=False)
+
+    def transcript(self) -> Transcript | None:
+        """None if there is none, as when the file is a misnamed recording."""
+        file, text = self.cleaned_data["file"], self.cleaned_data["text"]
+        is_sample = file and not self.cleaned_data["has_recording"]
+        if is_sample and not is_transcript(Path(file.temporary_file_path())):
+            return None
+        return transcript_in(file, text) if file or text else None

@@ -1,13 +1,12 @@
 from django.db import models
 from django.urls import reverse
 
+from ml.formats.limits import MAX_NAME_LENGTH
 from webapp.accounts.models import User
 from webapp.core.deletion import Deletable
 from webapp.core.formatting import clock
 from webapp.jobs.models import Source
 from webapp.patients.models import PatientSession
-
-MAX_CODE_LENGTH = 32
 
 
 class Task(models.TextChoices):
@@ -38,12 +37,14 @@ class Sample(Deletable):
     sha256 = models.CharField(max_length=64, db_index=True)
     passage_title = models.CharField(max_length=200, blank=True)
     passage_text = models.TextField(blank=True)
-    # The patient's code in a CHAT transcript, where the file does not make it plain.
-    patient_code = models.CharField(max_length=MAX_CODE_LENGTH, blank=True)
+    # The patient's name or code in a transcript, where the file does not make it plain.
+    patient_code = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
     # How many people speak in a recording, if whoever added it said so.
     people = models.PositiveSmallIntegerField(null=True, blank=True)
-    # CHAT or plain text that came with a recording. It is aligned, in place of transcribing.
+    # The text of a transcript that came with a recording.
     transcript = models.TextField(blank=True)
+    # Whether a transcript has the words as they were said. If nobody said, the words decide.
+    verbatim = models.BooleanField(null=True, blank=True)
     # Its part of a recording that was split into tasks. With no end, it runs to the file's.
     part_start_ms = models.PositiveIntegerField(default=0)
     part_end_ms = models.PositiveIntegerField(null=True, blank=True)

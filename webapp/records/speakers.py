@@ -1,17 +1,19 @@
 """Swapping a transcript's patient. Only their lines are searched, so it is analysed again."""
 
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from django.db import transaction
 
 from ml.formats.named_speakers import NamedSpeaker, speakers_in
-from ml.formats.transcript import read_text
+from ml.formats.transcript import open_transcript, read_transcript
+from ml.types import InputError
 from webapp.accounts.models import User
 from webapp.analysis.models import Job
 from webapp.core.files import local_path
 from webapp.jobs import lifecycle
-from webapp.recordings.models import MAX_CODE_LENGTH, Sample
+from webapp.recordings.models import Sample
 from webapp.records.deletable_types import name_of
 from webapp.records.models import Action, Change
 from webapp.review import editing, reanalysis
@@ -21,11 +23,13 @@ def speakers_of(sample: Sample) -> list[NamedSpeaker]:
     """Those who could be chosen. A recording has none, unless its transcript came with it."""
     if not sample.original:
         return []
-    text = sample.transcript
-    if not sample.is_recording:
+    # One that an older version took may have a layout that is now refused.
+    with suppress(InputError):
+        if sample.is_recording:
+            return speakers_in(read_transcript(sample.transcript))
         with TemporaryDirectory() as folder, local_path(sample.original, Path(folder)) as path:
-            text = read_text(path)
-    return [each for each in speakers_in(text) if len(each.code) <= MAX_CODE_LENGTH]
+            return speakers_in(open_transcript(path))
+    return []
 
 
 @transaction.atomic

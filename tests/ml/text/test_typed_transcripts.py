@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from ml.formats import limits
 from ml.formats.analysis_json import from_dict, to_dict
-from ml.formats.transcript import check, is_transcript, read_text
+from ml.formats.transcript import is_transcript, parse, read_text
 from ml.measures import measure
 from ml.tagging.transcripts import analyse_transcript
 from ml.types import InputError, Kind, Speaker
@@ -192,7 +192,7 @@ def test_a_transcript_is_known_by_its_content_before_its_name(tmp_path):
 )
 def test_what_cannot_be_analysed_is_refused_with_its_cause(text, cause):
     with pytest.raises(InputError, match=cause):
-        check(text)
+        parse(text)
 
 
 PIECES = [*"abis-- \n.,:'(^)[]<>*%@&↫≠5$", "um", "we ", "sss", "like", "[/]", "*CHI:", "xxx", "é"]

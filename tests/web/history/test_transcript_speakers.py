@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 
 from ml.formats.named_speakers import speaker_called
+from ml.formats.transcript import read_transcript
 from ml.tagging.transcripts import analyse_transcript
 from tests.clinic import confirm_voice, make_patient, make_session, sign
 from tests.editing import tagger
@@ -32,10 +33,13 @@ CHAT = "@Participants:\t{}\n*AAA:\thi .\n*BBB:\tyes .\n"
         ("Sam Test", CHAT.format("AAA Sam Father, BBB Sam_Test Child"), "BBB"),
         ("Sam Test", "I I ran", None),
         ("", TALK, None),
+        ("Sam Test", "Ann: hi\nSam's iPad (2): yes", "Sam's iPad (2)"),
+        ("Sam Test", "Ann: hi\nTest, Sam (Guest): yes", "Test, Sam"),
+        ("Sam Test", "Ann: hi\nSam (Dad): yes", None),
     ],
 )
 def test_a_speaker_is_known_by_the_patients_name(name, text, expected):
-    assert speaker_called(name, text) == expected
+    assert speaker_called(name, read_transcript(text)) == expected
 
 
 def analysed():

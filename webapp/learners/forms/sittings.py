@@ -57,7 +57,7 @@ class AnswerFile(forms.FileField):
 
 def _length_ms(path: Path) -> int | None:
     if transcript.is_transcript(path):
-        transcript.check(transcript.read_text(path))
+        transcript.open_transcript(path).words()
         return None
     if (length_ms := probe(path).duration_ms) > LONGEST_UPLOAD_MINUTES * 60_000:
         raise InputError(f"An answer can last up to {LONGEST_UPLOAD_MINUTES} minutes. Trim it.")

@@ -1,0 +1,59 @@
+"""Refuses a transcript whose speech, once it is read, still holds names, times or markup."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from ml.formats.layouts.clocks import CLOCK
+from ml.formats.layouts.dialogue import Dialogue
+from ml.formats.layouts.labels import is_titled
+from ml.formats.speakers import has_role, is_formal_role
+from ml.types import InputError
+
+# Nobody says these.
+_MARKUP = re.compile(
+    r"-->|\d:\d\d:\d\d|\d:\d\d[.,]\d{2,3}\b"
+    r'|"\w{1,30}" ?: ?["\[{\d]|</(?:p|div|span|li|td|tr|v|[Tt]urn)>|<br ?/?>'
+    r"|\b[\da-f]{8}-[\da-f]{4}-|^(?:File type|xmin|text) = |^\[Script Info\]"
+)
+# A line or two with these may be speech.
+_CLOCK = re.compile(rf"(?<![a-z] ){CLOCK}|^\d+\.\d+\s+\d+\.\d+")
+_COLUMNS = re.compile(r"</\w{1,30}>|\S[\t|]+\S| \| |^[\w ]{1,30}[,;]\d[\d.:]*[,;]")
+_OPENING = re.compile(
+    r"[\[(<*]{0,2}([^\W\d_]\w{0,30}(?: \d\d?)?)(?:\W{1,4}[A-Z\d]|[,;]\w| ?[=/>~]+ ?\w)"
+)
+_FEWEST_SIGNS = 3
+
+
+def check_understood(dialogue: Dialogue) -> Dialogue:
+    lines = [line for turn in dialogue.turns for line in turn.text.split("\n")]
+    if example := next(_unread(lines, dialogue), None):
+        raise InputError(
+            f"The layout of this transcript is not understood: “{' '.join(example[:60].split())}” "
+            "would be counted as speech. Put each turn on a line of its own, after its speaker's "
+            "name and a colon, as in “Child: we we went”."
+        )
+    return dialogue
+
+
+def _unread(lines: Sequence[str], dialogue: Dialogue) -> Iterator[str]:
+    yield from filter(_MARKUP.search, lines)
+    for sign in (_CLOCK, _COLUMNS):
+        found = list(filter(sign.search, lines))
+        if len(found) >= max(min(_FEWEST_SIGNS, len(lines)), len(lines) / 4, 2):
+            yield found[0]
+    if len(dialogue.speakers) < 2:
+        yield from _opening_with_names(lines)
+
+
+def _opening_with_names(lines: Sequence[str]) -> Iterator[str]:
+    """As in "Ann What did you do?", where nothing sets a name apart."""
+    opened = [(found[1], line) for line in lines if (found := _OPENING.match(line))]
+    uses = Counter(name for name, _ in opened if is_titled(name) or has_role(name))
+    recurring = {name for name, count in uses.items() if count > 1 or is_formal_role(name)}
+    share = sum(uses[name] for name in recurring) / max(1, len(lines))
+    roles = {word for line in lines if is_formal_role(word := line.split(" ", 1)[0].strip(",.;"))}
+    if len(roles) > 1:
+        yield from (line for line in lines if line.startswith(tuple(roles)))
+    elif len(recurring) > 1 and share >= 0.5:
+        yield from (line for name, line in opened if name in recurring)
