@@ -9,6 +9,8 @@ _PLAIN = str.maketrans(
     {"’": "'", "‘": "'", "ʼ": "'", "´": "'", "`": "'", "‐": "-", "‑": "-", "−": "-", "…": "..."}
     | dict.fromkeys("\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\u00ad\x1a", "")
     | dict.fromkeys("\u00a0\u2009\u202f\u3000", " ")
+    # Full-width forms, from a keyboard that is set for Chinese or Japanese.
+    | {chr(code + 0xFEE0): chr(code) for code in range(ord("!"), ord("~") + 1)}
 )
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,40}[mK]")
 _DOCUMENT = re.compile(r"\s*(?:\{\\rtf|%PDF-|PK\x03\x04|<\?xml|<!doctype|<html)", re.IGNORECASE)

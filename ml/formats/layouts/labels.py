@@ -15,7 +15,7 @@ _LEAD = r"[-*•>#_ ]{0,4}"
 # "Ann: hi", "**Ann (0:03):** hi", "[Ann]: hi", "Ann: 0:03 hi"
 _COLON = re.compile(
     rf"{_LEAD}\[?{_NAME}\]?(?:[-, ]{{1,3}}{TIME}| ?\[[^\[\]]{{0,40}}\])?[*_]{{0,2}} ?"
-    r"(?<!\d(?=:\d))(?:：|:(?!:))[*_]{0,2}"
+    r"(?<!\d(?=:\d)):(?!:)[*_]{0,2}"
 )
 # "Ann  0:03", "[Ann] 10:02:03"
 _HEADER = re.compile(rf"{_LEAD}\[?{_NAME}\]?[*_]{{0,2}}[-–|•,\s]{{1,4}}{TIME}[*_]{{0,2}}")
@@ -100,7 +100,7 @@ def _found(row: Row, match: re.Match[str] | None) -> Iterator[_Label]:
 def _colon_labels(rows: Sequence[Row]) -> list[_Label]:
     labels = []
     for row in rows:
-        match = _COLON.match(row.text) if ":" in row.text or "：" in row.text else None
+        match = _COLON.match(row.text) if ":" in row.text else None
         # With no space after it, as in "s:oup", a colon may mark a held sound.
         is_tight = match and row.text[match.end() : match.end() + 1].islower()
         labels += [each for each in _found(row, match) if not is_tight or has_role(each.name)]

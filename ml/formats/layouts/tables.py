@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from ml.formats.layouts.clocks import TIME, milliseconds, times_in
+from ml.formats.layouts.clocks import TIME, times_in
 from ml.formats.layouts.dialogue import Dialogue, Layout
 from ml.formats.layouts.elan import Annotation, dialogue_of_tiers, in_time_order
 from ml.formats.layouts.labels import is_titled
@@ -24,9 +24,11 @@ _TEXT = re.compile(
 _START = re.compile(r"(?:start|begin|from|onset|in|time(?: ?(?:stamp|code|span))?)\b.*")
 _END = re.compile(r"(?:end|stop|to|offset|out)\b.*")
 _TIME = re.compile(TIME)
-_NUMBER = re.compile(r"\d{1,9}(?:[.,]\d{1,9})?")
+_NUMBER = re.compile(r"\d{1,9}(?:[.,]\d{1,15})?(?:[eE][-+]\d\d?)?")
 _RULE = re.compile(r"[-:| ]+")
 _MOST_COLUMNS = 30
+# A word takes under a second, so figures that allow it more than this are in milliseconds.
+_MOST_SECONDS_A_WORD = 20
 # A heading row comes within this many lines, after any title.
 _MOST_TITLE_LINES = 20
 
@@ -158,7 +160,8 @@ def _could_be_name(cell: str, uses: int) -> bool:
 
 
 def _dialogue(rows: Sequence[Cells], columns: _Columns, around: Sequence[str]) -> Dialogue:
-    timed = [(row, *_times(row, columns)) for row in rows if _cell(row, columns.text)]
+    unit_ms = _unit_ms(rows, columns)
+    timed = [(row, *_times(row, columns, unit_ms)) for row in rows if _cell(row, columns.text)]
     names = [_cell(row, next(iter(columns.names), None)).rstrip(": ") for row, _, _ in timed]
     if not any(names):  # they may open the speech itself
         lines = [Row(row[columns.text], None, start, end) for row, start, end in timed]
@@ -183,20 +186,29 @@ def _dialogue(rows: Sequence[Cells], columns: _Columns, around: Sequence[str]) -
     return Dialogue(Layout.TYPED if is_typed else Layout.TABLE, ordered, tuple(left_out))
 
 
-def _times(row: Cells, columns: _Columns) -> tuple[int | None, int | None]:
+def _unit_ms(rows: Sequence[Cells], columns: _Columns) -> int:
+    """Of times that are plain figures."""
+    cells = (_cell(row, at) for row in rows for at in (columns.start, columns.end))
+    figures = [_figure(cell) for cell in cells if _NUMBER.fullmatch(cell)] or [0]
+    words = sum(len(_cell(row, columns.text).split()) for row in rows)
+    return 1 if max(figures) - min(figures) > _MOST_SECONDS_A_WORD * words else 1000
+
+
+def _times(row: Cells, columns: _Columns, unit_ms: int) -> tuple[int | None, int | None]:
     start = _cell(row, columns.start)
     if (time := _TIME.fullmatch(start)) and time["end"]:
         return times_in(time)
-    return _ms(start), _ms(_cell(row, columns.end))
+    return _ms(start, unit_ms), _ms(_cell(row, columns.end), unit_ms)
 
 
-def _ms(cell: str) -> int | None:
-    """A figure with a fraction is in seconds, and one without in milliseconds."""
+def _ms(cell: str, unit_ms: int = 1000) -> int | None:
     if time := _TIME.fullmatch(cell):
         return times_in(time)[0]
-    if not _NUMBER.fullmatch(cell):
-        return None
-    return int(cell) if cell.isdigit() else milliseconds(cell)
+    return round(unit_ms * min(_figure(cell), 1e9)) if _NUMBER.fullmatch(cell) else None
+
+
+def _figure(cell: str) -> float:
+    return float(cell.replace(",", "."))
 
 
 def _cell(row: Cells, at: int | None) -> str:

@@ -10,16 +10,22 @@ from ml.measures import measure
 from ml.options import Options
 from ml.pipeline import Analyser
 from ml.tagging.transcripts import analyse_transcript
-from ml.types import Kind, Span
-from tests.media import corpus_rows, corpus_samples, synthetic_speech
+from ml.types import Kind, Span, Speaker
+from tests.layouts import hms
+from tests.media import corpus_rows, corpus_samples, synthetic_speech, write_media
 from tests.shared import needs_shared
 
 pytestmark = [pytest.mark.models, needs_shared]
 
 
 @pytest.fixture(scope="module")
-def engine():
-    return Analyser(Options()).prepare()
+def analyser():
+    return Analyser(Options())
+
+
+@pytest.fixture(scope="module")
+def engine(analyser):
+    return analyser.prepare()
 
 
 @pytest.fixture(scope="module")
@@ -87,3 +93,27 @@ def test_a_short_clip_that_is_partly_misheard_is_still_timed(engine):
     text = "I want the big yellow ball"
     result, _ = aligned(text, synthetic_speech(text), engine)
     assert all(word.span for word in result.words)
+
+
+def test_tidied_captions_give_only_their_speakers_and_verbatim_ones_their_words(
+    analyser, talk, tmp_path
+):
+    samples, texts, spans = talk
+    path = write_media(tmp_path / "call.wav", samples)
+    # Kit's last three words are missing, as if the captions had dropped them.
+    said = [texts[0], " ".join(texts[1].split()[:-3]), texts[2]]
+    captions = "WEBVTT\n\n" + "\n\n".join(
+        f"{hms(span.start_ms, '.')} --> {hms(span.end_ms, '.')}\n<v {name}>{text}."
+        for name, text, span in zip(["Jo", "Kit", "Jo"], said, spans, strict=True)
+    )
+    found = {}
+    for verbatim in (None, True):
+        analysis = analyser.analyse(path, transcript=captions, patient="Kit", verbatim=verbatim)
+        own = [word for word in analysis.words if word.speaker is Speaker.PATIENT]
+        assert lie_within(own, spans[1])
+        found[verbatim] = len(own), {warning.code for warning in analysis.warnings}
+    assert found[None][0] == pytest.approx(len(texts[1].split()), abs=1)
+    assert found[None][1] & {"words_heard_afresh", "several_voices", "not_verbatim"} == {
+        "words_heard_afresh"
+    }
+    assert found[True][0] == len(said[1].split())

@@ -106,6 +106,12 @@ def test_times_are_kept_and_give_the_rate(tagger, opened, name):
     assert measure(analysis).syllables_per_minute == 8 * 60 / 15
 
 
+@pytest.mark.parametrize("times", ["2\t5", "2000\t5000", "2000.0\t5000.0", "2,0\t5E+00"])
+def test_plain_figures_are_seconds_or_milliseconds_as_the_words_allow(times):
+    (turn,) = read_transcript(f"start\tend\ttext\n{times}\twe go to sea").dialogue.turns
+    assert turn.span == Span(2000, 5000)
+
+
 def test_starts_alone_give_no_rate(tagger, opened):
     transcript = opened("otter.txt", TALK)
     assert [turn.start_ms for turn in transcript.dialogue.turns] == [2000, 11_000, 20_000, 29_000]
@@ -146,6 +152,7 @@ def test_only_the_patients_disfluency_shows_an_export_to_be_verbatim(
         ("the (4 second block) kite (block, 1.5 s) fell", ["block kite", "block fell"], 3),
         ("the (points to block) kite", [], 2),
         ("that d*** dog and the s**t shoe, f*cking fast, b#@$ boy [ __ ] ****", [], 7),
+        ("Ｍｕｍ： so so\nＣｈｉｌｄ： we we go", ["word we"], 2),
         ("it is **very big** boy", [], 5),
         ("0:00:01.5 --> 0:00:02.5 we we go\nto the s-sea", ["word we", "sound sea"], 5),
         ("Child: I like\nthree things: a b-bat\nMum: yes", ["sound bat"], 6),
