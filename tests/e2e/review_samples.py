@@ -21,7 +21,9 @@ if __name__ == "__main__":
     session = make_session(team)
     for number, more_lines in enumerate([20, 0, 0, 0]):
         draft = conversation(more_lines)
-        sample = make_draft(session, draft, seconds=draft.duration_ms // 1000 + 1, text=str(number))
+        # A session's only sample is signed together with its level and narrative.
+        own = make_session(team, session.patient)
+        sample = make_draft(own, draft, seconds=draft.duration_ms // 1000 + 1, text=str(number))
         print(sample.get_absolute_url())
     with tempfile.TemporaryDirectory() as folder:
         film = write_format(Path(folder), "video.webm", babble(9))

@@ -113,7 +113,12 @@ def test_a_clinician_goes_from_draft_to_signed_pdf_by_keyboard_alone(page, colle
         keys(page, "Enter")
     expect(page.get_by_text("Signed by Test admin")).to_be_visible()
     inspect(page, "results-signed")
-    tab_to(page, page.get_by_role("link", name="PDF"))
+    tab_to(page, page.get_by_role("link", name="Report and other exports"))
+    with page.expect_navigation():
+        keys(page, "Enter")
+    tab_to(page, page.get_by_label("The family or patient"))
+    keys(page, "ArrowDown ArrowDown")
+    tab_to(page, page.get_by_role("button", name="Download the PDF"))
     with page.expect_download() as download:
         keys(page, "Enter")
     report = " ".join(sheet.extract_text() for sheet in PdfReader(download.value.path()).pages)
@@ -121,6 +126,7 @@ def test_a_clinician_goes_from_draft_to_signed_pdf_by_keyboard_alone(page, colle
         assert expected in report
     assert "DRAFT" not in report
 
+    page.goto(samples[0])
     press(page, "Ask for a second rating")
     expect(page.get_by_text("Waiting for Test rater")).to_be_visible()
     sign_in(colleague, samples[0], "rater")

@@ -44,8 +44,9 @@ def supervisor(browser):
 
 
 def report_of(page):
+    follow(page, "Report and other exports")
     with page.expect_download() as download:
-        page.get_by_role("link", name="PDF").first.click()
+        press(page, "Download the PDF")
     sheets = PdfReader(download.value.path()).pages
     return " ".join(" ".join(sheet.extract_text() for sheet in sheets).split())
 
@@ -93,7 +94,8 @@ def test_a_students_work_is_sent_back_and_then_countersigned(page, supervisor, s
     expect(supervisor.get_by_text(f"Signed by {both}")).to_be_visible()
     inspect(supervisor, "countersigned")
     report = report_of(supervisor)
-    assert both in report
+    assert "Test supervisor Countersigned on" in report
+    assert "Prepared by Test student" in report
     assert "DRAFT" not in report
 
 
@@ -108,7 +110,9 @@ def test_a_member_calibrates_and_hears_where_they_differ(page, supervisor, sampl
     press(page, "Voice 1 is the patient")
     expect_totals(page, "0 of 22 syllables")
     expect(page.locator("#transcript [data-event]")).to_have_count(0)
+    page.get_by_text("More", exact=True).click()
     inspect(page, "unmarked-desk")
+    page.get_by_text("More", exact=True).click()
     page.locator("#transcript").get_by_text("ball", exact=True).click()
     keys(page, "1")
     expect_totals(page, "1 of 22 syllables")
