@@ -111,7 +111,7 @@ def test_a_clinician_goes_from_draft_to_signed_pdf_by_keyboard_alone(page, colle
     tab_to(page, page.get_by_role("button", name="Sign as"))
     with page.expect_navigation():
         keys(page, "Enter")
-    expect(page.get_by_text("Signed by Test admin")).to_be_visible()
+    expect(page.get_by_text("Signed by Test admin", exact=True)).to_be_visible()
     inspect(page, "results-signed")
     tab_to(page, page.get_by_role("link", name="Report and other exports"))
     with page.expect_navigation():
