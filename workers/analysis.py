@@ -5,7 +5,6 @@ from pathlib import Path
 from ml.audio.playback import PLAYBACK_SUFFIX
 from ml.types import InputError
 from webapp.analysis import drafts
-from webapp.analysis.video import video_type
 from webapp.core.files import local_path
 from webapp.jobs.lifecycle import Claim
 from webapp.live.tapping import place_taps
@@ -36,5 +35,6 @@ def attempt(claim: Claim, scratch: Path, run: Run) -> None:
             passes=kept_passes(sample.pk),
         )
         result = run(request)
-        video = video_type(path) if playback else ""
-    drafts.store(claim, sample, result.analysis, playback, result.peaks, video, place_taps)
+    drafts.store(
+        claim, sample, result.analysis, playback, result.peaks, result.video_type, place_taps
+    )

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 class Analysed:
     analysis: Analysis
     peaks: bytes = b""
+    video_type: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +38,7 @@ class Analyse:
 
     def answer(self, analyser: "Analyser", progress: Progress) -> Analysed:
         from ml.audio.playback import peaks, write_playback
+        from ml.video.picture import video_type
 
         outline = bytearray()
 
@@ -57,4 +59,4 @@ class Analyse:
                 progress=progress,
                 decoded=keep_for_playing,
             )
-        return Analysed(analysis, bytes(outline))
+        return Analysed(analysis, bytes(outline), video_type(self.path) if self.playback else "")

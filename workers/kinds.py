@@ -9,7 +9,8 @@ from webapp.jobs.models import BaseJob
 from webapp.learners.models import GradingJob
 from webapp.live.models import LiveJob
 from webapp.training.models import TrainingJob
-from workers import analysis, grading, live, training
+from webapp.video.models import VideoJob
+from workers import analysis, grading, live, training, video
 from workers.messages import Run
 
 # Each gets the claim, a temporary folder and the model process, and ends in `lifecycle.finish`.
@@ -18,4 +19,5 @@ ATTEMPTS: dict[type[BaseJob], Callable[[Claim, Path, Run], None]] = {
     GradingJob: grading.attempt,
     LiveJob: live.attempt,
     TrainingJob: training.attempt,
+    VideoJob: video.attempt,
 }

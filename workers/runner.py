@@ -21,6 +21,7 @@ logger = logging.getLogger(__name__)
 GIVES_WAY_TO: dict[str, tuple[str, ...]] = {
     Queue.LONG_RECORDING: (Queue.RECORDING,),
     Queue.TRAINING: RECORDING_QUEUES,
+    Queue.VIDEO: RECORDING_QUEUES,
 }
 
 
@@ -111,8 +112,8 @@ class JobRunner:
         try:
             yield process
         finally:
-            # A training's is seldom needed again, and its memory holds many patients' speech.
-            if queue == Queue.TRAINING:
+            # These are seldom needed again, and a training's memory holds many patients' speech.
+            if queue in (Queue.TRAINING, Queue.VIDEO):
                 process.kill()
             if process.is_started and self._idle.setdefault(models, process) is not process:
                 process.kill()

@@ -1,7 +1,5 @@
 """A clinic's training, as the model process sees it."""
 
-import os
-import sys
 from collections.abc import Callable
 from contextlib import redirect_stderr
 from dataclasses import dataclass, replace
@@ -13,11 +11,10 @@ from typing import TYPE_CHECKING
 from ml.models.folder import ModelFolder
 from ml.options import Options
 from ml.types import Progress, Stage
+from workers.priority import run_last
 
 if TYPE_CHECKING:
     from ml.pipeline import Analyser
-
-LOWEST_PRIORITY = 19
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +45,7 @@ class Train:
 
     def answer(self, analyser: "Analyser", progress: Progress) -> tuple[Score, Score]:
         """The held-out patients' scores with the models in use, and with the new ones."""
-        if sys.platform != "win32":
-            os.nice(LOWEST_PRIORITY)
+        run_last()
         # Training's progress bars are for a terminal, and not for the server's log.
         with redirect_stderr(StringIO()):
             self._train(progress)

@@ -9,7 +9,7 @@ import av
 from av.container import InputContainer, OutputContainer
 from av.stream import Stream
 
-from ml.audio.container import MAX_TRACKS, open_sound, packets, sound_tracks
+from ml.audio.container import MAX_TRACKS, open_sound, packets, picture_tracks, sound_tracks
 from ml.audio.probe import probe
 from ml.types import InputError
 
@@ -41,12 +41,10 @@ def join_call(files: Sequence[tuple[str, Path]], target: Path) -> None:
 
 
 def _copies(container: InputContainer, joined: OutputContainer) -> dict[int, Stream]:
-    cover = av.stream.Disposition.attached_pic
-    pictures = [track for track in container.streams.video if cover not in track.disposition]
     try:
         return {
             track.index: joined.add_stream_from_template(track, opaque=True)
-            for track in [*sound_tracks(container), *pictures[:1]]
+            for track in [*sound_tracks(container), *picture_tracks(container)[:1]]
         }
     except ValueError as error:
         raise InputError("This kind of file cannot be joined to others. Save it as WAV.") from error

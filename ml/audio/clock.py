@@ -16,7 +16,8 @@ class Clock:
     """Follows one track. Nothing is ever dropped to keep time: a track that runs early stays so."""
 
     def __init__(self, container: InputContainer) -> None:
-        self._origin = (container.start_time or 0) / av.time_base
+        # The timestamp that is time 0. It moves where the timestamps jump.
+        self.origin = (container.start_time or 0) / av.time_base
         self._may_jump = bool(av.format.Flags(container.format.flags) & av.format.Flags.ts_discont)
         # A bare AAC stream has no times, and those that FFmpeg makes up miss a change of rate.
         self._has_times = container.format.name != "aac"
@@ -27,10 +28,10 @@ class Clock:
         """Returns how long the track has been missing, before what bears this time."""
         if timestamp is None or not self._has_times:
             return 0.0
-        ahead = timestamp - self._origin - self.seconds
+        ahead = timestamp - self.origin - self.seconds
         is_new = self._may_jump and self.seconds > 0 and ahead > _NEW_CLOCK_SECONDS
         if is_new or ahead < -_RESTART_SECONDS:
-            self._origin += ahead
+            self.origin += ahead
             return 0.0
         if ahead < _SHORTEST_GAP_SECONDS:
             return 0.0

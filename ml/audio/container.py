@@ -7,6 +7,7 @@ from pathlib import Path
 
 import av
 from av.container import InputContainer
+from av.stream import Stream
 
 from ml.audio.truncation import wav_understates
 from ml.opening import DeletableFile
@@ -60,7 +61,7 @@ def open_sound(path: Path) -> Iterator[tuple[InputContainer, av.AudioStream]]:
             yield container, sound_tracks(container)[0]
 
 
-def packets(container: InputContainer, *streams: av.AudioStream) -> Iterator[av.Packet]:
+def packets(container: InputContainer, *streams: Stream) -> Iterator[av.Packet]:
     """The packets of the given streams, or of all, up to the point where the file breaks off."""
     try:
         yield from container.demux(*streams)
@@ -128,6 +129,12 @@ def sound_tracks(container: InputContainer) -> list[av.AudioStream]:
     if len(readable) > MAX_TRACKS:
         raise InputError(f"The file has more than the limit of {MAX_TRACKS} sound tracks.")
     return sorted(readable, key=lambda each: av.stream.Disposition.default not in each.disposition)
+
+
+def picture_tracks(container: InputContainer) -> list[av.VideoStream]:
+    """Cover art is none."""
+    cover = av.stream.Disposition.attached_pic
+    return [track for track in container.streams.video if cover not in track.disposition]
 
 
 def _why_unopened(head: bytes) -> str:

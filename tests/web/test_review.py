@@ -6,13 +6,13 @@ from django.core.files.base import ContentFile
 from django.urls import reverse
 
 from ml.types import Kind
+from ml.video.picture import video_type
 from tests.clinic import make_draft, signed_in, speech
 from tests.media import babble, write_media
 from tests.review import conversation, edit, mark, reject
 from tests.web.open_form import open_form
 from tests.web.pages import text_of
 from webapp.analysis import drafts
-from webapp.analysis.video import video_type
 from webapp.jobs import lifecycle
 from webapp.recordings.models import Sample
 from webapp.review.models import LoggedEdit, Review, SignOff

@@ -7,6 +7,8 @@ URLS = {
     "sample_audio": media("a recording"),
     "sample_peaks": page("a recording's waveform"),
     "sample_video": media("a video"),
+    "sample_video_state": UNRECORDED,
+    "copy_video": change("a video, by asking for a copy that plays"),
     "add_sample": page("a new sample"),
     "preview_transcript": UNRECORDED,
     "load_demo": UNRECORDED,

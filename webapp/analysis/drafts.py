@@ -12,10 +12,12 @@ from ml.formats import analysis_json
 from ml.measures import measure, pack
 from ml.severity import SHORT_SAMPLE, size_warning
 from ml.types import Analysis
+from ml.video.picture import NEEDS_COPY
 from webapp.analysis.models import Draft, Job
 from webapp.core import pending_files
 from webapp.jobs import lifecycle
 from webapp.recordings.models import Sample, Task
+from webapp.video import copies
 
 
 def for_sample(sample: Sample, analysis: Analysis) -> Analysis:
@@ -69,6 +71,8 @@ def store(
     def save() -> None:
         draft.save()
         Job.objects.filter(pk=claim.job_id).update(draft=draft)
+        if video_type == NEEDS_COPY:
+            copies.ask(sample)
         if save_edits:
             save_edits()
 

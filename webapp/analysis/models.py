@@ -21,7 +21,7 @@ class Draft(Record):
     playback = models.FileField(blank=True)
     # The waveform's outline, one byte a peak.
     peaks = models.BinaryField(default=b"")
-    # Empty unless the original has a picture to play beside the sound.
+    # Empty unless the original has a picture. A `VideoJob`'s copy is played in its place.
     video_type = models.CharField(max_length=16, blank=True)
     # Derived from the document, so that a list need not read it.
     sums = models.JSONField(default=dict)
@@ -55,8 +55,7 @@ class Job(BaseJob):
     @classmethod
     def wanted(cls) -> models.QuerySet[Self]:
         """A deleted or voided sample's job stays queued, and is taken if the sample comes back."""
-        hidden = {f"sample__{field}__isnull": True for field in Sample.HIDDEN_BY}
-        return cls.objects.filter(**hidden)
+        return cls.objects.filter(Sample.is_standing("sample"))
 
     @property
     def sound(self) -> FieldFile | None:

@@ -8,10 +8,10 @@ from django.views.decorators.http import require_POST
 from ml.audio.playback import PLAYBACK_TYPE
 from ml.types import InputError
 from webapp.accounts.access import clinician
-from webapp.analysis import access, adding
+from webapp.analysis import access, adding, video
 from webapp.analysis.demo import demo_sample
 from webapp.analysis.preview import preview_of
-from webapp.audit.rules import about
+from webapp.audit.rules import about, unchanged
 from webapp.core.forms import submitted
 from webapp.core.ranges import ranged_response
 from webapp.jobs import progress
@@ -19,6 +19,7 @@ from webapp.patients.consent import REFUSED, has_refused_recording
 from webapp.recordings import access as recordings
 from webapp.recordings.forms import PreviewForm, SampleForm
 from webapp.recordings.models import Sample
+from webapp.video import copies
 
 
 def status(request: HttpRequest, sample_id: UUID) -> HttpResponse:
@@ -52,9 +53,22 @@ def peaks(request: HttpRequest, sample_id: UUID) -> HttpResponse:
     return HttpResponse(bytes(draft.peaks), content_type="application/octet-stream")
 
 
-def video(request: HttpRequest, sample_id: UUID) -> HttpResponseBase:
+def picture(request: HttpRequest, sample_id: UUID) -> HttpResponseBase:
     draft = access.draft_with_video(request, sample_id)
-    return ranged_response(request, draft.sample.original, draft.video_type)
+    return video.response(request, draft.sample, draft)
+
+
+def video_state(request: HttpRequest, sample_id: UUID) -> HttpResponse:
+    draft = access.draft_with_video(request, sample_id)
+    return JsonResponse(video.state_of(draft.sample, draft).as_data())
+
+
+@require_POST
+def copy_video(request: HttpRequest, sample_id: UUID) -> HttpResponse:
+    sample = access.draft_with_video(request, sample_id).sample
+    if not copies.ask(sample, must_encode=True):
+        unchanged(request)
+    return redirect(sample)
 
 
 def add_sample(request: HttpRequest, session_id: UUID) -> HttpResponse:

@@ -28,6 +28,7 @@ class Queue(models.TextChoices):
     RECORDING = "recording"
     LONG_RECORDING = "long-recording"
     TRAINING = "training"
+    VIDEO = "video"
 
 
 RECORDING_QUEUES = (Queue.RECORDING, Queue.LONG_RECORDING)

@@ -22,6 +22,7 @@ from webapp.jobs import lifecycle
 from webapp.jobs.models import Source
 from webapp.privacy import erased_list
 from webapp.recordings.models import Sample
+from webapp.video.models import VideoJob
 
 
 def erase(record: Model) -> None:
@@ -51,12 +52,14 @@ def with_recordings(samples: QuerySet[Sample]) -> QuerySet[Sample]:
 def remove_recordings(samples: Iterable[Sample]) -> None:
     """The sound, picture and waveform go. Words, counts and signatures stay."""
     for sample in samples:
-        for job in Job.objects.filter(sample=sample):
+        video_jobs = VideoJob.objects.filter(sample=sample)
+        for job in (*Job.objects.filter(sample=sample), *video_jobs):
             lifecycle.cancel(job)
         _remove_files(Holdings(sample))
         erased_list.add_recording(sample.pk)
         with transaction.atomic():
             Draft.objects.filter(sample=sample).update(playback="", peaks=b"", video_type="")
+            video_jobs.delete()
             Sample.everything.filter(pk=sample.pk).update(original="")
     transaction.on_commit(empty_journal)
 

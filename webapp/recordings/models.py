@@ -56,6 +56,11 @@ class Sample(Deletable):
     class Meta:
         ordering = ["created_at"]
 
+    @classmethod
+    def is_standing(cls, path: str) -> models.Q:
+        """For rows that lead to a sample by this path: it is neither deleted nor voided."""
+        return models.Q(**{f"{path}__{field}__isnull": True for field in cls.HIDDEN_BY})
+
     def get_absolute_url(self) -> str:
         return reverse("sample", args=[self.pk])
 

@@ -21,6 +21,7 @@ from webapp.records.deletable_types import name_of
 from webapp.records.models import Action, Change
 from webapp.review import editing, redrafting
 from webapp.review.signing import review_in_hand
+from webapp.video import copies
 
 BUSY = "The sample is being analysed. Try again when that has ended."
 CHANGED = "The sample changed while this page was open, so nothing was done. Check it again."
@@ -126,6 +127,8 @@ def _save_beside(rest: Sample, sample: Sample, draft: Draft, source: Draft) -> N
     Sample.objects.filter(pk=rest.pk).update(created_at=came)
     redrafting.save_in_place_of(draft, source)
     Job.objects.create(sample=rest, draft=draft, status=Status.DONE, queued_at=sample.job.queued_at)
+    if video_job := copies.job_of(sample):
+        copies.ask(rest, must_encode=video_job.must_encode)
 
 
 def _locked(sample: Sample, seen: str) -> Sample:

@@ -44,6 +44,7 @@ INSTALLED_APPS = [
     "webapp.jobs",
     "webapp.patients",
     "webapp.recordings",
+    "webapp.video",
     "webapp.analysis",
     "webapp.review",
     "webapp.history",

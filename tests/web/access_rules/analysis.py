@@ -8,6 +8,8 @@ ALLOWED = {
     "sample_audio": CLINICIANS,
     "sample_peaks": CLINICIANS,
     "sample_video": CLINICIANS,
+    "sample_video_state": CLINICIANS,
+    "copy_video": CLINICIANS,
 }
 
 

@@ -1,7 +1,7 @@
 from uuid import UUID
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_GET, require_POST
@@ -9,6 +9,7 @@ from django.views.decorators.http import require_GET, require_POST
 from ml.audio.playback import PLAYBACK_TYPE
 from ml.types import InputError, Kind
 from webapp.accounts.access import clinician
+from webapp.analysis import video
 from webapp.analysis.kinds import KINDS
 from webapp.core.ranges import ranged_response
 from webapp.review import access, forms, ratings
@@ -75,8 +76,10 @@ def recording(
         return ranged_response(request, draft.playback, PLAYBACK_TYPE)
     if part == "peaks":
         return HttpResponse(bytes(draft.peaks), content_type="application/octet-stream")
-    if part == "video" and draft.video_type and sample.original:
-        return ranged_response(request, sample.original, draft.video_type)
+    if part == "video":
+        return video.response(request, sample, draft)
+    if part == "video-state":
+        return JsonResponse(video.state_of(sample, draft).as_data())
     raise Http404
 
 

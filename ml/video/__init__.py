@@ -1,0 +1,1 @@
+"""A recording's picture, made fit for a browser."""
