@@ -166,6 +166,16 @@ WRITERS = {
     "teams.vtt": cues(voiced, name=lambda n: f"1c2d3e4f-aaaa-4bbb-8ccc-0123456789ab/{n}-0"),
     "zoom.vtt": cues(named),
     "notes.vtt": cues(named, "WEBVTT\n\nNOTE made up\nfor a test\n\n", name=lambda n: f"cue {n}"),
+    "webex.vtt": each(
+        lambda n, w, t, a, b: f'{n} "{w}" (77)\n{hms(a, ".")} --> {hms(b, ".")}\n{t}\n',
+        "WEBVTT\n\n",
+    ),
+    "seconds.txt": each(lambda n, w, t, a, b: f"[{a / 1000} - {b / 1000}] {w}: {t}"),
+    "bold.txt": each(lambda n, w, t, a, b: f"**{w}** [{short(a)}]: {t}"),
+    "cell-to-a-line.txt": each(lambda n, w, t, a, b: f"{n}\n{w}\n{t}"),
+    "typed-footer.txt": each(
+        lambda n, w, t, a, b: named(w, t), after="Total words: 90\n\nTry us free"
+    ),
     "no-header.txt": cues(voiced, "", name=lambda n: ""),
     "no-blank-lines.txt": cues(named, between="\n"),
     "double-spaced.txt": lambda talk: cues(voiced)(talk).replace("\n", "\n\n"),

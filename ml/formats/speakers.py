@@ -28,7 +28,7 @@ _HEADINGS = re.compile(
     r"(?:(?:patient|client|child|session|sample)(?:'s)? )?(?:name|date|id|age|dob|date of birth)"
     r"|notes?|comments?|task|title|transcript|transcriber|setting|location|duration|sample|session"
     r"|attendees|participants|speakers|summary keywords|keywords|audio file|file|recorded|recording"
-    r"|time|language|context"
+    r"|time|language|context|total(?: \w+){1,3}|(?:stuttered )?syllables|severity|summary"
 )
 _MOST_LISTED = 12
 

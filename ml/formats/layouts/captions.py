@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 import webvtt
 from webvtt.errors import MalformedCaptionError, MalformedFileError
@@ -18,6 +18,8 @@ from ml.types import InputError, Turn
 
 _TIMING = re.compile(rf"({CLOCK})[ \t]{{0,4}}-->[ \t]{{0,4}}({CLOCK})(?:[ \t]+\w+:\S+){{0,9}}")
 _CUE_ID = re.compile(r"[\da-f/-]*\d[\da-f/-]{0,60}|[\w/-]{1,20}-\d+")
+# Webex names the speaker in a cue's id.
+_NAMING_ID = re.compile(r'\d{1,9} "([^"<>]{1,200})" \(\d{1,20}\)')
 _ASIDE = re.compile(r"(?:WEBVTT|NOTE)(?:\s|$)|STYLE$|REGION$")
 _VOICE = re.compile(r"<v(?:\.[\w.-]{1,80})?\s+([^<>]{1,200})>")
 _TAG = re.compile(
@@ -77,6 +79,9 @@ def _as_webvtt(lines: Sequence[str]) -> tuple[list[str], str, list[str]]:
         is_bare = bool(cues) and len(cues[-1]) == 1
         if timing := _TIMING.fullmatch(line):
             cues.append([" --> ".join(map(_stamp, timing.groups()))])
+            cues[-1] += (
+                [f"<v {voice[1]}>"] if at and (voice := _NAMING_ID.fullmatch(lines[at - 1])) else []
+            )
             is_aside = False
         elif "-->" in line:
             raise InputError(f"Line {at + 1}: the times in “{line[:60]}” cannot be read.")
@@ -147,7 +152,7 @@ def _words_shown_again(before: Cue, cue: Cue) -> int:
 def _run_together(cues: Sequence[Turn]) -> Iterator[Turn]:
     """A cue ends where the screen is full, which may be in the middle of a stutter."""
     run: list[Turn] = []
-    for cue, following in zip(cues, [*cues[1:], None], strict=True):
+    for cue, following in zip_longest(cues, cues[1:]):
         run.append(cue)
         if not (following and _runs_on(cue, following)):
             text = " ".join(each.text.replace("\n", " ") for each in run)

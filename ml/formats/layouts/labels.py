@@ -8,20 +8,25 @@ from dataclasses import dataclass
 from ml.formats.layouts.clocks import CLOCK, TIME, times_in
 from ml.formats.layouts.rows import Row
 from ml.formats.speakers import bare_name, has_role, is_formal_role, is_heading
+from ml.text.lexicon import is_known
 from ml.text.word_classes import EMPHATIC, FUNCTION_WORDS
 
-_NAME = r"(?P<name>[^\W_][^\t:?!\[\]<>*|]{0,79}?)"
+# Someone who dials in goes by their number, perhaps with stars in it.
+_PHONE = re.compile(r"\+?\d[\d ()*-]{6,18}\d")
+_NAME = rf"(?P<name>{_PHONE.pattern}|[^\W_][^\t:?!\[\]<>*|]{{0,79}}?)"
 _LEAD = r"[-*•>#_ ]{0,4}"
 # "Ann: hi", "**Ann (0:03):** hi", "[Ann]: hi", "Ann: 0:03 hi"
 _COLON = re.compile(
-    rf"{_LEAD}\[?{_NAME}\]?(?:[-, ]{{1,3}}{TIME}| ?\[[^\[\]]{{0,40}}\])?[*_]{{0,2}} ?"
+    rf"{_LEAD}\[?{_NAME}\]?[*_]{{0,2}}"
+    rf"(?:[-, ]{{1,3}}{TIME}| ?\[[^\[\]]{{0,40}}\])?[*_]{{0,2}} ?"
     r"(?<!\d(?=:\d)):(?!:)[*_]{0,2}"
 )
 # "Ann  0:03", "[Ann] 10:02:03"
 _HEADER = re.compile(rf"{_LEAD}\[?{_NAME}\]?[*_]{{0,2}}[-–|•,\s]{{1,4}}{TIME}[*_]{{0,2}}")
 _ALONE = re.compile(rf"{_LEAD}\[?{_NAME}[*_\]]{{0,2}}")
-# "[Ann] hi", "(Ann) hi", "Ann - hi", "Ann   hi", "Ann 0:03 hi"
+# "[Ann] hi", "(Ann) hi", "Ann - hi", "Ann   hi", "Ann 0:03 hi", "Q. hi"
 _SET_APART = (
+    re.compile(r"(?P<name>[A-Z])[.)]\s"),
     re.compile(rf"[\[(<]{_NAME}[\])>]\s"),
     re.compile(rf"{_LEAD}{_NAME}[*_]{{0,2}}(?:\s{{1,2}}{TIME}\s| [-–—>|] |—|\t|  )"),
 )
@@ -29,7 +34,7 @@ _SET_APART = (
 _CLAUSE = re.compile(
     r"^(?:i|he|she|it|we|they|you|and|but|so|then) |\b(?:said|says|is|are|was|at|until|about)$"
 )
-_DATE = re.compile(rf"\b(?:19|20)\d\d\b|{CLOCK}")
+_DATE = re.compile(rf"\d(?:\w\w)?(?: \w+)?[,/. -]+20\d\d\b|\b20\d\d[/-]?[01]\d|{CLOCK}")
 _SOUNDS = re.compile(r"music|applause|laugh\w*|cough\w*|noise|silence|pause|block|stuck|inaudible")
 _SENTENCE_END = re.compile(r"(?<!\.\w)(?<!Jr)[.,;-]$")
 _LOWER_CASE_IN_NAMES = frozenset(
@@ -65,7 +70,7 @@ def label(rows: Sequence[Row]) -> None:
 def is_titled(name: str) -> bool:
     """Whether it is written as names are, with capitals."""
     words = bare_name(name).split()
-    return (
+    return _PHONE.fullmatch(name) is not None or (
         any(word[0].isupper() or word.startswith("iP") for word in words)
         and all(
             not word[0].islower() or word.lower() in _LOWER_CASE_IN_NAMES or has_role(word)
@@ -73,6 +78,11 @@ def is_titled(name: str) -> bool:
         )
         and " ".join(words).lower().strip(".") not in FUNCTION_WORDS | EMPHATIC
     )
+
+
+def is_clause(opening: str) -> bool:
+    is_name = is_titled(opening) and not opening.isupper()
+    return _CLAUSE.search(opening.lower()) is not None and not is_name
 
 
 def _apply(labels: Sequence[_Label]) -> None:
@@ -89,22 +99,33 @@ def _found(row: Row, match: re.Match[str] | None) -> Iterator[_Label]:
     if not match:
         return
     name = match["name"].strip()
-    is_clause = _CLAUSE.search(name.lower()) and not (is_titled(name) and not name.isupper())
-    if is_clause or _DATE.search(name) or is_heading(name) or len(name.split()) > _MOST_WORDS:
+    if is_clause(name) or _DATE.search(name) or is_heading(name) or len(name.split()) > _MOST_WORDS:
         return
-    if any(map(str.isalpha, name)):
+    if any(map(str.isalpha, name)) or _PHONE.fullmatch(name):
         times = times_in(match) if "start" in match.re.groupindex else ()
         yield _Label(row, name, row.text[match.end() :].strip(), *times)
 
 
 def _colon_labels(rows: Sequence[Row]) -> list[_Label]:
-    labels = []
-    for row in rows:
-        match = _COLON.match(row.text) if ":" in row.text else None
-        # With no space after it, as in "s:oup", a colon may mark a held sound.
-        is_tight = match and row.text[match.end() : match.end() + 1].islower()
-        labels += [each for each in _found(row, match) if not is_tight or has_role(each.name)]
-    uses = Counter(each.name.casefold() for each in labels)
+    found = [
+        each
+        for row in rows
+        for each in _found(row, _COLON.match(row.text) if ":" in row.text else None)
+    ]
+    uses = Counter(each.name.casefold() for each in found)
+
+    def may_be_held(each: _Label) -> bool:
+        """With no space after it, as in "s:oup", a colon may mark a held sound."""
+        is_tight = each.rest[:1].islower() and each.row.text.endswith(f":{each.rest}")
+        if not is_tight or has_role(each.name):
+            return False
+        is_familiar = uses[each.name.casefold()] > 1 and is_titled(each.name)
+        is_split_word = is_known(
+            (each.name.split()[-1] + each.rest.partition(" ")[0]).lower().strip(".,?!")
+        )
+        return is_split_word or not is_familiar
+
+    labels = [each for each in found if not may_be_held(each)]
     has_capitals = any(is_titled(each.name) or each.name.isupper() for each in labels)
 
     def is_name(name: str) -> bool:
@@ -176,7 +197,7 @@ def _set_apart(rows: Sequence[Row]) -> list[_Label]:
     return [
         each
         for row in rows
-        for each in _found(row, _SET_APART[0].match(row.text) or _SET_APART[1].match(row.text))
+        for each in _found(row, next(filter(None, (s.match(row.text) for s in _SET_APART)), None))
         if not _is_sound(each.name) and each.rest
     ]
 
@@ -186,7 +207,7 @@ def _set_apart_labels(rows: Sequence[Row]) -> list[_Label]:
         each
         for each in _set_apart(rows)
         # "Ann - Ann went" is a repetition.
-        if (is_titled(each.name) or is_formal_role(each.name))
+        if (is_titled(each.name) or is_formal_role(each.name) or each.name in ("A", "I"))
         and (len(each.name) == 1 or not each.rest.lower().startswith(each.name.lower()))
     ]
     return labels if _is_cast(labels, sum(bool(row.text) for row in rows)) else []

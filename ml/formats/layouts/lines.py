@@ -13,6 +13,7 @@ from ml.formats.speakers import bare_name, has_role, is_heading, is_numbered_spe
 from ml.types import Turn
 
 _LIST_NUMBER = re.compile(r"^(?:\d{1,3}[.)]\s|\d{1,5}\s{1,2}(?=[A-Z][\w ]{0,24}:))")
+_SECONDS = re.compile(r"^\[(\d{1,5}\.\d{1,3}) ?(?:--?>|[-–,]) ?(\d{1,5}\.\d{1,3})\]")
 _LEADING_TIME = re.compile(
     rf"(?P<code>TC\s{{1,2}})?[*#]{{0,2}} ?{TIME}\*{{0,2}}(?:[-–:|\s]+|$|(?<=\]))"
 )
@@ -47,8 +48,13 @@ def dialogue_of(rows: list[Row], layout: Layout) -> Dialogue:
     spelling = spellings_of([row.name for row in rows if row.name])
     for row in rows:
         row.name = spelling[row.name] if row.name else None
+    rows = _without_row_numbers(rows)
     if layout is Layout.TYPED and not _is_export(rows):
-        return Dialogue(layout, tuple(_typed_turns(rows)), tuple(left_out))
+        # In double-spaced text a blank line tells nothing.
+        end = _footer_place(rows) if sum(row.follows_blank for row in rows) == 1 else len(rows)
+        footer = tuple(row.text for row in rows[end:])
+        turns = tuple(_typed_turns(rows[:end]))
+        return Dialogue(layout, turns, (*left_out, *footer), doubtful=footer)
 
     rows = _without_badges(rows)
     # Whatever stands before the first name or time is the export's title.
@@ -67,6 +73,7 @@ def dialogue_of(rows: list[Row], layout: Layout) -> Dialogue:
 def _rows(lines: Sequence[str]) -> Iterator[Row]:
     tidy = [_LIST_NUMBER.sub("", re.sub(r"\s\s+", "  ", line.strip())) for line in lines]
     tidy = [_with_clock(line) if " minute" in line else line for line in tidy]
+    tidy = [_SECONDS.sub(r"[\1s - \2s]", line) for line in tidy]
     has_times = sum(_LEADING_TIME.match(line) is not None for line in tidy) > 1
     inner = Counter(name for line in tidy for name in _INNER_LABEL.findall(line))
     opening = {line.partition(":")[0] for line in tidy}
@@ -128,6 +135,14 @@ def _take_times_after_names(rows: Sequence[Row]) -> None:
                 row.text, (row.start_ms, row.end_ms) = row.text[time.end() :], times_in(time)
     for row in rows:
         row.text = _STAMP.sub("", row.text).strip()
+
+
+def _without_row_numbers(rows: list[Row]) -> list[Row]:
+    """A table that was pasted a cell to a line has a figure above every name."""
+    above = {at - 1 for at, row in enumerate(rows) if row.name}
+    if len(above) > 1 and all(at >= 0 and rows[at].text.isdigit() for at in above):
+        return [row for at, row in enumerate(rows) if at not in above or row.name or row.is_timed]
+    return rows
 
 
 def _is_export(rows: Sequence[Row]) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from ml.formats.layouts.clocks import CLOCK
 from ml.formats.layouts.dialogue import Dialogue
-from ml.formats.layouts.labels import is_titled
+from ml.formats.layouts.labels import is_clause, is_titled
 from ml.formats.speakers import has_role, is_formal_role
 from ml.types import InputError
 
@@ -22,6 +22,7 @@ _COLUMNS = re.compile(r"</\w{1,30}>|\S[\t|]+\S| \| |^[\w ]{1,30}[,;]\d[\d.:]*[,;
 _OPENING = re.compile(
     r"[\[(<*]{0,2}([^\W\d_]\w{0,30}(?: \d\d?)?)(?:\W{1,4}[A-Z\d]|[,;]\w| ?[=/>~]+ ?\w)"
 )
+_BEFORE_COLON = re.compile(r"([^:.?!]{2,100}): \S")
 _FEWEST_SIGNS = 3
 
 
@@ -42,6 +43,10 @@ def _unread(lines: Sequence[str], dialogue: Dialogue) -> Iterator[str]:
         found = list(filter(sign.search, lines))
         if len(found) >= max(min(_FEWEST_SIGNS, len(lines)), len(lines) / 4, 2):
             yield found[0]
+    prefixes = Counter(found[1] for found in map(_BEFORE_COLON.match, lines) if found)
+    for prefix, count in prefixes.most_common(_FEWEST_SIGNS):
+        if count >= max(2, len(lines) / 5) and not is_clause(prefix):
+            yield prefix
     if len(dialogue.speakers) < 2:
         yield from _opening_with_names(lines)
 

@@ -15,6 +15,7 @@ from ml.tagging.transcripts import analyse_transcript
 from ml.types import InputError, Span, Speaker
 from tests.layouts import OTHER, PATIENT, WRITERS, content, saved
 from tests.ml.text.summary import summary
+from tests.shared import SHARED, needs_shared
 
 QUESTIONS = ["What did you see?", "Tell me more.", "Okay.", "And and then?", "Was it at 3:30?"]
 ANSWERS = [
@@ -86,6 +87,7 @@ def test_one_conversation_gives_one_count_in_every_format(tagger, opened, name):
         ("Test, Jo (Example NHS Trust)", "Kit van Test (Guest)"),
         ("Speaker 1", "SPEAKER_02"),
         ("Zoë", "Łukasz"),
+        ("Room 2024", "+1 555 0100"),
     ],
 )
 @pytest.mark.parametrize(
@@ -153,6 +155,9 @@ def test_only_the_patients_disfluency_shows_an_export_to_be_verbatim(
         ("the (points to block) kite", [], 2),
         ("that d*** dog and the s**t shoe, f*cking fast, b#@$ boy [ __ ] ****", [], 7),
         ("Ｍｕｍ： so so\nＣｈｉｌｄ： we we go", ["word we"], 2),
+        ("Q. So so?\nA. We we go.\nQ. And?\nA. To the sea.", ["word we"], 5),
+        ("Mum:so so\nKit:we we go\nMum:and\nKit:home", ["word we"], 3),
+        ("Sh:oes on\nSh:oes off", ["prolongation shoes", "prolongation shoes"], 4),
         ("it is **very big** boy", [], 5),
         ("0:00:01.5 --> 0:00:02.5 we we go\nto the s-sea", ["word we", "sound sea"], 5),
         ("Child: I like\nthree things: a b-bat\nMum: yes", ["sound bat"], 6),
@@ -212,12 +217,14 @@ def test_what_may_be_miscounted_has_a_warning(tagger):
         ("Jo=what is it\nKit=we go\nJo=where\nKit=home", "not understood"),
         ("Jo,what is it\nKit,we go\nJo,where\nKit,home", "not understood"),
         ("what is it 00:00:01 Jo\nwe go 00:00:04 Kit", "not understood"),
+        ("From Jo to all: what\nFrom Kit to all: we go\n" * 2, "not understood"),
         ("<p>Jo: what?</p>\n<p>Kit: we go</p>", "not understood"),
         ("WEBVTT 00:01.000 --> 00:02.000 we go", "cannot be read"),
         ("WEBVTT\n\n00:01.000 --> 00:02.000\nwe\n\n00:03.000 --> soon\ngo", "Line 6"),
         ("WEBVTT\n\n00:01.000 --> 00:02.000\n>> What?\n>> We go.", "not who"),
         ("Jo\tWhat is it?\tsits down.\nKit\tWe go.\tlooks at the door.", "which column"),
         ("$ Child, Examiner\nC We go.\nP Where?", "Line 3"),
+        ("WEBVTT\n\nNOTE nobody spoke", "empty"),
         ("<ANNOTATION_DOCUMENT><TIER>", "damaged"),
         ("we go (x500)", "100 times"),
     ],
@@ -279,3 +286,26 @@ def test_a_damaged_export_is_read_or_refused_and_never_crashes(tagger):
         except InputError:
             continue
         assert measures.stuttered_syllables <= measures.syllables
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        *(
+            (name, (20, 4, 1))
+            for name in (
+                "teams.vtt", "display-names.vtt", "speaker-header-line.txt", "salt.txt",
+                "bracketed-speaker.txt", "time-then-name.txt", "tab-columns.txt",
+            )
+        ),
+        ("rolling-captions.vtt", (14, 0, 0)),
+        ("inline-cue.txt", (9, 3, 0)),
+        ("censored-words.txt", (8, 0, 0)),
+        ("bracket-notation.txt", (8, 2, 2)),
+    ],
+)  # fmt: skip
+def test_the_reported_cases_come_out_right(tagger, name, expected):
+    transcript = open_transcript(SHARED / "cases" / "transcripts" / name)
+    found = measure(analyse_transcript(transcript, tagger))
+    assert (found.words, found.stuttered_syllables, found.counts["interjection"]) == expected
