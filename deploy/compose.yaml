@@ -1,4 +1,4 @@
-# PostgreSQL, Redis, the web server, two workers and a TLS proxy. See docs/server.md.
+# PostgreSQL, Redis, the web server, two workers and a TLS proxy. See docs/server/server.md.
 name: hearken
 
 x-hearken: &hearken
