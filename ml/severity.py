@@ -26,7 +26,8 @@ OTHER_LANGUAGE = "other_language"
 NOT_VERBATIM = Notice(
     "not_verbatim",
     "The transcript was taken as not verbatim. Its stutters may have been tidied away, so the "
-    "count may be far too low. Add it again with its recording, and Hearken will listen for them.",
+    "count may be far too low, and is left out of charts. Add it again with its recording, and "
+    "Hearken will listen for them.",
 )
 
 _ENGLISH = frozenset({"english", "eng", "en"})

@@ -1,10 +1,12 @@
 """The lead's view, and the admin's marking of leads, supervisors and students."""
 
 from csv import DictReader
+from dataclasses import replace
 
 import pytest
 from django.urls import reverse
 
+from ml.severity import NOT_VERBATIM
 from tests.clinic import (
     make_draft,
     make_member,
@@ -19,6 +21,7 @@ from tests.clinic import (
 from tests.web.open_form import open_form
 from tests.web.test_care import ago, waiting
 from webapp.audit.models import AuditEntry
+from webapp.charts import series
 from webapp.history.models import Questionnaire
 from webapp.patients import care
 from webapp.patients.models import Patient, Programme
@@ -95,6 +98,16 @@ def test_an_outcome_runs_between_signed_results_that_stand(team):
     assert ends(team.admin) == {"%SS, conversation, signed": (4, 200 / 101)}
     ratings.ask(latest.sign_offs.first(), team.admin)
     assert ends(team.admin) == {"%SS, conversation, signed": (4, 20)}
+
+
+def test_a_transcript_with_its_stutters_tidied_away_is_no_progress(team):
+    patient = make_patient(team)
+    signed(team, patient, 30, repeated=9)
+    signed(team, patient, 20, repeated=6)
+    tidy = replace(speech(100), warnings=(NOT_VERBATIM,))
+    sign(make_draft(make_session(team, patient, date=ago(10)), tidy))
+    assert list(ends(team.admin).values()) == [(9, 6)]
+    assert [point.percent_ss for point in series.of(patient).points] == [9, 6]
 
 
 def test_taps_ratings_scores_and_goals_each_have_their_own_outcome(team):

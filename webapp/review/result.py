@@ -5,11 +5,11 @@ from functools import cached_property
 from typing import Any, Protocol
 from uuid import UUID
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from ml.counting.voices import GUESSES, patient_only
 from ml.measures import Measures, unpack
-from ml.severity import Severity
+from ml.severity import NOT_VERBATIM, Severity
 from ml.types import Analysis, Notice
 from webapp.accounts.models import User
 from webapp.analysis.counted import CountedAnalysis, count
@@ -127,13 +127,19 @@ def result_of(sample: Sample, viewer: User | None = None) -> SampleResult | None
     return SampleResult(*place, *counts, sample, draft, review, signed)
 
 
+def is_tidied(path: str = "") -> Q:
+    """Of the sample at `path`. On a chart, such a transcript's count would pass for progress."""
+    return Q(**{f"{path}job__draft__warning_codes__icontains": NOT_VERBATIM.code})
+
+
 def totals_of(samples: QuerySet[Sample], viewer: User | None = None) -> list[SampleTotals]:
-    """The totals of what `result_of` would give each sample that has a draft.
+    """The totals of what `result_of` would give each sample that has a draft and is verbatim.
 
     It builds no records, which is most of what `listed` costs over a long history.
     """
     drafts = (
         samples.exclude(job__draft=None)
+        .exclude(is_tidied())
         .annotate(
             sums=F("job__draft__sums"),
             voices_confirmed=F("job__draft__voices_confirmed"),

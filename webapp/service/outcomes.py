@@ -24,6 +24,7 @@ from webapp.history.models import (
 from webapp.patients.models import Patient
 from webapp.recordings.models import Place, Sample
 from webapp.review.models import SignOff
+from webapp.review.result import is_tidied
 from webapp.review.status import hidden_from
 
 # Stuttering varies by day, so daily ratings are compared by the week.
@@ -69,6 +70,7 @@ def of(patients: QuerySet[Patient], viewer: User) -> list[Outcome]:
 def _signed(patients: QuerySet[Any], viewer: User) -> Iterator[Outcome]:
     versions = SignOff.objects.filter(
         ~Exists(SignOff.objects.filter(sample=OuterRef("sample"), version__gt=OuterRef("version"))),
+        ~is_tidied("sample__"),
         sample__session__patient__in=patients,
         **{f"sample__{field}": None for field in Sample.HIDDEN_BY},
     )
