@@ -7,7 +7,7 @@ from ml.measures import Measures
 from ml.report import wording
 from ml.report.content import SUMMARY, Figures, Report, Section, TapTotal
 from ml.report.document import Block, Bullets, Paragraph
-from ml.severity import ADVISED_SYLLABLES, OTHER_LANGUAGE
+from ml.severity import ADVISED_SYLLABLES, NOT_VERBATIM, OTHER_LANGUAGE
 from ml.types import Kind
 
 _HEARD = {
@@ -120,5 +120,7 @@ def _cautions(report: Report) -> Iterator[str]:
         yield MULTILINGUAL
     if OTHER_LANGUAGE in reasons:
         yield "The program that counted is made for English, and a sample seemed not to be."
-    if any(not each.measures.measured_kinds >= DYSRHYTHMIC for each in report.figures):
+    if NOT_VERBATIM.code in reasons:
+        yield "The written record that was counted may leave stutters out, so the count may be low."
+    elif any(not each.measures.measured_kinds >= DYSRHYTHMIC for each in report.figures):
         yield "Some kinds of stutter were not listened for, so the count may be low."

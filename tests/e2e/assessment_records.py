@@ -2,12 +2,15 @@
 
 from django.core.management import call_command
 
+from ml.types import Event, Kind
 from tests.assessments import assessed_session
-from tests.clinic import make_draft, make_team, speech
+from tests.clinic import make_draft, make_team
+from tests.review import heard
 
 
 def fill():
     call_command("migrate", verbosity=0)
     session = assessed_session(make_team("clinic.example"))
-    make_draft(session, speech(12, repeated=2, blocks=1), seconds=5, task="reading")
+    read = heard("I I saw a ball in the sand", Event(Kind.WORD_REPETITION, 1, 1, (0,)))
+    make_draft(session, read, seconds=5, task="reading")
     print(session.get_absolute_url())

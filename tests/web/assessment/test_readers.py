@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from django.urls import reverse
 
+from ml.types import Notice
 from tests.assessments import (
     WRITTEN,
     assessed_session,
@@ -15,7 +16,15 @@ from tests.assessments import (
     word_file,
     word_text,
 )
-from tests.clinic import make_draft, make_session, make_tap_count, sign, sign_assessment, speech
+from tests.clinic import (
+    make_draft,
+    make_patient,
+    make_session,
+    make_tap_count,
+    sign,
+    sign_assessment,
+    speech,
+)
 from tests.reports import pages_of
 from tests.web.open_form import forms_in
 from tests.web.pages import text_of
@@ -141,6 +150,21 @@ def test_a_tap_count_or_a_rating_alone_can_be_reported(as_clinician, session, re
     expected = {"taps": "fewer than 1 in every 100", "rating": "stuttering on 1 June 2024: 0"}
     assert expected[record] in text
     assert not re.search("DRAFT|computer", text)
+
+
+@pytest.mark.parametrize(
+    ("warning", "languages", "caution"),
+    [
+        ("not_verbatim", ["English"], "may leave stutters out"),
+        ("other_language", ["English"], "is made for English"),
+        ("test", ["English", "Polish"], "more than one language"),
+    ],
+)
+def test_a_family_is_told_why_a_count_says_less(as_clinician, team, warning, languages, caution):
+    session = make_session(team, make_patient(team, languages=languages))
+    make_draft(session, speech(300, warnings=(Notice(warning, "Test."),)))
+    text = pdf_text(as_clinician, session, reader="family")
+    assert all(each in text for each in (caution, "none of 300", "does not rule out"))
 
 
 def test_a_familys_discharge_report_gives_both_days(as_clinician, signed, team):

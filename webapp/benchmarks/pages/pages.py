@@ -11,6 +11,7 @@ from webapp.benchmarks.pages.clinic import MadeUp
 
 def pages_of(clinic: MadeUp) -> dict[str, str]:
     patients, sessions = reverse("patients"), reverse("history")
+    latest = clinic.longest_history.sessions.values_list("pk")[0]
     return {
         "patients": patients,
         "patients, page 100": f"{patients}?clinician=all&status=all&page=100",
@@ -24,6 +25,9 @@ def pages_of(clinic: MadeUp) -> dict[str, str]:
         "inbox": reverse("inbox"),
         "everyone's inbox": f"{reverse('inbox')}?whose=everyone",
         "triage queue": reverse("triage"),
+        "assessment, to write": reverse("write_assessment", args=latest),
+        "assessment, to sign": reverse("sign_assessment", args=latest),
+        "report": reverse("session_exports", args=latest),
         "usual history": clinic.usual_history.get_absolute_url(),
         "longest history": clinic.longest_history.get_absolute_url(),
         "visit": clinic.longest_history.sessions.all()[0].get_absolute_url(),
