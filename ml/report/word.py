@@ -45,6 +45,7 @@ _STYLES = {
     "Footer": (8.5, _MUTED, False, 0),
     "Clinic": (14, _ACCENT, True, 0),
     "Small": (8.5, _MUTED, False, 5),
+    "Addressee": (10.5, _INK, False, 6),
     "Notice": (10.5, _DRAFT, True, 6),
     "Fact": (10.5, _INK, False, 1),
     "Table Text": (9.5, _INK, False, 0),
@@ -79,12 +80,12 @@ def _set_styles(file: WordFile) -> None:
         if name not in styles:
             styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH).base_style = styles["Normal"]
         font = styles[name].font
-        font.size, font.color.rgb, font.bold, font.italic = Pt(size), colour, is_bold, False
+        font.size, font.color.rgb, font.bold, font.italic = Pt(size), colour, is_bold or None, False
         styles[name].paragraph_format.space_after = Pt(space)
     styles["Normal"].font.name = "Calibri"
     styles["Normal"].paragraph_format.line_spacing = 1.1
-    styles["Heading 1"].paragraph_format.space_before = Pt(12)
-    styles["Subtitle"].paragraph_format.space_before = Pt(12)
+    for name in ("Heading 1", "Subtitle", "Addressee"):
+        styles[name].paragraph_format.space_before = Pt(12)
     styles["Table Figure"].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.RIGHT
     for language in styles.element.xpath("//w:lang"):
         language.set(qn("w:val"), "en-GB")
@@ -111,7 +112,7 @@ def _opening(file: WordFile, document: Document) -> None:
     lines = [
         (document.clinic, "Clinic"),
         (document.letterhead.address, "Small"),
-        (document.addressee and f"To\n{document.addressee}", "Normal"),
+        (document.addressee and f"To\n{document.addressee}", "Addressee"),
         (document.title, "Subtitle"),
         (document.subject, "Title"),
         *((notice, "Notice") for notice in document.notices),
@@ -161,6 +162,8 @@ def _add_table(file: WordFile, table: Table) -> None:
     figure_mm = min(43, 90 / figures)
     widths = [Mm(_TEXT_MM - figures * figure_mm), *[Mm(figure_mm)] * figures]
     added = file.add_table(0, len(widths), "Light Shading")
+    for look in added._tbl.xpath(".//w:tblLook"):
+        look.attrib.update({qn("w:val"): "0620", qn("w:noHBand"): "1", qn("w:firstColumn"): "0"})
     for column, width in zip(added.columns, widths, strict=True):
         column.width = width
     for texts in (table.header, *table.rows):

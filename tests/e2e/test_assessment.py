@@ -31,8 +31,10 @@ def test_a_clinician_writes_signs_and_sends_an_assessment(page, server):
     page.get_by_label("Total score").fill("21")
     press(page, "Save the worksheet")
     expect(page.get_by_text("The worksheet is saved")).to_be_visible()
-    page.locator("audio").first.press("Space")
-    wait_for_audio(page, "audio.paused && audio.currentTime > 1.5 && audio.currentTime < 4")
+    for _ in range(2):
+        page.locator("audio").first.evaluate("(audio) => audio.play()")
+        wait_for_audio(page, "audio.currentTime > 0.5 && audio.currentTime < 1.8")
+        wait_for_audio(page, "audio.paused && audio.currentTime === 0")
     inspect(page, "worksheet")
 
     page.goto(server.url + session)

@@ -61,7 +61,7 @@ class AssessmentForm(FindingsForm):
     impact = _section("Impact", "At home, at school or work, and with friends.")
     goals = _section("Goals", "Those on the patient’s page are added for you.", rows=2)
     recommendations = _section("Recommendations", rows=5)
-    to_family = _address("The family’s or patient’s copy")
+    to_family = _address("The family’s copy")
     to_school = _address("The school’s copy")
     to_colleague = _address("A colleague’s copy")
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from operator import attrgetter
 from uuid import UUID
 
 from django.db.models import F, QuerySet
 
 from ml.report.content import Report
 from webapp.accounts.models import User
-from webapp.assessment import counts
+from webapp.assessment import counts, drafting
 from webapp.assessment.access import is_blind_to
 from webapp.assessment.models import SignedAssessment
 from webapp.patients.models import Patient, PatientSession
@@ -56,6 +57,14 @@ def levels_of(patients: QuerySet[Patient]) -> dict[tuple[UUID, str], str]:
 def report_of(signed: SignedAssessment, results: Sequence[SampleResult]) -> Report:
     """`results` are its session's, of now."""
     return replace(signed.report, notices=tuple(_notices(signed, results)))
+
+
+def has_newer_draft(signed: SignedAssessment) -> bool:
+    """Whether anything besides its counts has been written or entered since."""
+    session = signed.session
+    draft = drafting.report_of(session, drafting.assessment_of(session), [])
+    parts = attrgetter("account", "judgements", "ratings", "scores", "goals", "worksheet")
+    return parts(draft) != parts(signed.report)
 
 
 def _notices(signed: SignedAssessment, results: Sequence[SampleResult]) -> Iterator[str]:

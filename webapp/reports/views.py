@@ -95,12 +95,14 @@ def _page_or_file(request: HttpRequest, chosen: building.Chosen, context: dict) 
         name = f"hearken-{kind}-{session.date}-{subject.pk.hex[:6]}-{reader}-{status}.{suffix}"
         write, media_type = WRITERS[suffix]
         return download(write(document), media_type, name)
+    standing = chosen.signed if chosen.signed == versions.standing(session) else None
     context |= {
         "session": session,
         "patient": session.patient,
         "report": report,
         "signed": chosen.signed,
-        "stands": chosen.signed and chosen.signed == versions.standing(session),
+        "stands": bool(standing),
+        "has_newer_draft": standing and versions.has_newer_draft(standing),
         "form": form,
         "preview": preview(report),
         "note": health_record.soap_note(report).text,

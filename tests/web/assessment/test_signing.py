@@ -137,7 +137,12 @@ def test_a_signed_version_freezes_all_that_it_shows(as_admin, team):
         page = as_admin.get(reverse("session_exports", args=[session.pk]))
         return pdf_text(as_admin, session), page.context["note"]
 
+    def is_behind():
+        page = as_admin.get(reverse("session_exports", args=[session.pk]))
+        return "have changed since version 1" in text_of(page)
+
     before = shown()
+    assert not is_behind()
     as_admin.post(reverse("letterhead"), {"address": "3 Other Road"})
     form(as_admin, "write_assessment", session).send(narrative="Later words", level="advanced")
     Goal.objects.update(text="Another goal")
@@ -145,6 +150,7 @@ def test_a_signed_version_freezes_all_that_it_shows(as_admin, team):
     PatientSession.objects.update(notes="Later notes")
     team.clinic.members.update(name="Test renamed", title="Another title")
     assert shown() == before
+    assert is_behind()
     with pytest.raises(TypeError):
         signed.save()
 
