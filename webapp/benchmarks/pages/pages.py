@@ -7,11 +7,13 @@ from django.urls import reverse
 
 from webapp.accounts.models import User
 from webapp.benchmarks.pages.clinic import MadeUp
+from webapp.recordings.models import Sample
 
 
 def pages_of(clinic: MadeUp) -> dict[str, str]:
     patients, sessions = reverse("patients"), reverse("history")
-    latest = clinic.longest_history.sessions.values_list("pk")[0]
+    unsigned = Sample.objects.filter(session__patient=clinic.longest_history, sign_offs=None)
+    signed = clinic.longest_history.sessions.exclude(samples__in=unsigned).values_list("pk")[0]
     return {
         "patients": patients,
         "patients, page 100": f"{patients}?clinician=all&status=all&page=100",
@@ -25,9 +27,9 @@ def pages_of(clinic: MadeUp) -> dict[str, str]:
         "inbox": reverse("inbox"),
         "everyone's inbox": f"{reverse('inbox')}?whose=everyone",
         "triage queue": reverse("triage"),
-        "assessment, to write": reverse("write_assessment", args=latest),
-        "assessment, to sign": reverse("sign_assessment", args=latest),
-        "report": reverse("session_exports", args=latest),
+        "assessment, to write": reverse("write_assessment", args=signed),
+        "assessment, to sign": reverse("sign_assessment", args=signed),
+        "report": reverse("session_exports", args=signed),
         "usual history": clinic.usual_history.get_absolute_url(),
         "longest history": clinic.longest_history.get_absolute_url(),
         "visit": clinic.longest_history.sessions.all()[0].get_absolute_url(),
