@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -10,6 +11,16 @@ from ml.types import InputError
 DELIMITERS = ",;\t|"
 # Titles and notes may stand above the header.
 HEADER_WITHIN_ROWS = 30
+SAVE_AS_UTF8 = "In your spreadsheet, save it as “CSV UTF-8”."
+# What R, pandas, databases and people write in a cell that has no value.
+_NOTHING = re.compile(
+    r"n/?a|#n/a|nan|nat|none|null|nil|\\N|unknown|not known|tb[acd]|[-–—?.]+", re.IGNORECASE
+)
+_NOTE = re.compile(
+    r"# |```|(?:(?:grand |sub)?totals?|exported|generated|printed|end of)\b|page \d"
+    r"|(?:source|notes?):|\(?\d+ (?:rows|records|patients|students|candidates)\b",
+    re.IGNORECASE,
+)
 
 
 def filled_rows(text: str, delimiter: str, strict: bool = True) -> Iterator[tuple[int, list[str]]]:
@@ -37,3 +48,20 @@ def possible_headers(text: str) -> Iterator[tuple[str, int, list[str]]]:
     for delimiter in DELIMITERS:
         for line, cells in islice(filled_rows(text, delimiter, strict=False), HEADER_WITHIN_ROWS):
             yield delimiter, line, cells
+
+
+def is_nothing(cell: str) -> bool:
+    return bool(_NOTHING.fullmatch(cell))
+
+
+def is_note(cells: list[str]) -> bool:
+    """A comment, a total or a page's footer."""
+    first, *others = filter(None, cells)
+    return bool(_NOTE.match(first)) and not any(map(str.isalpha, "".join(others)))
+
+
+def words_of(heading: str) -> str:
+    """The same for "Child's D.O.B." and "childDob"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)", " ", heading[:100])
+    plain = re.sub(r"['’]s\b|\(s\)|(?<=\b\w)\.", "", spaced.casefold()).replace("#", " no ")
+    return " ".join(re.findall(r"[^\W_]+|%", plain))

@@ -5,9 +5,8 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from bs4 import UnicodeDammit
-
 from ml.formats import chat, limits
+from ml.formats.decoding import Decoded, decode
 from ml.formats.layouts import Dialogue, Layout, read_format, read_plain_layout, salt
 from ml.formats.plain import Typed, read_turns
 from ml.formats.speakers import find_patient
@@ -17,8 +16,6 @@ from ml.types import Analysis, InputError, Notice, Turn, WhoSpoke
 
 SUFFIXES = (".txt", ".cha", ".vtt", ".srt", ".eaf", ".slt", ".docx")
 
-# Tried in this order, where no byte-order mark names the encoding.
-_ENCODINGS = ["utf-8", "windows-1252"]
 _SNIFFED_BYTES = 4096
 _OPENINGS = (b"@UTF8", b"@Begin", b"WEBVTT")
 _CHAT_LINE = re.compile(r"^[ \t\d.:]{0,12}(?:@\w|\*[\w-]{1,20} ?:(?!\*))", re.MULTILINE)
@@ -136,15 +133,17 @@ def read_transcript(text: str) -> Transcript:
 
 
 def read_text(path: Path) -> str:
+    return read_decoded(path).text
+
+
+def read_decoded(path: Path) -> Decoded:
     try:
         with path.open("rb") as file:
             data = file.read(limits.MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"The file cannot be read: {error.strerror}.") from error
     limits.check_size(len(data))
-    if not data:
-        return ""  # which the decoder would log as undecodable
-    return UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or ""
+    return decode(data)
 
 
 def parse(text: str, patient: str | None = None) -> Analysis | Typed:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import compress
 from pathlib import Path
 
-from ml.formats.csv_rows import filled_rows, possible_headers
-from ml.formats.transcript import read_text
+from ml.formats.csv_rows import SAVE_AS_UTF8, filled_rows, possible_headers
+from ml.formats.transcript import read_decoded
 from ml.grading.types import Answer
 from ml.types import InputError
 
@@ -37,9 +37,12 @@ class ManifestRow:
 
 def read_manifest(path: Path, warn: Callable[[str], None]) -> list[ManifestRow]:
     """Raises InputError, naming the line, for a manifest that is ambiguous."""
-    text = read_text(path)
+    decoded = read_decoded(path)
+    text = decoded.text
     if "\0" in text[:_SIGNATURE]:
-        raise InputError("This is a workbook, not a CSV file. Save it as “CSV UTF-8”.")
+        raise InputError(f"This is a workbook, not a CSV file. {SAVE_AS_UTF8}")
+    if decoded.may_have_wrong_letters:
+        warn(f"The manifest is not Unicode, so its accented letters may be wrong. {SAVE_AS_UTF8}")
     delimiter, header_line, header = _find_header(text := text.replace("\0", " "))
     columns = _columns(header)
     lines = {

@@ -9,10 +9,10 @@ from tests.reports import pages_of
 pytestmark = pytest.mark.e2e
 
 LIST = (
-    "Name;Date of birth;Languages;Record number;Phone\n"
-    "Zoë Test;03/04/2020;English;007;1\n"
-    "王小明;23/11/2018;Mandarin, English;008;2\n"
-    "Test, Zoe;03/04/2020;;;3\n"
+    "Name;Date of birth;Languages;Record number\n"
+    "Zoë Test;13/04/2020;English;007\n"
+    "王小明;23/11/2018;Mandarin, English;008\n"
+    "Test, Zoe;;;\n"
 )
 
 
@@ -26,18 +26,7 @@ def test_a_clinic_imports_a_patient_and_reports_on_their_sample(page, server):
     set_up(page, server.start())
     follow(page, "Patients")
     follow(page, "Import a patient list")
-    inspect(page, "import")
-    preview(page, f"{LIST}Test Late;1/2/19")
-    inspect(page, "import-problems")
-    follow(page, "Upload the corrected list")
     preview(page, LIST)
-    page.get_by_label("4 March 2020").check()
-    press(page, "Read the dates this way")
-    expect(page.get_by_text("not a date with the month first")).to_be_visible()
-    press(page, "Change this")
-    page.get_by_label("3 April 2020").check()
-    press(page, "Read the dates this way")
-    inspect(page, "import-preview")
     press(page, "Add these patients")
     expect(page.get_by_text("2 patients added. 1 duplicate left out.")).to_be_visible()
     follow(page, "Export the clinic’s data")

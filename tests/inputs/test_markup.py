@@ -7,10 +7,10 @@ import zipfile
 from html.parser import HTMLParser
 from pathlib import Path
 
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from hearken.cli import main
+from tests import lists
 from tests.clinic import make_draft, make_session, sign, signed_in, speech
 from tests.reports import pages_of
 from webapp.patients.models import Patient
@@ -40,10 +40,9 @@ def cells_of(content):
 def imported_patient(client):
     table = io.StringIO()
     csv.writer(table).writerows([["Name", "Born"], [MARKUP, "2020-03-01"]])
-    address, file = reverse("import_patients"), table.getvalue().encode()
-    shown = client.post(address, {"file": SimpleUploadedFile("a.csv", file)})
+    shown = lists.upload(client, table.getvalue())
     assert MARKUP in Page(shown.text).text
-    client.post(address, {"text": shown.context["form"]["text"].value(), "confirm": ""})
+    lists.confirm(client, shown)
     return Patient.objects.get()
 
 

@@ -1,138 +1,149 @@
-"""Finds the patients' rows in a CSV file, however a spreadsheet saved it."""
+"""Finds the headings and the patients' rows in a sheet."""
 
-import re
 import unicodedata
+from collections import Counter
 from dataclasses import dataclass
+from itertools import islice, zip_longest
 
-from ml.formats.csv_rows import filled_rows, possible_headers
+from openpyxl.utils import get_column_letter
+
+from ml.formats.csv_rows import HEADER_WITHIN_ROWS, is_note, is_nothing
+from ml.formats.xlsx_rows import Sheet
 from ml.types import InputError
+from webapp.imports import headings
+from webapp.imports.meanings import NAME_PARTS, Column, Meaning
 
 # Several times a large service's caseload.
 MAX_PATIENTS = 10_000
-MAX_BYTES = 5 * 2**20
-# A longer row is no header, and is not searched for names.
-MAX_COLUMNS = 2_000
-
-_WHOSE = r"(?:(?:patient|client|child|student|pupil)s?)?"
-# Matched against a heading's letters alone, in lower case.
-_HEADINGS = {
-    "name": rf"{_WHOSE}(?:full)?name|patient|client|child|student|pupil",
-    "given": rf"{_WHOSE}(?:(?:first|given|fore)names?|first)",
-    "middle": rf"{_WHOSE}middlenames?",
-    "family": rf"{_WHOSE}(?:(?:last|family|sur)name|last)",
-    "birth_date": rf"{_WHOSE}(?:dob|dateofbirth|birthdate|birthday|born)(?:[dmy]{{4,8}})?",
-    "languages": r"(?:home|spoken)?languages?(?:spoken)?",
-    "record_number": rf"{_WHOSE}(?:(?:medical)?record|chart|file|nhs|case)?(?:number|no|id)"
-    r"|mrn|record",
-}
-# What people type in a cell to say that they do not know.
-_NOTHING = re.compile(r"n/?a|#n/a|none|null|unknown|not known|[-–—?]+", re.IGNORECASE)
-_FOOTER = re.compile(
-    r"# |```|(?:(?:grand |sub)?totals?|exported|generated|printed|end of)\b|page \d"
-    r"|(?:source|notes?):|\(?\d+ (?:rows|records|patients)\b",
-    re.IGNORECASE,
-)
-# Workbooks have a zero byte this near their start. Later ones are an export's padding.
-_SIGNATURE = 16
-SAVE_AS_CSV = "In your spreadsheet, save it as “CSV UTF-8”."
-
-
-@dataclass(frozen=True, slots=True)
-class TableRow:
-    line: int
-    name: str
-    birth_date: str
-    languages: str
-    record_number: str
-    # More cells than headings, so no cell can be trusted to be in its column.
-    overflows: bool
+# Each is a question on the page.
+MAX_COLUMNS = 200
+NO_HEADER = 0
+# What copying from a web page leaves in a cell.
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u202a\u202c\u2060\ufeff\u00ad"))
 
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    rows: list[TableRow]
-    unused_columns: list[str]
-    # Totals and notes below the header, by line.
-    unused_lines: dict[int, str]
+    # Those that hold anything.
+    columns: list[Column]
+    rows: dict[int, list[str]]
+    # Titles of sections, totals and notes below the header.
+    notes: dict[int, str]
+    # The lines with more cells than headings, in which no cell can be trusted to be in its column.
+    overflowing: set[int]
 
 
-def read_table(text: str) -> Table:
-    """Raises InputError for a file that is no patient list."""
-    if "\0" in text[:_SIGNATURE] or text.startswith("%PDF"):
-        raise InputError(f"This is a workbook or a document, not a CSV file. {SAVE_AS_CSV}")
-    text = unicodedata.normalize("NFC", text).replace("\0", " ")
-    delimiter, header_line, header = _find_header(text)
-    columns = _columns(header)
-    rows: list[TableRow] = []
-    unused_lines = {}
-    for line, cells in filled_rows(text, delimiter):
-        if line <= header_line or cells == header:
+def header_score(cells: list[str]) -> int:
+    """How many of the cells are known headings. A patient's row may say "Mother" too."""
+    if _has_values(cells) and not _has_name_heading(cells):
+        return 0
+    return sum(bool(headings.meaning_of(cell)) for cell in cells[:MAX_COLUMNS] if cell)
+
+
+def early_rows(sheet: Sheet) -> dict[int, list[str]]:
+    return dict(islice(sheet.rows.items(), HEADER_WITHIN_ROWS))
+
+
+def find_header(sheet: Sheet) -> int:
+    """The line with the most known headings, or else the first that is as wide as most."""
+    rows = early_rows(sheet)
+    usual = max(Counter(map(len, rows.values())).most_common(), key=lambda each: each[::-1])[0]
+    merits = {
+        line: (_has_name_heading(cells), header_score(cells), not headings.is_group(cells[-1]))
+        for line, cells in rows.items()
+        # A title such as "Patients" is a known heading too.
+        if len(cells) > 1 or usual == 1 or not headings.is_group(cells[0])
+    }
+    best = max(merits, key=merits.__getitem__)
+    first = next(line for line in rows if len(rows[line]) >= usual)
+    if merits[best][0]:
+        is_upper_tier = any(map(headings.is_group, rows[best][:MAX_COLUMNS]))
+        return best + (is_upper_tier and _has_name_heading(rows.get(best + 1, [])))
+    if merits[best][1] > 1:
+        return best
+    return NO_HEADER if _has_values(rows[first]) else first
+
+
+def _has_name_heading(cells: list[str]) -> bool:
+    meanings = (headings.meaning_of(cell) for cell in cells[:MAX_COLUMNS] if cell)
+    return any(each in (Meaning.NAME, *NAME_PARTS) for each in meanings)
+
+
+def _has_values(cells: list[str]) -> bool:
+    """Such as a date or a number."""
+    return any(2 * sum(map(str.isdigit, cell[:100])) > len(cell) for cell in cells[:MAX_COLUMNS])
+
+
+def best_sheet(sheets: list[Sheet]) -> int:
+    """The first that is shown and has a list's headings."""
+
+    def merit(at: int) -> tuple[bool, int]:
+        header = sheets[at].rows.get(find_header(sheets[at]), [])
+        return not sheets[at].is_hidden, min(header_score(header), 2)
+
+    return max(range(len(sheets)), key=merit)
+
+
+def read_table(sheet: Sheet, header_line: int, *, is_workbook: bool) -> Table:
+    """Raises InputError for one with no patients, or too many."""
+    header = sheet.rows.get(header_line, [])
+    rows, notes, banners = {}, {}, set(sheet.banners)
+    for line, written in sheet.rows.items():
+        if line <= header_line or written == header:
             continue
-        cells = [" ".join(cell.split()) for cell in cells]
-        filled = [cell for cell in cells if cell]
-        if _FOOTER.match(filled[0]) and not any(map(str.isalpha, "".join(filled[1:]))):
-            unused_lines[line] = " ".join(filled)
-            continue
-        if len(rows) == MAX_PATIENTS:
+        cells = [_tidy(cell) if cell else "" for cell in written]
+        if not any(map(str.isalnum, "".join(cells))):
+            continue  # a rule drawn with dashes
+        if line in banners or is_note(cells):
+            notes[line] = " ".join(filter(None, cells))
+        else:
+            rows[line] = cells
+        if len(rows) > MAX_PATIENTS:
             raise InputError(f"The list is over the limit of {MAX_PATIENTS:,} patients. Split it.")
-        rows.append(_row(line, cells, columns, len(header)))
     if not rows:
         raise InputError("The list has headings, but no patients beneath them.")
-    used = {place for places in columns.values() for place in places}
-    unused = [heading for place, heading in enumerate(header) if heading and place not in used]
-    return Table(rows, unused, unused_lines)
+    titles = _with_groups(header, sheet.rows.get(header_line - 1, []))
+    # Only in a CSV file can a stray comma push cells along.
+    is_bounded = bool(header) and not is_workbook
+    overflowing = {line for line, cells in rows.items() if is_bounded and len(cells) > len(titles)}
+    return Table(_columns(titles, rows, is_bounded), rows, notes, overflowing)
 
 
-def _find_header(text: str) -> tuple[str, int, list[str]]:
-    """The delimiter, line and cells of the row that names the most columns."""
-    found = [
-        (delimiter, line, cells)
-        for delimiter, line, cells in possible_headers(text)
-        if len(cells) <= MAX_COLUMNS and {"name", "given", "family"} & set(map(_meaning, cells))
-    ]
-    if not found:
-        raise InputError(
-            "No heading says which column holds the names. Put “Name”, or “First name” and "
-            "“Last name”, in a row above the patients."
+def _tidy(cell: str) -> str:
+    lines = unicodedata.normalize("NFC", cell).translate(_INVISIBLE).splitlines()
+    return "\n".join(filter(None, (" ".join(line.split()) for line in lines)))
+
+
+def _with_groups(header: list[str], above: list[str]) -> list[str]:
+    """ "Parent" above "Name" and "Phone" belongs to both headings."""
+    if not any(headings.is_group(cell) for cell in above[1:MAX_COLUMNS]):
+        above = []
+    titles, group = [], ""
+    for own, upper in zip_longest(header, above, fillvalue=""):
+        if upper:
+            group = upper if own and own != upper and headings.is_group(upper) else ""
+        titles.append(" ".join((f"{group} {own}" if own else upper).split()))
+    return titles
+
+
+def _columns(titles: list[str], rows: dict[int, list[str]], is_bounded: bool) -> list[Column]:
+    filled: dict[int, list[str]] = {}
+    for cells in rows.values():
+        for place, cell in enumerate(cells[: len(titles)] if is_bounded else cells):
+            if cell:
+                filled.setdefault(place, []).append(cell)
+    if len(filled) > MAX_COLUMNS:
+        raise InputError(f"The list is over the limit of {MAX_COLUMNS} columns. Remove some.")
+    named = dict(enumerate(titles))
+    return [
+        Column(
+            place,
+            named.get(place) or _unnamed(place),
+            [cell for cell in cells if not is_nothing(cell)],
         )
-    return max(found, key=lambda each: sum(_meaning(cell) is not None for cell in each[2]))
+        for place, cells in sorted(filled.items())
+    ]
 
 
-def _meaning(heading: str) -> str | None:
-    letters = re.sub(r"\(.*?\)|[^a-z]", "", heading[:100].lower().replace("#", "no"))
-    return next((key for key, known in _HEADINGS.items() if re.fullmatch(known, letters)), None)
-
-
-def _columns(header: list[str]) -> dict[str, list[int]]:
-    """For each of a row's fields, the places of the cells that make it up."""
-    places: dict[str | None, list[int]] = {}
-    for place, heading in enumerate(header):
-        places.setdefault(_meaning(heading), []).append(place)
-    for key, rivals in places.items():
-        if key not in (None, "languages") and len(rivals) > 1:
-            first, second = (header[place] for place in rivals[:2])
-            raise InputError(
-                f"The columns “{first}” and “{second}” could hold the same thing. "
-                "Remove or rename the one that is not wanted."
-            )
-    if "family" in places and "given" not in places:  # "Name" beside "Surname"
-        places["given"] = places.pop("name", [])
-    parts = [place for key in ("given", "middle", "family") for place in places.get(key, [])]
-    columns = {key: places.get(key, []) for key in ("birth_date", "languages", "record_number")}
-    return {"name": places.get("name", parts), **columns}
-
-
-def _row(line: int, cells: list[str], columns: dict[str, list[int]], width: int) -> TableRow:
-    def field(key: str, between: str = " ") -> str:
-        found = [cells[place] for place in columns[key] if place < len(cells) and cells[place]]
-        # Na and Null are real names.
-        return between.join(cell for cell in found if key == "name" or not _NOTHING.fullmatch(cell))
-
-    return TableRow(
-        line=line,
-        name=field("name"),
-        birth_date=field("birth_date"),
-        languages=field("languages", ", "),
-        record_number=field("record_number"),
-        overflows=len(cells) > width,
-    )
+def _unnamed(place: int) -> str:
+    return f"Column {get_column_letter(place + 1) if place < MAX_COLUMNS else place + 1}"

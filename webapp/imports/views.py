@@ -1,42 +1,98 @@
+from itertools import islice
+from typing import Any
+
 from django.contrib import messages
+from django.core.signing import BadSignature
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 
-from ml.types import InputError
+from ml.formats.xlsx_rows import Sheet
 from webapp.accounts.access import member
+from webapp.audit.rules import unchanged
 from webapp.core.forms import submitted
-from webapp.imports import forms, services
-from webapp.imports.preview import preview
-from webapp.imports.table import read_table
-from webapp.patients import access
+from webapp.imports import files, forms, services
+from webapp.imports.meanings import OF_CARE, OF_CONTACT, OF_SCORE, having
+from webapp.imports.preview import Preview, preview
+from webapp.imports.table import Table
+
+# Of each kind of row. The page says how many more there are.
+MOST_SHOWN = 200
+CHANGED = (
+    "Nothing was added. Your answers, or the clinic’s patients, had changed since that preview. "
+    "Check this one."
+)
+HAS_PROBLEMS = "Nothing was added. Put the rows below right, or tick the box to leave them out."
 
 
 def import_patients(request: HttpRequest) -> HttpResponse:
-    if "text" in request.POST:
-        return _preview_or_import(request, forms.ListForm(request.POST))
+    if packed := request.POST.get("list"):
+        try:
+            return _preview_or_import(request, files.unpack(packed), packed)
+        except BadSignature:
+            messages.error(request, "That preview can no longer be used. Upload the list again.")
+            return redirect("import_patients")
     upload = forms.ListUploadForm(submitted(request), request.FILES or None)
     if upload.is_valid():
-        return _preview_or_import(request, forms.ListForm({"text": upload.cleaned_data["file"]}))
+        listed = upload.cleaned_data["file"]
+        return _preview_or_import(request, listed, listed.packed())
     return render(request, "imports/upload.html", {"form": upload})
 
 
-def _preview_or_import(request: HttpRequest, form: forms.ListForm) -> HttpResponse:
-    if not form.is_valid():
-        return redirect("import_patients")
-    try:
-        table, order = read_table(form.cleaned_data["text"]), form.cleaned_data["order"]
-    except InputError:  # the upload was checked, so this text is not what the preview carried
-        return redirect("import_patients")
-    if "confirm" in request.POST:
-        wanted = set(request.POST.getlist("duplicate"))
-        added = services.import_patients(member(request), table, order, wanted)
-        if added is not None:
-            left_out = len(table.rows) - added
-            rest = f" {left_out:,} duplicate{pluralize(left_out)} left out." if left_out else ""
-            messages.success(request, f"{added:,} patient{pluralize(added)} added.{rest}")
-            return redirect("patients")
-    found = preview(table, access.patients(request).filter(is_demo=False), order)
-    if found.question:
-        form.ask(found.question)
-    return render(request, "imports/preview.html", {"form": form, "preview": found, "order": order})
+def _preview_or_import(request: HttpRequest, listed: files.ListFile, packed: str) -> HttpResponse:
+    form, refusal = forms.PreviewForm(listed, request.POST, member(request)), ""
+    if "confirm" not in request.POST:
+        found = _preview(request, form)
+    else:
+        with transaction.atomic():
+            services.wait_for_other_imports(member(request))
+            found = _preview(request, form)
+            if found is None or request.POST.get("seen") != form.digest + found.digest:
+                refusal = CHANGED
+            elif found.problems and "skip_problems" not in request.POST:
+                refusal = HAS_PROBLEMS
+            else:
+                return _import(request, found)
+    context = {"form": form, "listed": listed, "packed": packed, "refusal": refusal}
+    if found and form.table:
+        context |= _outcome(request, found, form.table, form.sheet)
+    return render(request, "imports/preview.html", context)
+
+
+def _outcome(request: HttpRequest, found: Preview, table: Table, sheet: Sheet) -> dict[str, Any]:
+    # A tick stays only while its row looks like the same people.
+    is_as_seen = request.POST.get("seen", "").endswith(found.digest)
+    groups = {"care": OF_CARE, "contacts": OF_CONTACT, "scores": OF_SCORE}
+    return {
+        "preview": found,
+        "problems": islice(found.problems.items(), MOST_SHOWN),
+        "notes": islice(table.notes.items(), MOST_SHOWN),
+        "has": {name: having(table.columns, *own) for name, own in groups.items()},
+        "ticked": request.POST.getlist("duplicate") if is_as_seen else [],
+        "hidden_rows": len(table.rows.keys() & sheet.hidden_rows),
+        "most_shown": MOST_SHOWN,
+        "shown": f":{MOST_SHOWN}",
+    }
+
+
+def _preview(request: HttpRequest, form: forms.PreviewForm) -> Preview | None:
+    if form.table is None or form.reader is None:
+        return None
+    return preview(form.table, form.reader, member(request))
+
+
+def _import(request: HttpRequest, found: Preview) -> HttpResponse:
+    ticked = set(request.POST.getlist("duplicate"))
+    wanted = [each.row for each in found.duplicates if str(each.row.line) in ticked]
+    rows = [*found.new, *wanted]
+    services.add(rows, member(request))
+    if not rows:
+        unchanged(request)
+    said = [f"{len(rows):,} patient{pluralize(len(rows))} added."]
+    if left_out := len(found.duplicates) - len(wanted):
+        said.append(f"{left_out:,} duplicate{pluralize(left_out)} left out.")
+    if skipped := len(found.problems):
+        said.append(f"{skipped:,} row{pluralize(skipped)} with a problem left out.")
+    messages.success(request, " ".join(said))
+    return redirect("patients")

@@ -55,6 +55,16 @@ def set_status(patient: Patient, status: str, *, by: User, on: date | None = Non
     patient.refresh_from_db(fields=["status", "waiting_since", "due_on"])
 
 
+def first_status(patient: Patient, status: str, *, by: User, on: date | None) -> StatusChange:
+    """As `set_status`, for a patient who is not saved yet. Save the line after them."""
+    on = on or timezone.localdate()
+    patient.status = status
+    patient.waiting_since = on if patient.is_waiting else None
+    if status == CareStatus.DISCHARGED:
+        patient.due_on = None
+    return StatusChange(patient=patient, status=status, date=on, by=by)
+
+
 def earliest_start(patient: Patient, status: str) -> date | None:
     """A status cannot begin before the one that it follows."""
     lines = patient.status_changes.all()

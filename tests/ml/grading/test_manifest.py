@@ -90,6 +90,14 @@ def test_a_column_that_could_change_no_grade_is_passed_over_by_name(saved, ignor
     ]
 
 
+def test_accents_outside_unicode_are_doubted(tmp_path):
+    warnings = []
+    read(tmp_path, CLEAN, warnings.append)
+    assert not warnings
+    read(tmp_path, CLEAN.encode("cp1250"), warnings.append)
+    assert "CSV UTF-8" in warnings[0]
+
+
 @settings(derandomize=True, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.text("ab,;\t|\"' \n", max_size=20), st.sampled_from(",;\t"))
 def test_any_prompt_that_a_spreadsheet_writes_is_read_back(tmp_path, middle, delimiter):

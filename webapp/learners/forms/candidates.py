@@ -4,11 +4,13 @@ from typing import Any
 from django import forms
 from django.db.models import QuerySet
 
+from ml.types import InputError
 from webapp.accounts.models import Clinic, User
 from webapp.core import mail
 from webapp.core.forms import explained
 from webapp.core.submissions.edits import EditForm
 from webapp.learners.models import Candidate, SpeakingTest
+from webapp.learners.pasted_list import PastedLine, read_pasted
 from webapp.learners.sections import STUTTERING_TIME_FACTOR
 from webapp.patients.models import searchable
 
@@ -75,29 +77,19 @@ class GroupForm(forms.Form):
         return _as_known(self.cleaned_data["group"], self._clinic)
 
     def clean_people(self) -> list[Candidate]:
-        lines = list(enumerate(self.cleaned_data["people"].splitlines(), 1))
-        if lines[0][1].split("\t")[0].strip().casefold() in ("name", "full name"):
-            del lines[0]
-        lines = [(number, line) for number, line in lines if line.strip()]
+        try:
+            lines = read_pasted(self.cleaned_data["people"])
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from error
         if not 0 < len(lines) <= MOST_AT_ONCE:
             raise forms.ValidationError(f"Give from 1 to {MOST_AT_ONCE} candidates at a time.")
-        return [self._candidate(number, line) for number, line in lines]
+        return [self._candidate(line) for line in lines]
 
-    def _candidate(self, number: int, line: str) -> Candidate:
-        name, *cells = [" ".join(cell.split()) for cell in line.split("\t")]
-        emails = [cell for cell in cells if "@" in cell]
-        references = [cell for cell in cells if cell and "@" not in cell]
-        # A second column with no digit is a surname, and would be lost from the name.
-        is_plain = all(any(map(str.isdigit, cell)) for cell in references)
-        if "@" in name or len(emails) > 1 or len(references) > 1 or not is_plain:
-            raise forms.ValidationError(
-                f"Line {number} should have the full name in one column, and at most a student "
-                "number and an email address in others."
-            )
-        details = {"name": name, "email": "".join(emails), "reference": "".join(references)}
+    def _candidate(self, line: PastedLine) -> Candidate:
+        details = {"name": line.name, "email": line.email, "reference": line.reference}
         form = CandidateForm(details, instance=Candidate(clinic=self._clinic))
         for field, errors in form.errors.items():
-            raise forms.ValidationError(f"Line {number}, {field}: {errors[0]}")
+            raise forms.ValidationError(f"Line {line.number}, {field}: {errors[0]}")
         return form.instance
 
 

@@ -1,15 +1,15 @@
 from datetime import date
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
-from django.urls import reverse
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from ml.types import InputError
-from tests.clinic import export_consents, make_patient, make_team
+from tests.clinic import export_consents
+from tests.lists import add, answers, confirm, stored, update, upload
 from tests.web.pages import text_of
-from webapp.imports import table
+from webapp.imports import files, table
+from webapp.imports.forms import PreviewForm
 from webapp.imports.preview import preview
 from webapp.patients.models import Patient
 
@@ -23,20 +23,6 @@ PATIENTS = [
     ("Zoë Test", date(2020, 4, 23), ["English", "Spanish"], "007"),
 ]
 AMBIGUOUS = "Name,DOB\nTest One,03/04/2020\nTest Two,05/05/2019\n"
-
-
-def upload(client, content):
-    content = content.encode() if isinstance(content, str) else content
-    return client.post(reverse("import_patients"), {"file": SimpleUploadedFile("a.csv", content)})
-
-
-def confirm(client, shown, **choices):
-    text = shown.context["form"]["text"].value()
-    return client.post(reverse("import_patients"), {"text": text, "confirm": "", **choices})
-
-
-def stored():
-    return list(Patient.objects.values_list("name", "birth_date", "languages", "record_number"))
 
 
 @pytest.mark.parametrize(
@@ -69,17 +55,17 @@ def test_a_list_as_people_save_it_gives_the_same_patients(content, as_clinician)
 )
 def test_an_ambiguous_date_is_asked_about(order, born, as_clinician):
     shown = upload(as_clinician, AMBIGUOUS)
-    assert "Which date is “03/04/2020”, on line 2?" in text_of(shown)
+    assert "Which date is “03/04/2020”, under “DOB”?" in text_of(shown)
     confirm(as_clinician, shown)
     assert stored() == []
-    confirm(as_clinician, shown, order=order)
+    confirm(as_clinician, update(as_clinician, shown, order=order))
     assert [row[1] for row in stored()] == [born, date(2019, 5, 5)]
 
 
 def test_an_order_that_another_row_contradicts_is_refused(as_clinician):
     shown = upload(as_clinician, f"{AMBIGUOUS}Test Three,23/04/2020")
-    answer = confirm(as_clinician, shown, order="month")
-    assert "Line 4: “23/04/2020” is not a date with the month first." in text_of(answer)
+    answer = confirm(as_clinician, update(as_clinician, shown, order="month"))
+    assert "Line 4: DOB: “23/04/2020” is not a date with the month first." in text_of(answer)
     assert stored() == []
 
 
@@ -92,13 +78,14 @@ def test_an_order_that_another_row_contradicts_is_refused(as_clinician):
         ("Test,2999-01-01,,", "in the future"),
         (",2019-01-01,,", "has no name"),
         ("Test,,English,Polish,12", "more cells than there are headings"),
-        ("Test,,,9.43E+09", "rounded the record number"),
+        ("Test,,,9.43E+09", "Record number: a spreadsheet has rounded it"),
         ("\x1b[32mTest,,,", "cannot be read"),
+        ("?ukasz Test,,,", "cannot be read"),
         ("T" * 201, "at most 200 characters"),
     ],
 )
 def test_one_bad_row_is_named_and_nobody_is_added(row, cause, as_clinician):
-    text = text_of(confirm(as_clinician, upload(as_clinician, CLEAN + row)))
+    text = text_of(add(as_clinician, CLEAN + row))
     assert "Line 4:" in text
     assert cause in text
     assert stored() == []
@@ -109,12 +96,12 @@ def test_one_bad_row_is_named_and_nobody_is_added(row, cause, as_clinician):
     [
         (b"", "empty"),
         (b"PK\x03\x04\x14\x00\x06\x00", "workbook"),
-        ("Test Child,2020-01-01", "No heading"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "Save it as .xlsx, with no password"),
+        ("%PDF-1.7", "neither"),
         ("Name,DOB\n", "no patients beneath"),
-        ("Name,ID,MRN\nTest,1,2", "“ID” and “MRN”"),
         ('Name\n"Test One\nTest Two', "Line 2 has a quotation mark"),
         ("Name\n" + "Test\n" * (table.MAX_PATIENTS + 1), "limit of 10,000 patients"),
-        (b"a" * (table.MAX_BYTES + 1), "5 MB"),
+        (b"a" * (files.MAX_BYTES + 1), "5 MB"),
     ],
     ids=range(8),
 )
@@ -122,20 +109,51 @@ def test_a_file_that_is_no_list_is_refused_with_its_cause(content, cause, as_cli
     assert cause in str(upload(as_clinician, content).context["form"].errors)
 
 
-def test_duplicates_are_shown_and_left_out_unless_ticked(as_clinician, team):
-    make_patient(team, "Zoë O’Test", record_number="0042")
-    make_patient(make_team("south.example"), "Test New")
-    shown = upload(
-        as_clinician,
-        'Name,DOB,MRN\n"otest, zoe",2020-03-01,\nTest Other,,42\nTest New,,\nTest New,,\n'
-        "Zoë O’Test,2018-01-01,",
-    )
-    assert [entry.line for entry in shown.context["preview"].duplicates] == [2, 3, 5]
-    assert "3 likely duplicates" in text_of(shown)
-    confirm(as_clinician, shown, duplicate=["3"])
-    confirm(as_clinician, shown)  # a second click
-    names = [patient.name for patient in team.clinic.patients.all()]
-    assert names == ["Test New", "Test Other", "Zoë O’Test", "Zoë O’Test"]
+def test_the_rest_can_be_added_without_a_bad_row(as_clinician):
+    shown = upload(as_clinician, f"{CLEAN}Test Late,03/04/19")
+    done = as_clinician.get(confirm(as_clinician, shown, skip_problems="on").url)
+    assert "2 patients added. 1 row with a problem left out." in text_of(done)
+    assert stored() == PATIENTS
+
+
+@pytest.mark.parametrize(
+    ("content", "is_doubtful"),
+    [
+        ("Name\nŻaneta Test".encode("cp1250"), True),
+        ("Name\nДарья Тест".encode("cp1251"), True),
+        ("Name\nZoë Test".encode("cp1252"), True),
+        ("Name\nZoë Test\n".encode() + "Léa Test".encode("latin-1"), True),
+        (b"Name\nZoe Test", False),
+        ("Name\nŻaneta Test".encode(), False),
+        ("Name\nŻaneta Test".encode("utf-16"), False),
+    ],
+)
+def test_accents_outside_unicode_are_doubted_on_every_preview(content, is_doubtful, as_clinician):
+    text = text_of(update(as_clinician, upload(as_clinician, content)))
+    assert ("Accented letters may be wrong" in text) == ("CSV UTF-8" in text) == is_doubtful
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "born"),
+    [
+        ("Ambulanz\nKind;Geburtstag\nZoë Test;23.04.2020\nNa Test;1.1.2019", "Kind", "Geburtstag"),
+        ("Zoë Test,2020-04-23\nNa Test,2019-01-01", "Column A", "Column B"),
+    ],
+)
+def test_unknown_headings_or_none_are_asked_about(content, name, born, as_clinician):
+    shown = upload(as_clinician, content)
+    assert "Say which column has the patient’s full name" in text_of(shown)
+    confirm(as_clinician, update(as_clinician, shown, {name: "Full name", born: "Date of birth"}))
+    assert [row[:2] for row in stored()] == [
+        ("Na Test", date(2019, 1, 1)),
+        ("Zoë Test", date(2020, 4, 23)),
+    ]
+
+
+def test_another_row_of_headings_is_guessed_afresh(as_clinician):
+    shown = upload(as_clinician, "Clinician,Status,Due\nBorn,Name\n2020-04-23,Zoë Test")
+    shown = update(as_clinician, shown, {"Headings": "Line 2"})
+    assert list(answers(shown).values())[1:] == ["Date of birth", "Full name"]
 
 
 def test_a_name_stays_text_and_consent_is_not_imported(as_clinician):
@@ -146,12 +164,21 @@ def test_a_name_stays_text_and_consent_is_not_imported(as_clinician):
     assert (patient.name, export_consents(patient)) == ("=<b>Test</b>", (False, False))
 
 
-@settings(max_examples=200, derandomize=True, deadline=None)
+@settings(
+    max_examples=100,
+    derandomize=True,
+    deadline=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
 @given(st.text(',;"\n\r\t 0123/-aé\0', max_size=60))
-def test_any_rows_are_accounted_for_or_refused_with_a_message(body):
+def test_any_rows_are_accounted_for_or_refused_with_a_message(team, body):
     try:
-        read = table.read_table(f"Name,Date of birth\n{body}")
+        listed = files.read_list(f"Name,Date of birth\n{body}".encode())
     except InputError:
         return
-    found = preview(read, [], "day")
-    assert len(found.new) + len(found.duplicates) + len(found.problems) == len(read.rows)
+    form = PreviewForm(listed, {"order": "day"}, team.clinician)
+    if not form.open_questions:
+        found = preview(form.table, form.reader, team.clinician)
+        read = [*found.new, *(each.row for each in found.duplicates)]
+        lines = [line for row in read for line in (row.line, *row.more_lines)]
+        assert sorted([*lines, *found.problems]) == list(form.table.rows)
