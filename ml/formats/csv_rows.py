@@ -14,7 +14,8 @@ HEADER_WITHIN_ROWS = 30
 SAVE_AS_UTF8 = "In your spreadsheet, save it as “CSV UTF-8”."
 # What R, pandas, databases and people write in a cell that has no value.
 _NOTHING = re.compile(
-    r"n/?a|#n/a|nan|nat|none|null|nil|\\N|unknown|not known|tb[acd]|[-–—?.]+", re.IGNORECASE
+    r"n/?a|#n/a|(?-i:NaN|nan|NaT)|none|null|nil|\\N|unknown|not known|tb[acd]|[-–—?.]+",
+    re.IGNORECASE,
 )
 _NOTE = re.compile(
     r"# |```|(?:(?:grand |sub)?totals?|exported|generated|printed|end of)\b|page \d"

@@ -134,6 +134,7 @@ def _row(line: int, cells: list[str], columns: dict[str, int], width: int) -> di
     row = dict.fromkeys(_HEADINGS, "")
     row |= {key: cells[place] for key, place in columns.items() if place < len(cells)}
     row |= {key: "" for key in ("text", "prompt", "stutters") if _NOTHING.fullmatch(row[key])}
+    row |= {key: row[key].replace("\u00a0", " ") for key in ("text", "prompt")}
     row["candidate"] = " ".join(unicodedata.normalize("NFC", row["candidate"]).split())
     for key in ("candidate", "file"):
         if not row[key]:

@@ -30,6 +30,7 @@ def test_a_messy_workbook_is_explained_and_imported_once(page, server):
     set_up(page, server.start())
     follow(page, "Patients")
     follow(page, "Import a patient list")
+    inspect(page, "import")
     content = workbook(rows(["Read me first"]), MESSY)
     file = {"name": "caseload.xlsx", "mimeType": "application/octet-stream", "buffer": content}
     page.get_by_label("Patient list").set_input_files(file)

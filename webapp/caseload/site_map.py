@@ -24,7 +24,7 @@ _FOR_MEMBERS = [
     Page("Waiting list", "patients", "priority", "?clinician=all&status=waiting"),
     Page("Overdue", "patients", "due recall", "?clinician=all&due=overdue"),
     Page("Add a patient", "add_patient", "new client"),
-    Page("Import a patient list", "import_patients", "csv spreadsheet clients"),
+    Page("Import a patient list", "import_patients", "csv excel xlsx spreadsheet clients"),
     Page("Sessions", "history", "visits"),
     Page("Triage", "triage", "referrals queue"),
     Page("Invite a family", "invite_family", "new referral link"),

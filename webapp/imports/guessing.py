@@ -27,6 +27,8 @@ _LANGUAGE_NAMES = {info["name"].lower() for info in LANG_INFO.values() if "name"
 }  # fmt: skip
 _NOT_OF_SPEECH = re.compile(r"nation|ethnic|citizen|origin|subject|lesson|name|background")
 _MEDICAL_NUMBER = re.compile(r"\b(?:mrn|urn|upn|nhs|chi|medical|hospital)\b")
+# A student clinician, or a physical therapist.
+_PATIENT_OR_STAFF = re.compile(r"\b(?:student|pt)\b")
 _BARE_NUMBER = re.compile(r"number|num|no|nr|code")
 _INITIALS = re.compile(r"(?:[^\W\d_]\b\.? ?)+")
 # A list's rows are counted from near 1, and with no zeros in front.
@@ -100,13 +102,16 @@ def _check_cells(column: Column) -> None:
 def _settle_names(columns: list[Column]) -> None:
     """The patient has one name: a column of full names, or else its parts."""
     names = having(columns, Meaning.NAME, *NAME_PARTS)
-    if own := [each for each in names if headings.names_patient(each.heading)]:
-        has_all = having(own, Meaning.NAME) or len(having(own, *NAME_PARTS)) > 1
-        others = [each for each in names if not headings.names_patient(each.heading)]
-        # "Child's name" may still need the "Surname" beside it.
-        is_lone_surname = [each.meaning for each in others] == [Meaning.FAMILY]
-        if has_all and not (is_lone_surname and not having(own, Meaning.FAMILY)):
+    own = [each for each in names if headings.names_patient(each.heading)]
+    others = [each for each in names if not headings.names_patient(each.heading)]
+    of_patient = [each for each in columns if headings.names_patient(each.heading)]
+    # "Child's name" may still need the "Surname" beside it.
+    is_lone_surname = [each.meaning for each in others] == [Meaning.FAMILY]
+    if others and not (is_lone_surname and not having(own, Meaning.FAMILY)):
+        if own or any(map(_is_unknown_name, of_patient)):
             _drop(others, "This may be someone else’s name.")
+        unsure = [each for each in own if _PATIENT_OR_STAFF.search(words_of(each.heading))]
+        _drop(unsure, "This may be someone else’s name.")
     whole, given, family = (having(columns, m) for m in (Meaning.NAME, *NAME_PARTS[::2]))
     if given and family:
         _drop(whole)
@@ -114,6 +119,11 @@ def _settle_names(columns: list[Column]) -> None:
         whole[0].meaning = Meaning.GIVEN
     elif whole:
         _drop(having(columns, *NAME_PARTS))
+
+
+def _is_unknown_name(column: Column) -> bool:
+    is_name = "name" in words_of(column.heading) and not column.meaning
+    return is_name and not headings.is_about_contact(column.heading)
 
 
 def _lacks_surnames(names: Column, surnames: Column) -> bool:
@@ -137,10 +147,11 @@ def _settle_rivals(columns: list[Column]) -> None:
 def _group_contacts(columns: list[Column]) -> None:
     """A bare "Phone" is that of the contact who is named before it."""
     numbers: dict[tuple[str, str], int] = {}
-    whose = ("", "1")
+    named = having(columns, Meaning.CONTACT_NAME)
+    # Where there is only one, the order of the columns does not matter.
+    whose = _whose(named[0]) if len(named) == 1 else ("", "1")
     for column in having(columns, *OF_CONTACT):
-        relation = headings.relation_in(column.heading)
-        digit = "".join(filter(str.isdigit, column.heading)) or "1"
+        relation, digit = _whose(column)
         if headings.names_patient(column.heading) and column.meaning != Meaning.CONTACT_RELATION:
             relation = relation or "self"
         if relation or column.meaning == Meaning.CONTACT_NAME:
@@ -152,6 +163,10 @@ def _group_contacts(columns: list[Column]) -> None:
         column.contact = numbers.setdefault(whose, len(numbers) + 1)
         if column.contact > MAX_CONTACTS:
             _drop([column], f"A list gives a patient {MAX_CONTACTS} contacts at most.")
+
+
+def _whose(column: Column) -> tuple[str, str]:
+    return headings.relation_in(column.heading), "".join(re.findall(r"\d", column.heading)) or "1"
 
 
 def _names_language(cell: str) -> bool:

@@ -17,7 +17,9 @@ _RELATIONS = {
     "emergency contact": r"emergency",
 }
 _CONTACT = "|".join([*_RELATIONS.values(), "contacts?"])
-_FILLER = r"the|of|full|legal|official|details|information|info|required|optional|[dmy]{2,8}"
+_FILLER = (
+    r"the|of|full|legal|official|details|information|info|required|optional|dd|mm|y+|[dmy]{6,8}"
+)
 _NUMBER = r"(?:number|num|no|nr|id|identifier|ref|reference|code)"
 _GIVEN, _FAMILY = r"(?:first|given|fore|christian|f) ?names?", r"(?:last|family|sur|l) ?names?"
 _CLINICIAN = (

@@ -33,7 +33,7 @@ _ROUNDED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 _FORMULA_ERROR = re.compile(r"#(?:[A-Z/0]+!|NAME\?)|#{3,}")
 # How an export keeps a spreadsheet from dropping leading zeros, and what pandas adds.
 _DRESSED_NUMBER = re.compile(r"""^(?:="(.*)"|'(\d+)|(\d+)\.0)$""")
-_DECIMAL = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)")
+_DECIMAL = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?")
 
 
 @dataclass(slots=True)
@@ -193,7 +193,7 @@ def _cell(cells: list[str], column: Column) -> str:
         cause = f"it shows the error {text[:20]}"
     elif _GARBLED.search(text):
         cause = f"it has characters that cannot be read. {SAVE_AS_UTF8}"
-    elif _ROUNDED_NUMBER.fullmatch(text):
+    elif column.meaning != Meaning.SCORE and _ROUNDED_NUMBER.fullmatch(text):
         cause = f"a spreadsheet has rounded it to {text}. Format the column as text, and refill it."
     else:
         return text

@@ -27,7 +27,7 @@ class Table:
     # Those that hold anything.
     columns: list[Column]
     rows: dict[int, list[str]]
-    # Titles of sections, totals and notes below the header.
+    # Titles, totals and notes, by line.
     notes: dict[int, str]
     # The lines with more cells than headings, in which no cell can be trusted to be in its column.
     overflowing: set[int]
@@ -89,12 +89,12 @@ def read_table(sheet: Sheet, header_line: int, *, is_workbook: bool) -> Table:
     header = sheet.rows.get(header_line, [])
     rows, notes, banners = {}, {}, set(sheet.banners)
     for line, written in sheet.rows.items():
-        if line <= header_line or written == header:
+        if written == header:
             continue
         cells = [_tidy(cell) if cell else "" for cell in written]
         if not any(map(str.isalnum, "".join(cells))):
             continue  # a rule drawn with dashes
-        if line in banners or is_note(cells):
+        if line < header_line or line in banners or is_note(cells):
             notes[line] = " ".join(filter(None, cells))
         else:
             rows[line] = cells

@@ -34,6 +34,7 @@ def read(folder, content, warn=print):
         CLEAN.replace("candidate,file", "Candidate ID, File name ").replace("talk/", "talk\\"),
         CLEAN.replace(",,", ",NA,").replace("yes", "TRUE").replace("\n007", "\n 007 "),
         CLEAN.replace("Zoë,t", "Zoe\u0308,t"),
+        CLEAN.replace("it is", "it\u00a0is"),
         CLEAN.replace("stutters", "Stammering?").replace("prompt", "Prompts"),
         CLEAN.replace("\n", ",remarks\n"),
     ],

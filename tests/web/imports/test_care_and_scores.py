@@ -119,6 +119,7 @@ def test_a_limited_clinician_keeps_sight_of_their_import_and_learns_of_nobody(as
             "Uma,Test,0100,0200",
             [("Uma Test", "parent", "0100", ""), ("Uma Test", "parent", "0200", "")],
         ),
+        ("Phone,Guardian", "0100,Uma Test", [("Uma Test", "guardian", "0100", "")]),
         ("Client phone", "0100", [("Ida Test", "self", "0100", "")]),
         ("Contact number", "0100", [("Name not given", "", "0100", "")]),
     ],
@@ -131,7 +132,7 @@ def test_each_detail_goes_to_its_own_contact(headings, cells, expected, as_clini
 
 def test_a_line_for_each_score_gives_one_patient_with_all_of_them(as_clinician, team, scale):
     later = "Ida Test,2020-03-01,,0%,2025-02-20\n"
-    add(as_clinician, SCORES.format('"3,5"', "6.2", "2024-01-05") + later + later)
+    add(as_clinician, SCORES.format('"3,5"', "6.2E+00", "2024-01-05") + later + later)
     patient = Patient.objects.get()
     assert list(patient.scores.values_list("questionnaire", "value", "date", "added_by")) == [
         (scale.pk, 3.5, date(2024, 1, 5), team.clinician.pk)

@@ -153,6 +153,7 @@ def test_unknown_headings_or_none_are_asked_about(content, name, born, as_clinic
 def test_another_row_of_headings_is_guessed_afresh(as_clinician):
     shown = upload(as_clinician, "Clinician,Status,Due\nBorn,Name\n2020-04-23,Zoë Test")
     shown = update(as_clinician, shown, {"Headings": "Line 2"})
+    assert "Line 1 is taken for a title or note" in text_of(shown)
     assert list(answers(shown).values())[1:] == ["Date of birth", "Full name"]
 
 

@@ -89,7 +89,7 @@ def test_merged_cells_and_formulas_are_read_as_they_are_seen(as_clinician, team)
 
     shown = upload(as_clinician, workbook(fill))
     assert "The sheet hides 1 of these rows" in text_of(shown)
-    assert "Row 4 is taken for a note" in text_of(shown)
+    assert "Row 4 is taken for a title or note" in text_of(shown)
     confirm(as_clinician, shown)
     assert list(Patient.objects.values_list("name", "clinician", "contacts__name")) == [
         ("Eli Test", team.clinician.pk, None),

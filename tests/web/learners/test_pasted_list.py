@@ -12,6 +12,7 @@ CLEAN = "Zoë Test\tS12\tzoe@school.example\nTest, Na\n"
         CLEAN,
         f"Class 3B\n\nStudent name\tID\tE-mail\n{CLEAN}\t\t\nTotal\t2",
         '\ufeffName,Number,Email\r\nZoe\u0308 Test,S12,zoe@school.example\r\n"Test, Na",N/A,-',
+        "No.\tName\tClass\tID\tEmail\n1\tZoë Test\t3B\tS12\tzoe@school.example\n2\tTest, Na",
         "Number;Full Name;Email\nS12;Zoë Test;zoe@school.example\n;Test, Na;",
     ],
 )
