@@ -12,9 +12,23 @@ const result = (request) =>
     request.onerror = () => reject(request.error);
   });
 
-let database;
+let database, underWay;
+let latest = Promise.resolve();
 
-async function transact(work) {
+// Safari freezes a page for its Back button, and the next page would wait on this one for ever.
+addEventListener("pagehide", () => {
+  try {
+    underWay?.abort();
+  } catch {
+    // It was already ending.
+  }
+});
+
+// One after another, so that a chunk that is still being read cannot outlive `forget`.
+const inTurn = (step) => (latest = latest.then(step).catch(() => undefined));
+const transact = (work) => inTurn(() => transactNow(work));
+
+async function transactNow(work) {
   try {
     database ??= result(
       Object.assign(indexedDB.open("hearken-takes"), {
@@ -26,6 +40,7 @@ async function transact(work) {
     );
     const transaction = (await database).transaction(["takes", "chunks"], "readwrite");
     const ended = new Promise((resolve) => (transaction.oncomplete = transaction.onabort = resolve));
+    underWay = transaction;
     const found = await work(transaction.objectStore("takes"), transaction.objectStore("chunks"));
     await ended;
     return found;
@@ -33,6 +48,8 @@ async function transact(work) {
     // Safari drops the connection while the screen is locked, so open another next time.
     database = undefined;
     return undefined;
+  } finally {
+    underWay = undefined;
   }
 }
 
@@ -45,8 +62,12 @@ function remove(takes, chunks, slot) {
 
 export const keep = (take) => transact((takes) => void takes.put(take));
 
+// In a private window, Safari stores bytes and refuses a Blob. A chosen file may not fit in memory.
 export const keepChunk = (slot, number, chunk) =>
-  transact((_, chunks) => void chunks.put(chunk, [slot, number]));
+  inTurn(async () => {
+    const data = chunk instanceof File ? chunk : await chunk.arrayBuffer();
+    await transactNow((_, chunks) => void chunks.put({ type: chunk.type, data }, [slot, number]));
+  });
 
 export const forget = (slot) => transact((takes, chunks) => remove(takes, chunks, slot));
 
@@ -61,6 +82,7 @@ export const recall = (slot) =>
     const numbers = await result(chunks.getAllKeys(chunksOf(slot)));
     const all = await result(chunks.getAll(chunksOf(slot)));
     const kept = all.filter((_, place) => numbers[place][1] === place);
-    const sound = new Blob(kept, { type: kept[0]?.type });
+    // A take from before an upgrade has bare Blobs.
+    const sound = new Blob(kept.map((chunk) => chunk.data ?? chunk), { type: kept[0]?.type });
     return take && sound.size ? { take, sound } : undefined;
   });
