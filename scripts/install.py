@@ -59,8 +59,8 @@ def prepare_venv() -> None:
             # Or it would pass for a good one. Debian's Python fails here without python3-venv.
             shutil.rmtree(VENV, ignore_errors=True)
             sys.exit("Hearken cannot be installed, since that Python could not make .venv.")
-    elif not shutil.which("pip", path=Path(VENV_PYTHON).parent):
-        subprocess.call([VENV_PYTHON, "-m", "ensurepip", "--default-pip"])
+    elif subprocess.call([VENV_PYTHON, "-c", "import pip"], stderr=subprocess.DEVNULL):
+        subprocess.call([VENV_PYTHON, "-m", "ensurepip"])
 
 
 def find_python() -> Python:
