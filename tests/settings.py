@@ -13,7 +13,7 @@ for _name in list(os.environ):
         del os.environ[_name]
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 
-_folder = tempfile.TemporaryDirectory(prefix="hearken-tests-")
+_folder = tempfile.TemporaryDirectory(prefix="hearken-tests-", ignore_cleanup_errors=True)
 os.environ["HEARKEN_DATA_DIR"] = _folder.name
 if _on_postgresql:
     # The fixture that starts the server fills in its address.
