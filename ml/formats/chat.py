@@ -11,6 +11,7 @@ from ml.formats.chat_notes import UNMEASURED_COMMENT, apply_notes
 from ml.formats.chat_speakers import kept_codes
 from ml.formats.chat_tier import read_tier
 from ml.formats.speakers import chosen_speaker, listed
+from ml.terms import worded
 from ml.types import Analysis, Event, InputError, Kind, Span, Speaker, Turn, Word
 
 _MAIN_TIER = re.compile(r"\*([\w-]{1,20}) ?:(?!\*)")
@@ -184,8 +185,10 @@ def _patient_code(lines: list[_Line], patient: str | None) -> str:
     if len(codes) == 1:
         return codes[0]
     raise InputError(
-        f"It is not clear which speaker is the patient: {listed(codes)}. "
-        "Choose one, or give only the patient the code CHI or PAR."
+        worded(
+            f"It is not clear which speaker is the patient: {listed(codes)}. "
+            "Choose one, or give only the patient the code CHI or PAR."
+        )
     )
 
 

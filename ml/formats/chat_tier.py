@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from ml.formats import limits
 from ml.formats.chat_word import Item, read_word
 from ml.formats.spelling import fragment_kind, starts_like
+from ml.terms import worded
 from ml.types import UNINTELLIGIBLE, Event, InputError, Kind, Span
 
 NOTE_PREFIX = "% hearken "
@@ -41,8 +42,11 @@ class Tier:
 def read_tier(text: str) -> Tier:
     if lost := _LOST_MARK.search(_CODE.sub(" ", text)):
         raise InputError(
-            f"the marks ↫ and ≠ seem to have been lost in saving, as at “{lost[0]}”, so stutters "
-            "would be missed. Go back to the original, and save it as UTF-8 and not ANSI"
+            worded(
+                f"the marks ↫ and ≠ seem to have been lost in saving, as at “{lost[0]}”, so "
+                "stutters would be missed. Go back to the original, and save it as UTF-8 "
+                "and not ANSI"
+            )
         )
     reader = _Reader()
     for piece in _PIECE.findall(_PAUSE.sub(" ", _BULLET.sub(" ", text))):

@@ -86,7 +86,8 @@ def find_patient(turns: Sequence[Turn], choice: str | None) -> tuple[str | None,
         return None, None
     guess = max(likely or talk, key=talk.__getitem__)
     message = (
-        f"{guess} talks most and was taken as the patient. The speakers: {listed(list(talk))}."
+        f"The speaker who talks most was taken as the patient: “{guess}”, of "
+        f"{listed([f'“{name}”' for name in talk])}."
     )
     return guess, Notice("patient_guessed", message)
 

@@ -12,6 +12,7 @@ from dataclasses import replace
 from itertools import accumulate
 
 from ml.counting.message import REPETITIONS
+from ml.terms import worded
 from ml.text.lexicon import FILLERS
 from ml.types import Event, InputError, Judgement, Kind, Span, Speaker, Word
 
@@ -66,7 +67,7 @@ class EventLabels:
         if match["word"]:
             event = replace(event, word=next(iter(self._words_at(match["word"], where)), None))
         elif event.word is None and not event.extra:
-            raise InputError(f"{where} falls on none of the patient's words.")
+            raise InputError(worded(f"{where} falls on none of the patient's words."))
         return replace(
             event,
             units=int(match["units"] or event.units),
@@ -88,7 +89,9 @@ class EventLabels:
                 for index in self._touching(moment, moment)
             }
             if not distances:
-                raise InputError(f"{where} names a word at {time} s, and the patient has none.")
+                raise InputError(
+                    worded(f"{where} names a word at {time} s, and the patient has none.")
+                )
             found.append(min(distances, key=distances.__getitem__))
         return tuple(found)
 

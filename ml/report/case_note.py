@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ml.report import wording
 from ml.report.content import SUMMARY, Figures, Judgement, Report, Section
+from ml.terms import worded
 from ml.types import Kind
 
 
@@ -78,7 +79,7 @@ def _figures(figures: Figures) -> str:
             f"({wording.share(measures)}).",
             place if figures.severity.range else f"{place} {reasons}",
             f"{kinds.capitalize()}.",
-            *([f"{wording.OVERRULED}: {overruled}."] if overruled else []),
+            *([f"{worded(wording.OVERRULED)}: {overruled}."] if overruled else []),
             f"Weighted SLD: {wording.figure(measures.weighted_sld)}.",
             f"Syllables a minute: {wording.figure(measures.syllables_per_minute, 0)}.",
             f"Mean of the three longest: {wording.seconds(measures.longest_three_ms)}.",

@@ -11,6 +11,7 @@ from pydantic import PlainSerializer, PlainValidator
 
 from ml.measures import Measures, pack, unpack
 from ml.severity import Severity
+from ml.terms import USUAL, Terms
 from ml.types import Notice
 
 TITLE = "Speech fluency report"
@@ -173,6 +174,7 @@ class Report:
     # Together they cover all of it. A draft has none, though some of its samples may be signed.
     signatures: tuple[Signature, ...] = ()
     is_synthetic: bool = False
+    terms: Terms = USUAL
 
     @property
     def is_signed(self) -> bool:

@@ -59,11 +59,13 @@ class Card:
     place: str
     reason: str
     gauge: Gauge | None
+    # What follows the percentage.
+    unit: str
 
     @property
     def text(self) -> str:
         """All but its title, for a format that draws no card."""
-        headline = f"{self.percent} of syllables stuttered." if self.percent else "Not measured."
+        headline = f"{self.percent} {self.unit}." if self.percent else "Not measured."
         details = (f"{each.removesuffix('.')}." for each in self.details)
         return " ".join(filter(None, [headline, *details, self.place, self.reason]))
 

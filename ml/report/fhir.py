@@ -14,6 +14,7 @@ from ml.report.content import Report
 from ml.report.document import Block, Document, Facts, Heading, Paragraph, writable
 from ml.report.readers import Reader, document_for
 from ml.report.xhtml import write_xhtml
+from ml.terms import using, worded
 
 Json = dict[str, Any]
 
@@ -42,10 +43,11 @@ def bundle(report: Report, ids: RecordIds, address: str = "") -> Json:
         "status": status,
         "subject": _reference(ids.patient),
     }
-    observations = {
-        uuid5(ids.version, f"observation {number}"): common | each
-        for number, each in enumerate(_observations(report))
-    }
+    with using(report.terms):
+        observations = {
+            uuid5(ids.version, f"observation {number}"): common | each
+            for number, each in enumerate(_observations(report))
+        }
     resources = {
         uuid5(ids.version, "composition"): _composition(report, ids, status, list(observations)),
         ids.patient: _patient(report, ids),
@@ -131,7 +133,10 @@ def _observations(report: Report) -> Iterator[Json]:
     for judgement in report.judgements:
         if judgement.level:
             level = {"text": judgement.level}
-            yield day | {"code": {"text": "Level of stuttering"}, "valueCodeableConcept": level}
+            yield day | {
+                "code": {"text": worded("Level of stuttering")},
+                "valueCodeableConcept": level,
+            }
     for each in report.figures:
         found, method = each.measures, "Drafted by software and signed by a clinician."
         count = _count(found.stuttered_syllables, found.syllables)
@@ -142,7 +147,7 @@ def _observations(report: Report) -> Iterator[Json]:
 
 
 def _named(task: str, method: str) -> Json:
-    return {"code": {"text": f"{_PERCENT_SS}: {task.lower()}"}, "method": {"text": method}}
+    return {"code": {"text": f"{worded(_PERCENT_SS)}: {task.lower()}"}, "method": {"text": method}}
 
 
 def _count(stuttered: int, syllables: int) -> Json:
@@ -153,7 +158,7 @@ def _count(stuttered: int, syllables: int) -> Json:
         "valueQuantity": _percent(100 * stuttered / syllables),
         "component": [
             {"code": {"text": "Syllables"}, "valueInteger": syllables},
-            {"code": {"text": "Stuttered syllables"}, "valueInteger": stuttered},
+            {"code": {"text": worded("Stuttered syllables")}, "valueInteger": stuttered},
             {"code": {"text": "95% interval"}, "valueRange": {"low": low, "high": high}},
         ],
     }

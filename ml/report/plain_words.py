@@ -8,6 +8,7 @@ from ml.report import wording
 from ml.report.content import SUMMARY, Figures, Report, Section, TapTotal
 from ml.report.document import Block, Bullets, Paragraph
 from ml.severity import ADVISED_SYLLABLES, NOT_VERBATIM, OTHER_LANGUAGE
+from ml.terms import worded
 from ml.types import Kind
 
 _HEARD = {
@@ -48,12 +49,14 @@ def findings(report: Report) -> Iterator[Block]:
         counts.append(f"{opening}: {_share(each)}.")
     if not counts:
         return
-    yield Paragraph("We counted syllables (the beats of a word), and how many were stuttered.")
+    yield Paragraph(
+        worded("We counted syllables (the beats of a word), and how many were stuttered.")
+    )
     yield Bullets(tuple(counts))
     latest = [each.measures for each in report.figures if each.day == report.day]
     if heard := _heard(latest, "At the later session we" if is_dated else "We"):
         yield Paragraph(heard)
-    yield Paragraph(" ".join([VARIES, *_cautions(report)]))
+    yield Paragraph(worded(" ".join([VARIES, *_cautions(report)])))
 
 
 def method(report: Report) -> str:
@@ -105,7 +108,7 @@ def _heard(every: list[Measures], who: str) -> str:
         return ""
     listed = f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]
     longest = max((length for each in every for length in each.longest_ms), default=0)
-    lasted = f" The longest stutter lasted {longest / 1000:.1f} seconds." if longest else ""
+    lasted = worded(f" The longest stutter lasted {longest / 1000:.1f} seconds.") if longest else ""
     return f"{who} heard {listed}.{lasted}"
 
 
@@ -121,6 +124,8 @@ def _cautions(report: Report) -> Iterator[str]:
     if OTHER_LANGUAGE in reasons:
         yield "The program that counted is made for English, and a sample seemed not to be."
     if NOT_VERBATIM.code in reasons:
-        yield "The written record that was counted may leave stutters out, so the count may be low."
+        yield worded(
+            "The written record that was counted may leave stutters out, so the count may be low."
+        )
     elif any(not each.measures.measured_kinds >= DYSRHYTHMIC for each in report.figures):
         yield "Some kinds of stutter were not listened for, so the count may be low."

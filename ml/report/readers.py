@@ -18,6 +18,7 @@ from ml.report.document import (
     Signed,
     Transcript,
 )
+from ml.terms import using, worded
 
 
 class Reader(StrEnum):
@@ -40,6 +41,9 @@ def document_for(
         "Date of birth": born,
         "Record number": report.record_number * (reader is not Reader.SCHOOL),
     }
+    with using(report.terms):
+        blocks = (*sections(reader, report), *_appendix(report, is_plain))
+        marked = tuple(transcripts)
     return Document(
         title=report.title,
         subject=report.subject,
@@ -48,13 +52,13 @@ def document_for(
         addressee=getattr(report.account, f"to_{reader}"),
         facts=(*(pair for pair in details.items() if pair[1]), *report.facts),
         notices=tuple(wording.notices(report)),
-        blocks=(*sections(reader, report), *_appendix(report, is_plain)),
+        blocks=blocks,
         is_signed=report.is_signed,
         is_synthetic=report.is_synthetic,
         is_plain=is_plain,
         printed=wording.day(printed) if printed else "",
         letterhead=letterhead or Letterhead(),
-        transcripts=tuple(transcripts),
+        transcripts=marked,
     )
 
 
@@ -63,7 +67,7 @@ def sections(reader: Reader, report: Report) -> Iterator[Block]:
     contents: dict[str, Iterable[Block]] = {
         "Reason for coming": _paragraphs(account.came_for),
         "History": () if reader is Reader.SCHOOL else _paragraphs(account.history),
-        "In their own words" if is_plain else "The patient’s own view": _paragraphs(
+        "In their own words" if is_plain else worded("The patient’s own view"): _paragraphs(
             account.own_view
         ),
         "What we found" if is_plain else "Findings": _findings(report, reader),

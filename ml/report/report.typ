@@ -41,7 +41,7 @@
   let headline = {
     block(below: 0.9em, text(weight: "semibold", of.title))
     if of.percent == "" [Not measured] else [
-      #text(size: 21pt, weight: "semibold", of.percent) #box[of syllables stuttered]
+      #text(size: 21pt, weight: "semibold", of.percent) #box(of.unit)
     ]
     block(above: 0.8em, hint(of.details.join(linebreak())))
   }

@@ -8,6 +8,7 @@ from ml.report.content import SUMMARY, Figures, Report
 from ml.report.document import Block, Card, Cards, Facts, Gauge, Heading, Paragraph, Table
 from ml.report.wording import figure, seconds
 from ml.severity import SIGNS_THAT_SUGGEST_STUTTERING, THRESHOLD_PERCENT_SS
+from ml.terms import worded
 from ml.types import Kind
 
 _MEASURES: dict[str, Callable[[Measures], str]] = {
@@ -44,7 +45,8 @@ def in_detail(report: Report) -> Iterator[Block]:
         titles = [each.title for each in every]
         yield Heading("In detail" if section.title == SUMMARY else f"{section.title} in detail")
         rows = [
-            (name, *(show(each.measures) for each in every)) for name, show in _MEASURES.items()
+            (worded(name), *(show(each.measures) for each in every))
+            for name, show in _MEASURES.items()
         ]
         yield Table(("Measures", *titles), tuple(rows))
         yield Table(("Events by kind", *titles), tuple(_kinds(every)))
@@ -63,7 +65,7 @@ def _kinds(every: tuple[Figures, ...]) -> Iterator[tuple[str, ...]]:
         yield name, *(wording.kind_count(each.measures, kind) for each in every)
     overruled = [wording.overruled(each.measures) for each in every]
     if any(overruled):
-        yield wording.OVERRULED, *(figure(count, 0) for count in overruled)
+        yield worded(wording.OVERRULED), *(figure(count, 0) for count in overruled)
 
 
 def _card(figures: Figures, scale_end: int) -> Card:
@@ -80,19 +82,22 @@ def _card(figures: Figures, scale_end: int) -> Card:
         percent="" if measures.percent_ss is None else f"{figure(measures.percent_ss)}%",
         details=(
             wording.share(measures),
-            f"Blocks: {wording.kind_count(measures, Kind.BLOCK)}. "
-            f"Longest stutter: {_MEASURES['Longest stutter'](measures)}.",
+            worded(
+                f"Blocks: {wording.kind_count(measures, Kind.BLOCK)}. "
+                f"Longest stutter: {_MEASURES['Longest stutter'](measures)}."
+            ),
         ),
         place=place,
         reason=f"{reason} {wording.rule(measures)}",
         gauge=gauge,
+        unit=worded("of syllables stuttered"),
     )
 
 
 def _signs(every: list[Figures]) -> Iterator[tuple[str, ...]]:
     rows = list(zip(*(each.severity.signs for each in every), strict=True))
     for signs in rows:
-        name = f"{signs[0].name} (met\u00a0at\u00a0{signs[0].threshold:g})"
+        name = f"{worded(signs[0].name)} (met\u00a0at\u00a0{signs[0].threshold:g})"
         yield name, *(f"{figure(sign.value, 2)}, {_SIGN_STATES[sign.met]}" for sign in signs)
-    name = f"Signs met ({SIGNS_THAT_SUGGEST_STUTTERING} or more suggest stuttering)"
+    name = worded(f"Signs met ({SIGNS_THAT_SUGGEST_STUTTERING} or more suggest stuttering)")
     yield name, *(f"{each.severity.signs_met} of {len(rows)}" for each in every)

@@ -10,6 +10,7 @@ from ml.counting.message import REPETITIONS, EventClass
 from ml.counting.voices import place_of
 from ml.report.document import Transcript
 from ml.report.wording import kind_name
+from ml.terms import worded
 from ml.types import Analysis, Event, Kind, Speaker
 
 LETTERS = {**LABEL_OF, Kind.BLOCK: "B", Kind.BROKEN_WORD: "BW", Kind.REVISION: "R"}
@@ -22,7 +23,7 @@ LEFT_OUT = "[left out by the clinician]"
 
 def marked(title: str, analysis: Analysis, breakdown: Breakdown) -> Transcript:
     """`analysis` has only the patient's events."""
-    return Transcript(f"Transcript: {title}", LEGEND, _lines(analysis, breakdown))
+    return Transcript(f"Transcript: {title}", worded(LEGEND), _lines(analysis, breakdown))
 
 
 def _lines(analysis: Analysis, breakdown: Breakdown) -> list[dict[str, Any]]:

@@ -14,6 +14,7 @@ from ml.severity import (
     is_above_threshold,
     size_warning,
 )
+from ml.terms import worded
 from ml.types import Kind, Notice
 
 NOT_MEASURED = "not measured"
@@ -103,7 +104,9 @@ def range_and_reason(figures: Figures) -> tuple[str, str]:
     """The range and what it means, or that there is none and why."""
     severity = figures.severity
     if severity.range is None:
-        return "No severity range is given.", " ".join(each.message for each in severity.withheld)
+        return "No severity range is given.", " ".join(
+            worded(each.message) for each in severity.withheld
+        )
     lies = "includes" if severity.range is Range.NEAR else f"lies wholly {severity.range}"
     return (
         f"{severity.range.capitalize()} the usual threshold of {THRESHOLD_PERCENT_SS:g} %SS.",
@@ -149,7 +152,7 @@ def notices(report: Report) -> Iterator[str]:
         yield "DRAFT. A clinician has not signed this report. Do not base a decision on it."
     if report.is_synthetic:
         yield f"SYNTHETIC DEMO. {SYNTHETIC}"
-    yield from report.notices
+    yield from map(report.terms.swap, report.notices)
 
 
 def change(section: Section) -> str:
@@ -162,11 +165,12 @@ def change(section: Section) -> str:
     verdict = (
         "The intervals overlap, so samples of this size may differ that much by chance."
         if intervals_overlap(first, last)
-        else "The intervals do not overlap, though stuttering also varies from day to day."
+        else worded("The intervals do not overlap, though stuttering also varies from day to day.")
     )
     unlike = first.measured_kinds != last.measured_kinds
     return (
-        f"Stuttered syllables went from {figure(first.percent_ss)}% to {figure(last.percent_ss)}%. "
+        worded("Stuttered syllables ")
+        + f"went from {figure(first.percent_ss)}% to {figure(last.percent_ss)}%. "
         + verdict
         + (" The same kinds of event were not looked for in both." if unlike else "")
     )
@@ -175,12 +179,12 @@ def change(section: Section) -> str:
 def remarks(report: Report) -> Iterator[str]:
     """Whatever bears on how far the figures can be trusted, each with what it is about."""
     if has_low_count(report):
-        yield LOW_COUNT
+        yield worded(LOW_COUNT)
     if any(each.measures.percent_ss_draft_interval for each in report.figures):
         yield DRAFT_INTERVAL
     if report.left_out:
         yield f"Left out of this report: {counted(report.left_out, 'sample')} not yet signed."
-    yield from report.remarks
+    yield from map(worded, report.remarks)
     found = [
         (each.title if len(report.sections) == 1 else f"{section.title}, {each.title}", notice)
         for section in report.sections
@@ -194,7 +198,7 @@ def remarks(report: Report) -> Iterator[str]:
         if notice.code != SHORT_SAMPLE
     ]
     for about, notice in found:
-        yield notice.message if len(report.samples) == 1 else f"{about}: {notice.message}"
+        yield worded(notice.message if len(report.samples) == 1 else f"{about}: {notice.message}")
 
 
 def unquoted(warnings: Iterable[Notice]) -> tuple[Notice, ...]:
@@ -211,11 +215,13 @@ def _cautions(figures: Figures) -> tuple[Notice, ...]:
 def method(report: Report) -> Iterator[str]:
     if report.samples:
         yield " ".join([_how_counted(report), *_how_checked(report)])
-        yield TERMS
+        yield worded(TERMS)
     if report.tap_totals:
         yield (
-            "A live count is the percentage of syllables stuttered (%SS), as a clinician tapped "
-            "them while listening. It cannot be checked against a recording."
+            worded(
+                "A live count is the percentage of syllables stuttered (%SS), as a clinician "
+                "tapped them while listening. It cannot be checked against a recording."
+            )
         )
     if report.ratings or report.scores:
         yield "Ratings and scores are as each person gave them."
@@ -235,7 +241,7 @@ def _how_counted(report: Report) -> str:
         if all(sample.signature for sample in report.samples)
         else "Such drafts have errors, which a clinician corrects before signing."
     )
-    return (
+    return worded(
         f"The Hearken software drafted each count from {' or '.join(sources)} of the speech. "
         f"{checked} Only the speaker taken as the patient is counted, and only the intended "
         "message: fillers and extra productions add no syllables."
@@ -249,7 +255,7 @@ def _how_checked(report: Report) -> Iterator[str]:
             continue
         name = " and ".join(filter(None, [signature.student, signature.name]))
         checked = f"{sample.title}: version {signature.version} of its count, accepted by {name}."
-        yield f"{checked} {sample.how_checked}".strip()
+        yield f"{checked} {worded(sample.how_checked)}".strip()
 
 
 def signer(signature: Signature) -> str:

@@ -15,10 +15,10 @@ from webapp.core.middleware import Handler
 OPEN_WHILE_LOCKED = {"unlock", "activity", "sign_out"}
 
 
-def clinic_time_zone(get_response: Handler) -> Handler:
+def clinic_conventions(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         user = request.user
-        with timezone.override(user.clinic.time_zone if isinstance(user, User) else None):
+        with user.clinic.conventions() if isinstance(user, User) else timezone.override(None):
             return get_response(request)
 
     return middleware

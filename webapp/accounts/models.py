@@ -1,7 +1,12 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
+from django.utils import timezone
 
 from ml.options import ModelSet
+from ml.terms import USUAL, Terms, using
 from webapp.core.models import Record
 
 
@@ -15,6 +20,18 @@ class Clinic(Record):
     # Long enough to talk with a family, and short enough for a computer in a shared room.
     idle_minutes = models.PositiveSmallIntegerField(default=30)
     own_caseloads_only = models.BooleanField(default=False)
+    word_for_patient = models.CharField(max_length=16, default=USUAL.patient)
+    word_for_stutter = models.CharField(max_length=16, default=USUAL.stutter)
+
+    @property
+    def terms(self) -> Terms:
+        return Terms(self.word_for_patient, self.word_for_stutter)
+
+    @contextmanager
+    def conventions(self) -> Iterator[None]:
+        """Its time zone and its terms."""
+        with timezone.override(self.time_zone), using(self.terms):
+            yield
 
     @property
     def idle_seconds(self) -> int:

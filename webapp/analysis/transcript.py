@@ -16,6 +16,7 @@ from django.utils.safestring import SafeString, mark_safe
 from ml.counting.breakdown import Breakdown
 from ml.counting.message import REPETITIONS, EventClass
 from ml.counting.voices import place_of
+from ml.terms import current
 from ml.types import Analysis, Event, Kind, Miscue, MiscueKind, Span, Speaker
 from webapp.analysis.kinds import BEHAVIOURS, KINDS
 
@@ -127,7 +128,9 @@ def _show(analysis: Analysis, index: int, event_class: EventClass) -> Shown:
 def _letter(shown: Shown) -> str:
     event, style = shown.event, KINDS[shown.event.kind]
     units = f"×{event.units}" if event.kind in REPETITIONS and event.units > 1 else ""
-    name = f"{style.name}, {shown.group}" + (f", {event.units} units" if units else "")
+    name = f"{style.name}, {current().swap(shown.group)}" + (
+        f", {event.units} units" if units else ""
+    )
     notes = ["tension"] * event.tension + [BEHAVIOURS[each].lower() for each in event.behaviours]
     name += f", with {', '.join(notes)}" if notes else ""
     return format_html(

@@ -1,6 +1,7 @@
 from django import forms
 
 from webapp.core.forms import explained
+from webapp.core.terms import worded_lazy
 
 
 class TokenForm(forms.Form):
@@ -9,7 +10,10 @@ class TokenForm(forms.Form):
         label="It may",
         choices=[
             ("read", explained("Only read", "Whatever your role lets you see.")),
-            ("write", explained("Read and add", "Also adds patients, sessions and samples.")),
+            (
+                "write",
+                explained("Read and add", worded_lazy("Also adds patients, sessions and samples.")),
+            ),
         ],
         coerce=lambda choice: choice == "write",
         initial="read",

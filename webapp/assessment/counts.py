@@ -55,6 +55,7 @@ def draft(session: PatientSession, results: Sequence[SampleResult]) -> Report:
         ),
         remarks=tuple(corrections(results)),
         is_synthetic=patient.is_demo,
+        terms=patient.clinic.terms,
     )
 
 

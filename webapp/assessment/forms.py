@@ -6,6 +6,7 @@ from ml.report import logo
 from ml.types import InputError
 from webapp.assessment.models import Assessment
 from webapp.core.submissions.edits import EditForm
+from webapp.core.terms import worded_lazy
 from webapp.review.models import Level
 
 MAX_SECTION = 20_000
@@ -41,7 +42,7 @@ def _address(label: str, help_text: str = "") -> forms.CharField:
 
 class FindingsForm(EditForm, forms.ModelForm):
     level = forms.ChoiceField(
-        label="Level of stuttering",
+        label=worded_lazy("Level of stuttering"),
         help_text="Counts cannot tell borderline from beginning: tension and behaviours do.",
         choices=[("", "No level"), *Level.choices],
         widget=forms.RadioSelect,
@@ -59,7 +60,7 @@ class AssessmentForm(FindingsForm):
     history = _section("History", "A school’s copy leaves this out.", rows=5)
     own_view = _section("Their own view", "How speaking feels to them, in their words if you can.")
     impact = _section("Impact", "At home, at school or work, and with friends.")
-    goals = _section("Goals", "Those on the patient’s page are added for you.", rows=2)
+    goals = _section("Goals", worded_lazy("Those on the patient’s page are added for you."), rows=2)
     recommendations = _section("Recommendations", rows=5)
     to_family = _address("The family’s copy")
     to_school = _address("The school’s copy")
@@ -83,7 +84,7 @@ class AssessmentForm(FindingsForm):
 
 class WorksheetForm(EditForm, forms.ModelForm):
     concomitants = _section(
-        "Physical concomitants seen", "Sounds or movements that go with stutters."
+        "Physical concomitants seen", worded_lazy("Sounds or movements that go with stutters.")
     )
 
     class Meta:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ml.report.content import Chart, Rating, Report
 from ml.report.wording import day
+from ml.terms import worded
 from webapp.accounts.models import User
 from webapp.charts import chart, series
 from webapp.history.models import Goal, GoalStatus, Rater, Scale, Topic
@@ -83,7 +84,7 @@ def _rating(rater: Rater, topic: Topic, scale: Scale, when: str, value: float) -
     (lowest, highest), steps = topic.ends, scale.steps
     is_severity = topic is Topic.SEVERITY
     return Rating(
-        f"{WHOSE[rater]} rating of {'stuttering' if is_severity else topic.label.lower()}",
+        f"{WHOSE[rater]} rating of {worded('stuttering') if is_severity else topic.label.lower()}",
         when,
         value,
         f"{steps[0]} is “{lowest}” and {steps[-1]} is “{highest}”",

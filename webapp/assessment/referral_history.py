@@ -1,13 +1,14 @@
 """What a referral said, as sentences for the clinician to edit."""
 
+from webapp.core.terms import worded_lazy
 from webapp.patients.models import Patient
 from webapp.triage.models import Course, Degree, Onset, Speaker, YesNo
 
 HISTORY = {
     "onset": {
-        Onset.EARLY: "Stuttering began at 3½ or younger.",
-        Onset.LATER: "Stuttering began after the age of 3½, and before 13.",
-        Onset.AFTER_CHILDHOOD: "Stuttering began at 13 or older.",
+        Onset.EARLY: worded_lazy("Stuttering began at 3½ or younger."),
+        Onset.LATER: worded_lazy("Stuttering began after the age of 3½, and before 13."),
+        Onset.AFTER_CHILDHOOD: worded_lazy("Stuttering began at 13 or older."),
     },
     "was_sudden": {YesNo.YES: "It began suddenly.", YesNo.NO: "It did not begin suddenly."},
     "course": {
@@ -16,8 +17,8 @@ HISTORY = {
         Course.PERSISTING: "At referral it had gone on for 6 months or more, without easing.",
     },
     "family_history": {
-        YesNo.YES: "Someone else in the family has stuttered.",
-        YesNo.NO: "No one else in the family is known to have stuttered.",
+        YesNo.YES: worded_lazy("Someone else in the family has stuttered."),
+        YesNo.NO: worded_lazy("No one else in the family is known to have stuttered."),
     },
     "weaker_skills": {YesNo.YES: "Other parts of speech or language were said to be hard too."},
     "neurological_signs": {YesNo.YES: "The referral reported possible neurological signs."},

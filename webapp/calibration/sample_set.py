@@ -11,6 +11,7 @@ from ml.types import InputError
 from webapp.accounts.models import User
 from webapp.calibration.models import CalibrationSample
 from webapp.core import locks
+from webapp.core.terms import worded_lazy
 from webapp.patients import consent
 from webapp.patients.models import PatientConsent, Use
 from webapp.recordings.models import Sample
@@ -20,7 +21,9 @@ from webapp.review.models import Review
 # Some ten hours of rating for each member.
 MOST_SAMPLES = 60
 
-NO_CONSENT = "The patient has not agreed to practice by the team. That is noted in their details."
+NO_CONSENT = worded_lazy(
+    "The patient has not agreed to practice by the team. That is noted in their details."
+)
 SYNTHETIC = "The demo’s speech is synthetic, so it is no test of a clinician’s ear."
 LEFT = "That sample is no longer in the set."
 

@@ -6,6 +6,7 @@ from uuid import UUID
 from django import forms
 from django.db.models import QuerySet
 
+from ml.terms import worded
 from webapp.accounts.models import User
 from webapp.core.forms import DateField
 from webapp.core.paging import ROWS_PER_PAGE
@@ -29,7 +30,7 @@ def ticked(among: QuerySet[Patient], ticks: list[str]) -> list[Patient]:
     except ValueError:
         ids = set()
     if not 0 < len(ids) <= ROWS_PER_PAGE:
-        raise forms.ValidationError("Tick the patients to change.")
+        raise forms.ValidationError(worded("Tick the patients to change."))
     rows = among.filter(pk__in=ids, is_demo=False).order_by("pk")
     found = list(rows.select_for_update(no_key=True))
     if set(map(tick_of, found)) != set(ticks):

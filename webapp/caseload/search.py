@@ -13,6 +13,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
+from ml.terms import worded
 from webapp.accounts.access import member
 from webapp.caseload.site_map import pages_for
 from webapp.core.formatting import age, day
@@ -106,9 +107,9 @@ def _candidates(request: HttpRequest, query: str) -> Iterator[Hit]:
 
 def _pages(request: HttpRequest, query: str) -> Iterator[Hit]:
     for page in pages_for(member(request)):
-        words = searchable(f"{page.title} {page.other_words}").split()
+        words = searchable(f"{page.title} {worded(page.title)} {page.other_words}").split()
         if all(any(word.startswith(term) for word in words) for term in terms_of(query)):
-            yield Hit(page.title, page.url)
+            yield Hit(worded(page.title), page.url)
 
 
 def _date_in(query: str) -> tuple[date | None, str]:

@@ -9,12 +9,13 @@ from webapp.charts.marks import COLOURS, SHAPES
 from webapp.charts.plot import MUTED, Fill, Key, Line, Mark, Shape, plot
 from webapp.charts.series import History, Method, Point
 from webapp.core.formatting import day
+from webapp.core.terms import worded_lazy
 from webapp.history.models import OutsideCount, Topic
 from webapp.recordings.models import Place
 
 RATING = "rating"
 TITLES = {
-    "percent_ss": "Syllables stuttered (%SS)",
+    "percent_ss": worded_lazy("Syllables stuttered (%SS)"),
     "weighted_sld": "Weighted SLD",
     "syllables_per_minute": "Syllables a minute",
     RATING: "Severity ratings",

@@ -1,12 +1,17 @@
 from datetime import date
 from html import unescape
+from typing import TYPE_CHECKING
 
 from django import forms
 from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest, QueryDict
 from django.utils import timezone
+from django.utils.functional import keep_lazy
 from django.utils.html import format_html, strip_tags
 from django.utils.safestring import SafeString
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
 
 
 class Renderer(TemplatesSetting):
@@ -27,16 +32,18 @@ def submitted(request: HttpRequest) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
 
 
-def explained(label: str, explanation: str) -> str:
+@keep_lazy(SafeString)
+def explained(label: "StrOrPromise", explanation: "StrOrPromise") -> str:
     """A choice's label with a line of help beneath it."""
     return format_html('<span>{} <span class="hint">{}</span></span>', label, explanation)
 
 
 def plain_label(label: object) -> str:
     """A choice's label without the help that `explained` gave it."""
-    if not isinstance(label, SafeString):
-        return str(label)
-    return unescape(strip_tags(label.partition(' <span class="hint">')[0]))
+    text = str(label)
+    if not isinstance(text, SafeString):
+        return text
+    return unescape(strip_tags(text.partition(' <span class="hint">')[0]))
 
 
 # An earlier year is a slip of the keyboard, such as 0019 for 2019.

@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 
+from ml.terms import worded
 from webapp.history.models import TapCount
 
 # A day of counting at the fastest rate of speech stays below both.
@@ -35,5 +36,5 @@ class TapCountForm(forms.ModelForm):
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
         if not self.errors and data["stuttered_syllables"] > data["syllables"]:
-            raise forms.ValidationError("More syllables were stuttered than were said.")
+            raise forms.ValidationError(worded("More syllables were stuttered than were said."))
         return data

@@ -4,6 +4,7 @@ from ml.measures import wilson_interval
 from webapp.accounts.models import Clinic, User
 from webapp.core.deletion import Deletable
 from webapp.core.models import Record
+from webapp.core.terms import worded_lazy
 from webapp.patients.models import Patient, PatientSession
 from webapp.recordings.models import Place, Task
 
@@ -40,7 +41,7 @@ class TapCount(Deletable):
 class Rater(models.TextChoices):
     CLINICIAN = "clinician"
     PARENT = "parent"
-    PATIENT = "patient"
+    PATIENT = "patient", worded_lazy("Patient")
 
 
 class Scale(models.TextChoices):
@@ -75,7 +76,7 @@ class Topic(models.TextChoices):
 
 
 TOPIC_ENDS = {
-    Topic.SEVERITY: ("no stuttering", "extremely severe stuttering"),
+    Topic.SEVERITY: (worded_lazy("no stuttering"), worded_lazy("extremely severe stuttering")),
     Topic.EASE: ("very hard work", "completely easy"),
     Topic.CONFIDENCE: ("not at all confident", "completely confident"),
     Topic.AVOIDANCE: ("avoided nothing", "avoided all the time"),

@@ -7,15 +7,17 @@ from django import forms
 from django.utils.dateformat import format as format_date
 from django.utils.text import Truncator
 
+from ml.terms import worded
 from ml.types import InputError
 from webapp.accounts.models import User
+from webapp.core.terms import worded_lazy
 from webapp.imports import choices, dates, files, guessing, meanings, table
 from webapp.imports.meanings import Column, Meaning, having
 from webapp.imports.rows import RowReader
 from webapp.patients.models import CareStatus
 from webapp.recordings.models import Task
 
-LIMITS = f"{table.MAX_PATIENTS:,} patients and {files.MAX_BYTES // 2**20} MB"
+LIMITS = f"{table.MAX_PATIENTS:,} people and {files.MAX_BYTES // 2**20} MB"
 # A column with more values than this that match nothing is some other column.
 MAX_UNMATCHED = 60
 LEAVE_EMPTY = "none"
@@ -24,7 +26,7 @@ _MATCHED = (Meaning.CLINICIAN, Meaning.STATUS, Meaning.PRIORITY, Meaning.PROGRAM
 
 class ListUploadForm(forms.Form):
     file = forms.FileField(
-        label="Patient list",
+        label=worded_lazy("Patient list"),
         help_text=f"An Excel workbook (.xlsx) or a CSV file, of up to {LIMITS}.",
         widget=forms.FileInput(attrs={"accept": ".xlsx,.xlsm,.csv,.tsv,.txt,text/csv"}),
     )
@@ -118,7 +120,7 @@ class PreviewForm(forms.Form):
     def _ask_columns(self, columns: list[Column]) -> None:
         guessing.guess(columns, list(self._questionnaires.values()))
         groups = {
-            "Patient": meanings.OF_PATIENT,
+            worded("Patient"): meanings.OF_PATIENT,
             "Care": meanings.OF_CARE,
             "Contact": meanings.OF_CONTACT,
             "Results": meanings.OF_SCORE,
@@ -175,7 +177,7 @@ class PreviewForm(forms.Form):
             self.open_questions.append("Choose either the full name, or its parts.")
         elif Meaning.NAME not in used and not {Meaning.GIVEN, Meaning.FAMILY} <= set(used):
             self.open_questions.append(
-                "Say which column has the patient’s full name, or which have the first and last."
+                worded("Say which column has the patient’s full name, or which the first and last.")
             )
         for meaning in Meaning:
             if meaning not in meanings.REPEATABLE and used.count(meaning) > 1:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from django.conf.locale import LANG_INFO
 
 from ml.formats.csv_rows import words_of
+from ml.terms import worded
 from webapp.history.models import Questionnaire
 from webapp.imports import headings
 from webapp.imports.meanings import (
@@ -94,7 +95,7 @@ def _check_cells(column: Column) -> None:
             column.meaning = Meaning.CONTACT_PHONE
     elif not column.meaning and _mostly(column, _names_language):
         if headings.is_about_contact(column.heading) or _NOT_OF_SPEECH.search(words):
-            column.doubt = "If the patient speaks these, choose Languages."
+            column.doubt = worded("If the patient speaks these, choose Languages.")
         else:
             column.meaning = Meaning.LANGUAGES
 
@@ -162,7 +163,7 @@ def _group_contacts(columns: list[Column]) -> None:
             whose = (whose[0], digit)
         column.contact = numbers.setdefault(whose, len(numbers) + 1)
         if column.contact > MAX_CONTACTS:
-            _drop([column], f"A list gives a patient {MAX_CONTACTS} contacts at most.")
+            _drop([column], worded(f"A list gives a patient {MAX_CONTACTS} contacts at most."))
 
 
 def _whose(column: Column) -> tuple[str, str]:

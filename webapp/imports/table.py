@@ -9,6 +9,7 @@ from openpyxl.utils import get_column_letter
 
 from ml.formats.csv_rows import HEADER_WITHIN_ROWS, is_note, is_nothing
 from ml.formats.xlsx_rows import Sheet
+from ml.terms import worded
 from ml.types import InputError
 from webapp.imports import headings
 from webapp.imports.meanings import NAME_PARTS, Column, Meaning
@@ -99,9 +100,11 @@ def read_table(sheet: Sheet, header_line: int, *, is_workbook: bool) -> Table:
         else:
             rows[line] = cells
         if len(rows) > MAX_PATIENTS:
-            raise InputError(f"The list is over the limit of {MAX_PATIENTS:,} patients. Split it.")
+            raise InputError(
+                worded(f"The list is over the limit of {MAX_PATIENTS:,} patients. Split it.")
+            )
     if not rows:
-        raise InputError("The list has headings, but no patients beneath them.")
+        raise InputError(worded("The list has headings, but no patients beneath them."))
     titles = _with_groups(header, sheet.rows.get(header_line - 1, []))
     # Only in a CSV file can a stray comma push cells along.
     is_bounded = bool(header) and not is_workbook

@@ -9,9 +9,11 @@ from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 
 from ml.formats.xlsx_rows import Sheet
+from ml.terms import worded
 from webapp.accounts.access import member
 from webapp.audit.rules import unchanged
 from webapp.core.forms import submitted
+from webapp.core.terms import worded_lazy
 from webapp.imports import files, forms, services
 from webapp.imports.meanings import OF_CARE, OF_CONTACT, OF_SCORE, having
 from webapp.imports.preview import Preview, preview
@@ -19,7 +21,7 @@ from webapp.imports.table import Table
 
 # Of each kind of row. The page says how many more there are.
 MOST_SHOWN = 200
-CHANGED = (
+CHANGED = worded_lazy(
     "Nothing was added. Your answers, or the clinic’s patients, had changed since that preview. "
     "Check this one."
 )
@@ -89,7 +91,7 @@ def _import(request: HttpRequest, found: Preview) -> HttpResponse:
     services.add(rows, member(request))
     if not rows:
         unchanged(request)
-    said = [f"{len(rows):,} patient{pluralize(len(rows))} added."]
+    said = [worded(f"{len(rows):,} patient{pluralize(len(rows))} added.")]
     if left_out := len(found.duplicates) - len(wanted):
         said.append(f"{left_out:,} duplicate{pluralize(left_out)} left out.")
     if skipped := len(found.problems):

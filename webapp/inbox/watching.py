@@ -1,7 +1,5 @@
 """What a worker does for the inboxes every minute. It is safe to run twice at once."""
 
-from django.utils import timezone
-
 from webapp.accounts.models import Clinic
 from webapp.core import mail
 from webapp.inbox import counts, emails
@@ -12,7 +10,7 @@ def watch_inboxes() -> None:
     teams = {clinic: Owners(clinic) for clinic in Clinic.objects.all()}
     # Before any mail, which may be slow.
     for clinic, owners in teams.items():
-        with timezone.override(clinic.time_zone):
+        with clinic.conventions():
             for member in owners.able.values():
                 counts.recount(member, owners)
     if mail.is_set_up():

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from ml.terms import worded
 from ml.types import Stage
 from webapp.jobs import lifecycle, queues
 from webapp.jobs.models import (
@@ -89,7 +90,7 @@ def _at_stage(
     stage: str, share_done: float, note: str = "", seconds_left: float | None = None
 ) -> JobProgress:
     return JobProgress(
-        STAGE_NAMES.get(stage, "Starting"),
+        worded(STAGE_NAMES.get(stage, "Starting")),
         STAGE_NOTES.get(stage, note),
         round(100 * share_done) or None,
         "" if seconds_left is None else _time_left(seconds_left),

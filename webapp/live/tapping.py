@@ -11,6 +11,7 @@ from ml.listening.taps import TapComparison
 from ml.types import InputError, Span
 from webapp.accounts.models import User
 from webapp.analysis.models import Draft
+from webapp.core.terms import worded_lazy
 from webapp.live.models import LiveRecording
 from webapp.recordings.models import Sample
 from webapp.review import editing, listening, transcripts
@@ -18,7 +19,7 @@ from webapp.review.models import Review
 from webapp.review.status import working_review
 
 CHANGED = "The count changed while that page was open, so nothing was done. It now stands as below."
-UNCONFIRMED = "Confirm which voice is the patient’s first."
+UNCONFIRMED = worded_lazy("Confirm which voice is the patient’s first.")
 
 
 def tapped_recording(sample: Sample) -> LiveRecording | None:

@@ -5,10 +5,12 @@ from typing import Any
 from django import forms
 from django.db.models import Q
 
+from ml.terms import worded
 from webapp.accounts.models import CLINICAL_ROLES, User
 from webapp.core.formatting import day
 from webapp.core.forms import DateField, validate_past
 from webapp.core.submissions.edits import EditForm
+from webapp.core.terms import worded_lazy
 from webapp.patients import care, consent, services
 from webapp.patients.models import Patient, PatientSession, Use
 
@@ -32,7 +34,7 @@ class PatientForm(EditForm, forms.ModelForm):
     name = forms.CharField(
         label="Full name",
         max_length=200,
-        error_messages={"required": "Enter the patient's name."},
+        error_messages={"required": worded_lazy("Enter the patient's name.")},
         widget=forms.TextInput(attrs={"autocomplete": "off"}),
     )
     birth_date = DateField(
@@ -44,8 +46,10 @@ class PatientForm(EditForm, forms.ModelForm):
     languages = LanguagesField(
         required=False,
         max_length=200,
-        help_text="All that the patient speaks, with commas between: English, Spanish. "
-        "The severity range depends on this too.",
+        help_text=worded_lazy(
+            "All that the patient speaks, with commas between: English, Spanish. "
+            "The severity range depends on this too."
+        ),
     )
     consents_to_research = forms.BooleanField(
         label="Agrees to research use",
@@ -80,7 +84,7 @@ class PatientForm(EditForm, forms.ModelForm):
     def clean_birth_date(self) -> date | None:
         born = self.cleaned_data["birth_date"]
         if born and PatientSession.objects.filter(patient=self.instance.pk, date__lt=born).exists():
-            raise forms.ValidationError("This patient has a session before this date.")
+            raise forms.ValidationError(worded("This patient has a session before this date."))
         return born
 
 
@@ -92,7 +96,7 @@ class DatedForm(forms.ModelForm):
     def clean_date(self) -> Any:
         day, born = self.cleaned_data["date"], self.instance.patient.birth_date
         if born and day < born:
-            raise forms.ValidationError("This is before the patient's date of birth.")
+            raise forms.ValidationError(worded("This is before the patient's date of birth."))
         return day
 
 

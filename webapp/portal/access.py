@@ -8,7 +8,6 @@ from django.contrib.auth.decorators import login_not_required
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils import timezone
 
 from webapp.portal import links
 
@@ -16,7 +15,7 @@ View = Callable[..., HttpResponse]
 
 
 def by_link(candidates: Callable[[], QuerySet[Any]]) -> Callable[[View], View]:
-    """Gives the view its link in place of the URL's `token`, and the clinic's time zone."""
+    """Gives the view its link in place of the URL's `token`, and the clinic's conventions."""
 
     def decorate(view: View) -> View:
         @login_not_required
@@ -25,7 +24,7 @@ def by_link(candidates: Callable[[], QuerySet[Any]]) -> Callable[[View], View]:
             link = links.find(candidates(), token)
             if link is None:
                 return render(request, "portal/dead_link.html", status=404)
-            with timezone.override(link.clinic.time_zone):
+            with link.clinic.conventions():
                 return view(request, link, **arguments)
 
         return opened

@@ -5,6 +5,7 @@ from django import forms
 from webapp.core.forms import explained
 from webapp.core.people import Person
 from webapp.core.submissions.edits import EditForm
+from webapp.core.terms import worded_lazy
 from webapp.patients.models import Patient, Use, searchable
 from webapp.privacy.models import Retention
 from webapp.privacy.persons import other_person_models
@@ -68,7 +69,7 @@ def _period(label: str, most: int, help_text: str) -> forms.IntegerField:
 
 class RetentionForm(EditForm, forms.ModelForm):
     recordings_months = _period(
-        "Remove patients’ recordings after this many months",
+        worded_lazy("Remove patients’ recordings after this many months"),
         12 * MOST_YEARS,
         "From the day each was added, signed or not. Words, counts and signatures stay, "
         "but can no longer be checked against the sound.",
@@ -82,14 +83,14 @@ class RetentionForm(EditForm, forms.ModelForm):
         "Erase candidates after this many months", 12 * MOST_YEARS, "From their last test."
     )
     patients_years = _period(
-        "Erase patients after this many years",
+        worded_lazy("Erase patients after this many years"),
         MOST_YEARS,
         "The whole record, from the last thing added to it.",
     )
     patients_until_age = _period(
-        "But never erase a patient under this age",
+        worded_lazy("But never erase a patient under this age"),
         MOST_YEARS,
-        "While this is set, a patient with no date of birth is kept too.",
+        worded_lazy("While this is set, a patient with no date of birth is kept too."),
     )
     trail_years = _period(
         "Clear the audit trail’s lines after this many years", MOST_YEARS, "Each by its own date."

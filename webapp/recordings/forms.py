@@ -26,6 +26,7 @@ from ml.types import InputError
 from webapp.accounts.models import User
 from webapp.core import locks
 from webapp.core.forms import explained
+from webapp.core.terms import worded_lazy
 from webapp.jobs.models import Source
 from webapp.patients.access import visible_to
 from webapp.recordings.models import Place, Sample, Task
@@ -116,7 +117,13 @@ class SampleForm(TaskFields):
     people = forms.TypedChoiceField(
         label="How many people speak in the recording?",
         required=False,
-        choices=[("", "Not sure"), (1, "Only the patient"), (2, "Two"), (3, "Three"), (4, "Four")],
+        choices=[
+            ("", "Not sure"),
+            (1, worded_lazy("Only the patient")),
+            (2, "Two"),
+            (3, "Three"),
+            (4, "Four"),
+        ],
         coerce=int,
         empty_value=None,
         help_text="If you say, Hearken is less likely to miss someone who says little.",
@@ -156,10 +163,12 @@ class SampleForm(TaskFields):
     )
     add_again = forms.BooleanField(label="Add this file again all the same", required=False)
     patient_code = forms.CharField(
-        label="The patient's speaker code",
+        label=worded_lazy("The patient's speaker code"),
         required=False,
         max_length=limits.MAX_NAME_LENGTH,
-        help_text="Only where neither their name nor a code such as CHI shows who the patient is.",
+        help_text=worded_lazy(
+            "Only where neither their name nor a code such as CHI shows who the patient is."
+        ),
     )
     verbatim = forms.NullBooleanField(
         label="Does the transcript have every word as it was said?",

@@ -3,6 +3,7 @@ from typing import Any
 
 from django import forms
 
+from ml.terms import worded
 from webapp.core.formatting import day
 from webapp.history.models import TapCount
 from webapp.patients.forms import session_label
@@ -61,7 +62,7 @@ class MoveForm(ReasonForm):
         session = self._sessions[self.NEW if is_whole else self.cleaned_data["session"]]
         born = session.patient.birth_date
         if born and session.date < born:
-            raise forms.ValidationError("This is before that patient's date of birth.")
+            raise forms.ValidationError(worded("This is before that patient's date of birth."))
         return session
 
 

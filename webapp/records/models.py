@@ -2,6 +2,7 @@ from django.db import models
 
 from webapp.accounts.models import User
 from webapp.core.models import Record
+from webapp.core.terms import worded_lazy
 from webapp.patients.models import Patient
 from webapp.recordings.models import Sample
 
@@ -14,7 +15,7 @@ class Action(models.TextChoices):
     REINSTATED = "reinstated", "Included again"
     TASK_CORRECTED = "task_corrected", "Task corrected"
     SPLIT = "split"
-    SPEAKER_CHOSEN = "speaker_chosen", "Patient’s speaker chosen"
+    SPEAKER_CHOSEN = "speaker_chosen", worded_lazy("Patient’s speaker chosen")
     MERGED = "merged", "Merged in"
     CORRECTED = "corrected"
     DELETED = "deleted"

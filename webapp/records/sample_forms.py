@@ -8,6 +8,7 @@ from ml.types import Span, Word
 from webapp.core.formatting import clock
 from webapp.core.forms import explained
 from webapp.core.submissions.edits import EditForm
+from webapp.core.terms import worded_lazy
 from webapp.recordings.forms import OWN_PASSAGE, PASSAGES_BY_SLUG, TaskFields, place_field
 from webapp.recordings.models import Sample
 from webapp.records.forms import ReasonForm
@@ -77,7 +78,7 @@ class SplitForm(_SeenForm):
 
 class SpeakerForm(forms.Form):
     code = forms.ChoiceField(
-        label="The patient’s speaker",
+        label=worded_lazy("The patient’s speaker"),
         widget=forms.RadioSelect,
         error_messages={"required": "Choose a speaker."},
     )

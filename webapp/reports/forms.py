@@ -2,9 +2,13 @@ from django import forms
 
 from ml.report.readers import Reader
 from webapp.core.forms import explained
+from webapp.core.terms import worded_lazy
 
 READERS = [
-    (Reader.FAMILY, explained("The family or patient", "Plain words, on a page or two")),
+    (
+        Reader.FAMILY,
+        explained(worded_lazy("The family or patient"), "Plain words, on a page or two"),
+    ),
     (Reader.SCHOOL, explained("A school", "The same, without the history")),
     (Reader.COLLEAGUE, explained("A colleague", "With the tables, charts and method")),
 ]

@@ -6,6 +6,7 @@ from django.http import HttpResponse
 
 from ml.report import case_note, fhir
 from ml.report.content import Report
+from ml.terms import using
 from webapp.accounts.models import User
 from webapp.assessment import versions
 from webapp.assessment.models import SignedAssessment
@@ -15,13 +16,14 @@ from webapp.therapy.case_note import Note
 
 
 def soap_note(report: Report) -> Note:
-    return Note(
-        case_note.heading(report),
-        case_note.subjective(report),
-        case_note.objective(report),
-        case_note.assessment(report),
-        case_note.plan(report),
-    )
+    with using(report.terms):
+        return Note(
+            case_note.heading(report),
+            case_note.subjective(report),
+            case_note.objective(report),
+            case_note.assessment(report),
+            case_note.plan(report),
+        )
 
 
 def fhir_download(signed: SignedAssessment, viewer: User) -> HttpResponse:

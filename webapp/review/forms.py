@@ -6,6 +6,7 @@ from django import forms
 from pydantic import Field, StrictInt, TypeAdapter
 
 from ml.editing.edits import Edit
+from ml.terms import worded
 from ml.types import Kind, Span
 from webapp.accounts.models import User
 from webapp.analysis.kinds import KINDS
@@ -98,7 +99,7 @@ class SignOffForm(forms.Form):
             del self.fields["checked"]
         if not amends:
             del self.fields["amendment_reason"]
-        them = "this stutter" if unchecked == 1 else f"these {unchecked} stutters"
+        them = worded("this stutter") if unchecked == 1 else worded(f"these {unchecked} stutters")
         self.fields["counts_unchecked"].label = f"Yes, count {them} unchecked"
         if not unchecked:
             del self.fields["counts_unchecked"]

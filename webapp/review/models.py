@@ -15,6 +15,7 @@ from webapp.accounts.models import User
 from webapp.analysis.counted import CountedAnalysis, from_details
 from webapp.analysis.models import Draft
 from webapp.core.models import Record
+from webapp.core.terms import worded_lazy
 from webapp.patients.models import Patient, PatientSession
 from webapp.recordings.models import Sample
 
@@ -26,10 +27,10 @@ _COVERAGE = TypeAdapter(Coverage)
 
 class Level(models.TextChoices):
     TYPICAL = "typical", "Typical disfluency"
-    BORDERLINE = "borderline", "Borderline stuttering"
-    BEGINNING = "beginning", "Beginning stuttering"
-    INTERMEDIATE = "intermediate", "Intermediate stuttering"
-    ADVANCED = "advanced", "Advanced stuttering"
+    BORDERLINE = "borderline", worded_lazy("Borderline stuttering")
+    BEGINNING = "beginning", worded_lazy("Beginning stuttering")
+    INTERMEDIATE = "intermediate", worded_lazy("Intermediate stuttering")
+    ADVANCED = "advanced", worded_lazy("Advanced stuttering")
 
 
 class Blindness(models.TextChoices):

@@ -11,6 +11,7 @@ from ml.editing.resolve import resolve
 from ml.editing.signed import word_ids
 from ml.editing.unmarked import ids_in_draft, plain_words
 from ml.measures import measure
+from ml.terms import worded
 from ml.types import InputError
 from webapp.accounts.models import CLINICAL_ROLES, User
 from webapp.patients.access import may_see
@@ -74,7 +75,7 @@ def finish(rating: Review) -> None:
     if rating.shown_words is not None and not has_sound(rating.sample):
         raise InputError(NO_SOUND)
     if not rating.voices_confirmed:
-        raise InputError("Confirm which voice is the patient’s before you finish.")
+        raise InputError(worded("Confirm which voice is the patient’s before you finish."))
     signed = rating.sample.sign_offs.filter(review__draft=rating.draft_id).latest("version")
     Review.objects.filter(pk=rating.pk).update(
         finished_at=timezone.now(),

@@ -14,6 +14,7 @@ from ml.types import InputError, Kind
 from webapp.accounts.models import User
 from webapp.analysis.counted import CountedAnalysis, count, to_details
 from webapp.analysis.results import SpeakerDetails, severity_of
+from webapp.core.terms import worded_lazy
 from webapp.recordings.models import Sample
 from webapp.review import countersigning, editing, listening, transcripts
 from webapp.review.models import CountersignRequest, Review, SignOff
@@ -24,7 +25,7 @@ CHANGED = (
     "This sample changed while the page was open, so nothing was signed. The figures here are "
     "now the latest, and what you wrote is kept. Check them, and sign again."
 )
-UNCONFIRMED = "Confirm which voice is the patient’s before you sign."
+UNCONFIRMED = worded_lazy("Confirm which voice is the patient’s before you sign.")
 
 
 def review_in_hand(sample: Sample) -> Review | None:

@@ -4,6 +4,7 @@ from django import forms
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from webapp.core.terms import worded_lazy
 from webapp.patients.models import CareStatus, Patient, StatusChange
 
 IN_TREATMENT = Q(status__in=[CareStatus.THERAPY, CareStatus.MAINTENANCE])
@@ -11,7 +12,7 @@ IN_TREATMENT = Q(status__in=[CareStatus.THERAPY, CareStatus.MAINTENANCE])
 
 class OutcomeFilter(forms.Form):
     who = forms.ChoiceField(
-        label="Patients",
+        label=worded_lazy("Patients"),
         required=False,
         choices=[
             ("", "In therapy or maintenance, or discharged in the last 3 months"),

@@ -39,7 +39,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "webapp.accounts.middleware.SignInRules",
-    "webapp.accounts.middleware.clinic_time_zone",
+    "webapp.accounts.middleware.clinic_conventions",
     "axes.middleware.AxesMiddleware",
     "webapp.core.submissions.middleware.RepeatPage",
     "webapp.audit.middleware.AuditTrail",

@@ -15,14 +15,17 @@ from webapp.accounts import access, services, two_factor
 from webapp.accounts.models import DUTIES, Clinic, Role, User, canonical_email
 from webapp.core.forms import explained
 from webapp.core.submissions.edits import EditForm
+from webapp.core.terms import worded_lazy
 
 PASSWORD_ADVICE = "At least 10 characters. A few unrelated words work well."
 
 ROLE_CHOICES = [
-    (Role.CLINICIAN, explained("Clinician", "Sees patients, recordings and results.")),
+    (Role.CLINICIAN, explained("Clinician", worded_lazy("Sees patients, recordings and results."))),
     (
         Role.COORDINATOR,
-        explained("Coordinator", "Adds patients and sessions. Sees no recordings or results."),
+        explained(
+            "Coordinator", worded_lazy("Adds patients and sessions. Sees no recordings or results.")
+        ),
     ),
     (Role.ADMIN, explained("Admin", "A clinician who also manages the team and settings.")),
 ]
@@ -31,14 +34,16 @@ MODEL_SET_CHOICES = [
         ModelSet.FULL.value,
         explained(
             "Full models: more accurate, for non-commercial use only",
-            "Trained partly on SEP-28k, recordings of people who stutter, whose licence "
-            "(CC BY-NC 4.0) does not allow commercial use.",
+            worded_lazy(
+                "Trained partly on SEP-28k, recordings of people who stutter, whose licence "
+                "(CC BY-NC 4.0) does not allow commercial use."
+            ),
         ),
     ),
     (
         ModelSet.OPEN.value,
         explained(
-            "Open models: find fewer stutters, with no such limit",
+            worded_lazy("Open models: find fewer stutters, with no such limit"),
             "Trained on no non-commercial data. A private practice that charges for its work "
             "may need these.",
         ),
@@ -187,7 +192,7 @@ class NewClinicForm(forms.ModelForm):
         choices=time_zone_choices, help_text="Decides what today's date is for a new session."
     )
     model_set = forms.ChoiceField(
-        label="Which models should find stutters?",
+        label=worded_lazy("Which models should find stutters?"),
         choices=MODEL_SET_CHOICES,
         widget=forms.RadioSelect,
         help_text="An admin can change this at any time, for the samples that follow.",
@@ -201,14 +206,35 @@ class NewClinicForm(forms.ModelForm):
 
 class ClinicSettingsForm(EditForm, NewClinicForm):
     count_word_repetitions = forms.BooleanField(
-        label="Count one-syllable word repetitions (“my my ball”) as stuttered syllables",
+        label=worded_lazy(
+            "Count one-syllable word repetitions (“my my ball”) as stuttered syllables"
+        ),
         required=False,
         help_text="Clinics differ on this. It changes %SS in every draft, and no other measure.",
+    )
+    word_for_patient = forms.ChoiceField(
+        label="What do you call the people you see?",
+        choices=[(word, f"{word.capitalize()}s") for word in ("patient", "client")],
+        widget=forms.RadioSelect,
+    )
+    word_for_stutter = forms.ChoiceField(
+        label="Which word does your clinic use?",
+        choices=[(word, f"{word.capitalize()}ing") for word in ("stutter", "stammer")],
+        widget=forms.RadioSelect,
+        help_text="Both choices hold on every page and report. An assessment that is already "
+        "signed keeps its words, and so does anything that people have written or said.",
     )
 
     class Meta:
         model = Clinic
-        fields = ["name", "time_zone", "count_word_repetitions", "model_set"]
+        fields = [
+            "name",
+            "time_zone",
+            "word_for_patient",
+            "word_for_stutter",
+            "count_word_repetitions",
+            "model_set",
+        ]
 
 
 class SignInRulesForm(EditForm, forms.ModelForm):
@@ -287,12 +313,14 @@ class DutiesForm(EditForm, forms.ModelForm):
     is_lead = forms.BooleanField(
         label="Lead",
         required=False,
-        help_text="Sees every patient, and the service’s waiting times, caseloads and outcomes.",
+        help_text=worded_lazy(
+            "Sees every patient, and the service’s waiting times, caseloads and outcomes."
+        ),
     )
     is_supervisor = forms.BooleanField(
         label="Supervisor",
         required=False,
-        help_text="Countersigns students’ work, and sees their patients.",
+        help_text=worded_lazy("Countersigns students’ work, and sees their patients."),
     )
     is_student = forms.BooleanField(
         label="Student",
@@ -322,8 +350,11 @@ class CaseloadLimitForm(EditForm, forms.ModelForm):
     own_caseloads_only = forms.BooleanField(
         label="Limit clinicians to their own caseload, and those shared with them",
         required=False,
-        help_text="It holds for every page, search, download and API token. Supervisors also see "
-        "students’ patients. Leads, admins and coordinators see everyone, and give out referrals.",
+        help_text=worded_lazy(
+            "It holds for every page, search, download and API token. Supervisors also see "
+            "students’ patients. Leads, admins and coordinators see everyone, and give out "
+            "referrals."
+        ),
     )
 
     class Meta:

@@ -9,6 +9,7 @@ from django.db.models import Q
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
+from ml.terms import worded
 from webapp.core.formatting import day
 from webapp.history.models import DailyRating, Rater, Topic
 from webapp.history.weeks import DAYS, days_ending, eve_of
@@ -145,7 +146,7 @@ def _shortfalls(
     if too_high:
         found.append(f"{too_high} day{pluralize(too_high)} above the target")
     if steps and clear < criteria.days_without_stuttering:
-        found.append(f"{clear} day{pluralize(clear)} with no stuttering")
+        found.append(worded(f"{clear} day{pluralize(clear)} with no stuttering"))
     if clinicians is None:
         found.append("no clinician’s rating")
     elif clinicians.steps_above_lowest > criteria.clinician_highest:

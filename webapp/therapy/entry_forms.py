@@ -7,6 +7,7 @@ from django.db.models import Q
 
 from webapp.core.forms import DateField, validate_past
 from webapp.core.submissions.edits import EditForm
+from webapp.core.terms import worded_lazy
 from webapp.history.forms import MAX_TAPS
 from webapp.history.models import (
     ChartNote,
@@ -60,8 +61,10 @@ class DailyRatingForm(EntryForm):
     scale = forms.ChoiceField(choices=SCALES, required=False)
     value = forms.IntegerField(
         label="Rating",
-        help_text="A scale starts at none: no stuttering, ease, confidence or avoidance. "
-        "For practice, 1 is done and 0 is not.",
+        help_text=worded_lazy(
+            "A scale starts at none: no stuttering, ease, confidence or avoidance. "
+            "For practice, 1 is done and 0 is not."
+        ),
     )
 
     class Meta:

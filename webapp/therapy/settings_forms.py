@@ -7,6 +7,7 @@ from django import forms
 from django.db.models import Q
 
 from webapp.core.submissions.edits import EditForm
+from webapp.core.terms import worded_lazy
 from webapp.history.models import Questionnaire, Score
 from webapp.history.weeks import DAYS
 from webapp.patients.models import Programme
@@ -63,11 +64,13 @@ class ProgrammeForm(NamedForm):
         max_value=DAYS,
     )
     days_without_stuttering = forms.IntegerField(
-        label="Days of those with no stuttering, at least", min_value=0, max_value=DAYS
+        label=worded_lazy("Days of those with no stuttering, at least"), min_value=0, max_value=DAYS
     )
     parent_highest = forms.IntegerField(
         label="The parent’s highest rating",
-        help_text="Where 0 is no stuttering. On the scale of 1 to 10, one more is allowed.",
+        help_text=worded_lazy(
+            "Where 0 is no stuttering. On the scale of 1 to 10, one more is allowed."
+        ),
         min_value=0,
         max_value=9,
     )

@@ -9,6 +9,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.dateformat import format as format_date
 
+from ml.terms import worded
 from webapp.accounts.models import User
 from webapp.core.forms import DateField, validate_past
 from webapp.core.submissions.edits import EditForm
@@ -126,7 +127,7 @@ class WeekForm(EditForm, forms.Form):
                 self.asks_scale = True
                 self.errors["scale"] = self.error_class([CHOOSE_SCALE])
             elif born and rating.date < born:
-                self.add_error(name, "This is before the patient's date of birth.")
+                self.add_error(name, worded("This is before the patient's date of birth."))
             elif problem := value_problem(value, rating.topic, rating.scale):
                 self.add_error(name, problem)
         return self.cleaned_data

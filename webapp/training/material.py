@@ -7,6 +7,7 @@ from ml.counting.parts import only_part
 from ml.formats.training_pair import audible
 from ml.types import InputError
 from webapp.accounts.models import Clinic
+from webapp.core.terms import worded_lazy
 from webapp.patients.models import Patient
 from webapp.reports.research import pseudonym
 from webapp.reports.training import Pair, pairs_of, patients_who_agreed, signed_recordings
@@ -20,19 +21,19 @@ HELD_OUT_SHARE = 0.25
 MOST_LEARNT, MOST_HELD_OUT = 30, 10
 MOST_MS_A_PATIENT = 3 * 60 * 1000
 
-TOO_FEW_PATIENTS = (
+TOO_FEW_PATIENTS = worded_lazy(
     "Training needs signed recordings of {} patients who agreed to training use, and the clinic "
     "has {}."
 )
-TOO_FEW_NEW = (
+TOO_FEW_NEW = worded_lazy(
     "The models in use learnt from nearly all of these patients, so too few are left to compare "
     "fairly on. Go back to the packaged models first, or wait until more patients have agreed."
 )
-TOO_FEW_STUTTERS = (
+TOO_FEW_STUTTERS = worded_lazy(
     "A fair comparison needs {} stutters in the held-out patients’ signed recordings, and they "
     "have {}. Try again when more samples are signed."
 )
-TOO_LITTLE_SOUND = (
+TOO_LITTLE_SOUND = worded_lazy(
     "Too few of the patients have a signed recording with timed words whose sound is still stored."
 )
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from ml.reading.passages import PASSAGES, Passage
+from webapp.core.terms import worded_lazy
 from webapp.recordings.models import Task
 
 # Room for a slow reader, and an end to a recording that nobody remembered to stop.
@@ -79,7 +80,9 @@ TOPIC = Activity(
     Task.MONOLOGUE,
     (
         "Pick a topic below, and move to another if you run out.",
-        "Talk in your usual way, for about 3 minutes. There is no need to hide a stutter.",
+        worded_lazy(
+            "Talk in your usual way, for about 3 minutes. There is no need to hide a stutter."
+        ),
     ),
     topics=(
         "An ordinary day, from waking up to going to bed",

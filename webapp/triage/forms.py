@@ -7,11 +7,13 @@ from uuid import UUID
 from django import forms
 from django.utils import timezone
 
+from ml.terms import worded
 from webapp.accounts.models import CLINICAL_ROLES, User
 from webapp.core import mail
 from webapp.core.formatting import day
 from webapp.core.forms import DateField, explained
 from webapp.core.submissions.edits import EditForm
+from webapp.core.terms import worded_lazy
 from webapp.history.models import Rater, Scale, Topic
 from webapp.patients.models import Patient
 from webapp.triage import casework, factors
@@ -114,7 +116,7 @@ class HomeLinkForm(HomeChoices, EmailingForm):
 
     rater = forms.ChoiceField(
         label="Who uses the link",
-        choices=[(Rater.PARENT, "A parent"), (Rater.PATIENT, "The patient")],
+        choices=[(Rater.PARENT, "A parent"), (Rater.PATIENT, worded_lazy("The patient"))],
         widget=forms.RadioSelect,
     )
 
@@ -181,8 +183,10 @@ class DecisionForm(EmailingForm):
         label="Is this someone you already have?",
         required=False,
         widget=forms.RadioSelect,
-        help_text="Joining cannot be undone. The patient keeps a consent to research or training "
-        "only if the referral gives it too.",
+        help_text=worded_lazy(
+            "Joining cannot be undone. The patient keeps a consent to research or training "
+            "only if the referral gives it too."
+        ),
     )
     reason = text("Reason, for the team (optional)", rows=2)
     message = text(
@@ -203,7 +207,7 @@ class DecisionForm(EmailingForm):
             return
         self.fields["record"].choices = [  # type: ignore[attr-defined]
             *((key, explained(each.name, _details(each))) for key, each in self._matches.items()),
-            (self.NEW, "No: make a new patient"),
+            (self.NEW, worded("No: make a new patient")),
         ]
 
     @property

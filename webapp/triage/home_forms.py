@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 
 from webapp.core.forms import explained
+from webapp.core.terms import worded_lazy
 from webapp.history.models import Rater, Scale, Topic
 from webapp.portal import codes
 from webapp.triage.models import FamilyLink
@@ -13,8 +14,8 @@ from webapp.triage.models import FamilyLink
 # To a parent, and to someone who rates their own speech.
 QUESTIONS = {
     Topic.SEVERITY: (
-        "How much did your child stutter, over the whole day?",
-        "How much did you stutter, over the whole day?",
+        worded_lazy("How much did your child stutter, over the whole day?"),
+        worded_lazy("How much did you stutter, over the whole day?"),
     ),
     Topic.EASE: ("How easy was talking for your child?", "How easy was talking for you?"),
     Topic.CONFIDENCE: (

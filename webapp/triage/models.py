@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from webapp.accounts.models import Clinic, User
 from webapp.core.models import Record
+from webapp.core.terms import worded_lazy
 from webapp.history.models import Rater, Scale, Topic
 from webapp.patients.models import Patient
 from webapp.portal.models import Link, Upload, bytes_of
@@ -298,8 +299,8 @@ class Alert(Record):
 
 class Typical(models.TextChoices):
     USUAL = "usual", "About the same as usual"
-    LESS = "less", "Less stuttering than usual"
-    MORE = "more", "More stuttering than usual"
+    LESS = "less", worded_lazy("Less stuttering than usual")
+    MORE = "more", worded_lazy("More stuttering than usual")
     UNSURE = "unsure", "Not sure"
 
 

@@ -8,6 +8,7 @@ from django.db import models
 from django.utils import timezone
 
 from webapp.core.forms import DateField, validate_past
+from webapp.core.terms import worded_lazy
 from webapp.patients.forms import LanguagesField
 from webapp.patients.models import ConsentWording
 from webapp.triage.factors import may_be_grown
@@ -155,7 +156,7 @@ class LanguagesStep(Step):
 
 
 class OnsetStep(Step):
-    title = "When the stuttering began"
+    title = worded_lazy("When the stuttering began")
     onset = choice("How old were they when it began?", Onset)
     was_sudden = choice("Did it begin suddenly, within a few days?")
     course = choice("How long has it gone on?", Course)
@@ -171,23 +172,23 @@ class OnsetStep(Step):
 class BackgroundStep(Step):
     title = "Family and other speech"
     family_history = choice(
-        "Has anyone in their family ever stuttered?",
+        worded_lazy("Has anyone in their family ever stuttered?"),
         help_text="Count blood relatives, even if they stopped as a child.",
     )
     weaker_skills = choice(
-        "Apart from stuttering, is talking harder for them than for others their age?",
+        worded_lazy("Apart from stuttering, is talking harder for them than for others their age?"),
         help_text="Such as unclear sounds, few words, or trouble understanding.",
     )
     own_labels = {
-        "family_history": "Has anyone in your family ever stuttered?",
-        "weaker_skills": "Apart from stuttering, do you find speech or language hard?",
+        "family_history": worded_lazy("Has anyone in your family ever stuttered?"),
+        "weaker_skills": worded_lazy("Apart from stuttering, do you find speech or language hard?"),
     }
 
 
 class HealthStep(Step):
     title = "Health and feelings"
     neurological_signs = choice(
-        "Did any of these come with the stuttering?",
+        worded_lazy("Did any of these come with the stuttering?"),
         help_text="A head injury, fits, weakness or numbness, a drooping face, severe headaches, "
         "trouble with balance or swallowing, or losing other skills.",
     )
@@ -201,7 +202,7 @@ class HealthStep(Step):
 
 class ConcernStep(Step):
     title = "How much it matters"
-    concern = choice("How worried are you about the stuttering?", Degree)
+    concern = choice(worded_lazy("How worried are you about the stuttering?"), Degree)
     impact = choice(
         "How much does it affect their daily life?",
         Degree,

@@ -2,6 +2,7 @@
 
 from django.db import transaction
 
+from ml.terms import Terms
 from webapp.accounts.models import Clinic
 from webapp.patients.models import ConsentWording
 
@@ -19,14 +20,18 @@ TRAINING = (
     "them, to teach the program to count better. You can say no. It makes no difference to the "
     "help that we offer."
 )
+_UNEDITED = (CARE, Terms(stutter="stammer").swap(CARE))
 
 
 def wording_of(clinic: Clinic) -> ConsentWording:
-    """The clinic's latest. The first is stored when it is first shown."""
-    if latest := ConsentWording.objects.filter(clinic=clinic).first():
+    """The clinic's latest. Ours is stored when it is first shown in the clinic's terms."""
+    latest = ConsentWording.objects.filter(clinic=clinic).first()
+    care = clinic.terms.swap(CARE)
+    if latest and (latest.care == care or latest.care not in _UNEDITED):
         return latest
-    words = {"care": CARE, "training": TRAINING}
-    return ConsentWording.objects.get_or_create(clinic=clinic, version=1, defaults=words)[0]
+    version = latest.version + 1 if latest else 1
+    words = {"care": care, "training": latest.training if latest else TRAINING}
+    return ConsentWording.objects.get_or_create(clinic=clinic, version=version, defaults=words)[0]
 
 
 @transaction.atomic

@@ -1,5 +1,6 @@
 // Recording in the room: the sound and the taps go to the server as they are made.
 
+import { terms } from "../terms.js";
 import { SILENCE_DB, SILENCE_MS } from "../recorder/microphone.js";
 import { Panel, SILENT, TICK_MS } from "../recorder/panel.js";
 import * as takes from "../recorder/takes.js";
@@ -17,8 +18,8 @@ const { slot, sampleUrl } = root.dataset;
 const longestMs = (root.dataset.maxHours * 60 - 1) * 60_000;
 
 const STATUS = {
-  idle: "Put the microphone about 30 cm from the patient.",
-  recording: "Recording. If you wish, mark each stutter as you hear it, and hold for a long one.",
+  idle: `Put the microphone about 30 cm from the ${terms.patient}.`,
+  recording: `Recording. If you wish, mark each ${terms.stutter} as you hear it, and hold for a long one.`,
   paused: "Paused",
   sending: "Saving the recording",
 };
@@ -60,7 +61,7 @@ function showCount() {
   ].filter(Boolean);
   const taps = `Taps: ${take.taps.length}.`;
   figures.textContent = found.length
-    ? `Provisional, for the voice taken as the patient, up to ${new Stopwatch(count.drafted_ms)}: ${found.join(", and ")}. ${taps}`
+    ? `Provisional, for the voice taken as the ${terms.patient}, up to ${new Stopwatch(count.drafted_ms)}: ${found.join(", and ")}. ${taps}`
     : `%SS is not measured yet. ${taps}`;
 }
 

@@ -1,5 +1,6 @@
 // Sends a take while it grows, and goes on from wherever the server says it has got to.
 
+import { terms } from "../terms.js";
 import { csrfToken } from "../csrf.js";
 import { wait } from "../recorder/wait.js";
 
@@ -9,7 +10,7 @@ const PATIENCE_MS = 20_000;
 const QUIET_MS = 600;
 const RETRY_MS = 1000;
 
-const GONE = "This recording, or its patient, has been removed from the server.";
+const GONE = `This recording, or its ${terms.patient}, has been removed from the server.`;
 const UNREACHABLE = "The server cannot be reached.";
 const SIGNED_OUT = "You are signed out, or the screen is locked. Sign in from another tab.";
 const TROUBLES = { 403: SIGNED_OUT, 507: "The server’s disk is full." };

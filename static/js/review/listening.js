@@ -1,6 +1,7 @@
 // Playing straight through, and the keys that answer what was just heard. Nothing is selected
 // meanwhile. The server works out which word a press meant.
 
+import { terms } from "../terms.js";
 import { clock } from "../results/time.js";
 
 const BACK_MS = 5000;
@@ -137,7 +138,7 @@ export class Listening {
     const done = this.#waiting.action === "mark" ? "Marked" : "Rejected";
     this.#waiting = undefined;
     const event = edits.map((edit) => view.eventsById.get(edit.event ?? edit.id)).find(Boolean);
-    if (!event) return this.#say("That is in a voice that is not being counted. Confirm who the patient is.");
+    if (!event) return this.#say(`That is in a voice that is not being counted. Confirm who the ${terms.patient} is.`);
     const length = edits.some((edit) => "end_ms" in edit) ? `, ${((event.end - event.start) / 1000).toFixed(1)} s` : "";
     this.#say(`${done} “${view.word(event.word).text}”: ${event.name.toLowerCase()}${length}`, { placed: event.id });
     this.#lines.flash(event.id);

@@ -1,5 +1,6 @@
 // The question of which voices are the patient's.
 
+import { terms } from "../terms.js";
 import { backToTranscript } from "./inspector.js";
 
 const byId = (id) => document.getElementById(id);
@@ -7,7 +8,7 @@ const inWords = new Intl.ListFormat("en-GB");
 
 function answer(voices) {
   const numbers = inWords.format(voices.toSorted((a, b) => a - b).map((voice) => `${voice + 1}`));
-  return voices.length > 1 ? `Voices ${numbers} are the patient.` : `Voice ${numbers} is the patient.`;
+  return voices.length > 1 ? `Voices ${numbers} are the ${terms.patient}.` : `Voice ${numbers} is the ${terms.patient}.`;
 }
 
 export function connectVoices(desk) {
@@ -18,7 +19,7 @@ export function connectVoices(desk) {
   desk.addEventListener("change", () => {
     const { patientVoices, isConfirmed } = desk.view.transcript;
     const confirmed = cards.length ? answer([...patientVoices]) : "Confirmed.";
-    byId("who-answer").textContent = isConfirmed ? confirmed : "Confirm the patient, to get a range and to sign.";
+    byId("who-answer").textContent = isConfirmed ? confirmed : `Confirm the ${terms.patient}, to get a range and to sign.`;
     for (const card of cards) {
       const [voice, also] = [Number(card.dataset.voice), card.querySelector("[data-also]")];
       also.hidden = patientVoices.has(voice);

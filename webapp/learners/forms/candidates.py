@@ -9,6 +9,7 @@ from webapp.accounts.models import Clinic, User
 from webapp.core import mail
 from webapp.core.forms import explained
 from webapp.core.submissions.edits import EditForm
+from webapp.core.terms import worded_lazy
 from webapp.learners.models import Candidate, SpeakingTest
 from webapp.learners.pasted_list import PastedLine, read_pasted
 from webapp.learners.sections import STUTTERING_TIME_FACTOR
@@ -48,11 +49,13 @@ class CandidateForm(EditForm, forms.ModelForm):
     class Meta:
         model = Candidate
         fields = ["name", "reference", "email", "group", "stutters"]
-        labels = {"stutters": "This candidate stutters"}
+        labels = {"stutters": worded_lazy("This candidate stutters")}
         help_texts = {
             "reference": "Such as a student number.",
-            "stutters": f"They get {STUTTERING_TIME_FACTOR} times as long to answer, and their "
-            "stutters are left out of the grade. Changing this grades their drafts again.",
+            "stutters": worded_lazy(
+                f"They get {STUTTERING_TIME_FACTOR} times as long to answer, and their "
+                "stutters are left out of the grade. Changing this grades their drafts again."
+            ),
         }
 
     def clean_group(self) -> str:

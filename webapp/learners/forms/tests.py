@@ -4,6 +4,7 @@ from typing import Any
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 
+from ml.terms import worded
 from ml.text.spoken import spoken_words
 from ml.types import InputError
 from webapp.accounts.models import Clinic
@@ -84,7 +85,7 @@ class QuestionForm(EditForm, forms.ModelForm):
         rules, text, seconds = instance.rules, self.fields["text"], self.fields["answer_seconds"]
         text.label, text.help_text = rules.label, rules.advice
         least, most = rules.least_seconds, rules.most_seconds
-        seconds.help_text = f"From {least} to {most}. A candidate who stutters gets more."
+        seconds.help_text = worded(f"From {least} to {most}. A candidate who stutters gets more.")
         seconds.validators += [MinValueValidator(least), MaxValueValidator(most)]
         seconds.widget.attrs |= {"min": least, "max": most}
 

@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from ml.terms import worded
 from webapp.accounts.access import clinician
 from webapp.audit.rules import about
 from webapp.core.deletion import KEPT_FOR, Deletable
@@ -23,7 +24,8 @@ def delete(request: HttpRequest, kind: str, thing_id: UUID) -> HttpResponse:
     if request.method == "POST":
         deletion.delete(thing, by=clinician(request))
         messages.success(
-            request, f"Deleted. For {KEPT_FOR.days} days you can bring it back, from Patients."
+            request,
+            worded(f"Deleted. For {KEPT_FOR.days} days you can bring it back, from Patients."),
         )
         return redirect("patients" if thing == patient else _page_of(holders(thing)[0]))
     context = {
@@ -51,10 +53,10 @@ def restore(request: HttpRequest, kind: str, thing_id: UUID) -> HttpResponse:
     thing, user = access.deleted_thing(request, kind, thing_id), clinician(request)
     about(request, thing)
     if deletion.is_enclosed(thing):
-        messages.error(request, "Bring back its session, goal or patient first.")
+        messages.error(request, worded("Bring back its session, goal or patient first."))
         return redirect("deleted")
     if patient_of(thing).is_demo and user.clinic.patients.filter(is_demo=True).exists():
-        messages.error(request, "The clinic has another demo patient now.")
+        messages.error(request, worded("The clinic has another demo patient now."))
         return redirect("deleted")
     notes = (
         f" {name_of(sample)} is excluded. {copies.REASON}"

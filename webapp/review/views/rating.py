@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_GET, require_POST
 
 from ml.audio.playback import PLAYBACK_TYPE
+from ml.terms import worded
 from ml.types import InputError, Kind
 from webapp.accounts.access import clinician
 from webapp.analysis import video
@@ -98,4 +99,6 @@ def agreement(request: HttpRequest, sample_id: UUID, second_rating_id: UUID) -> 
 
 
 def _named(kinds: tuple[Kind, ...]) -> str:
-    return ", ".join(KINDS[kind].name.lower() for kind in kinds).capitalize() or "Not stuttered"
+    return ", ".join(KINDS[kind].name.lower() for kind in kinds).capitalize() or worded(
+        "Not stuttered"
+    )

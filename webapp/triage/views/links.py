@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from ml.terms import worded
 from webapp.accounts.access import clinician, member
 from webapp.audit.rules import about, accepted
 from webapp.core.forms import submitted
@@ -73,7 +74,7 @@ def for_home(request: HttpRequest, patient_id: UUID) -> HttpResponse:
     if _may_go_ahead(form, patient):
         link = inviting.for_home(patient, rater=form.cleaned_data["rater"], by=user, **form.choices)
         return share(request, link, form.address)
-    hint = "Samples and comments come to the inbox, and ratings go on the patient’s chart."
+    hint = worded("Samples and comments come to the inbox, and ratings go on the patient’s chart.")
     return _page(request, form, "Make a link for home", hint, patient=patient)
 
 

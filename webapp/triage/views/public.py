@@ -10,6 +10,7 @@ from django.shortcuts import redirect, render
 from webapp.core.forms import submitted
 from webapp.portal.rates import Rate, visitor
 from webapp.triage import access, inviting, wordings
+from webapp.triage.models import ReferralSettings
 from webapp.triage.questions import ConsentForm
 from webapp.triage.views.family import record_consent
 
@@ -22,6 +23,11 @@ TO_ONE_CLINIC = Rate("public referrals to a clinic", 200, timedelta(days=1))
 @login_not_required
 def refer(request: HttpRequest, page_code: str) -> HttpResponse:
     settings = access.public_page_settings(page_code)
+    with settings.clinic.conventions():
+        return _refer(request, settings)
+
+
+def _refer(request: HttpRequest, settings: ReferralSettings) -> HttpResponse:
     if not settings.is_public:
         context: dict[str, object] = {"clinic": settings.clinic, "referral_settings": settings}
         return render(request, "triage/family/closed.html", context, status=404)

@@ -1,0 +1,2 @@
+// The clinic's words for "patient" and "stutter".
+export const terms = document.documentElement.dataset;
