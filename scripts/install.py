@@ -41,7 +41,9 @@ def main() -> None:
     say("Fetching and installing the packages, which is the longest step...")
     if not pip("--prefer-binary", "--editable", f".[{extra}]" if extra else "."):
         sys.exit("Hearken was not installed. The lines above say why. Run this again to go on.")
-    stamp.write_bytes(wanted)
+    # An extra includes the plain install.
+    for each in (stamp, VENV / "installed.toml"):
+        each.write_bytes(wanted)
     say("Installed.")
 
 

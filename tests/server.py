@@ -19,7 +19,8 @@ from webapp.benchmarks.server import free_port
 CHECKOUT = Path(__file__).resolve().parents[1]
 ADMIN = {"name": "Test Admin", "email": "admin@clinic.example", "password": "quiet harbour lantern"}
 # Only a limit on waiting for something that has gone wrong. No test asserts a speed.
-PATIENCE_SECONDS = 120
+# Under Wine, everything starts several times more slowly.
+PATIENCE_SECONDS = 600 if sys.platform == "win32" else 120
 MODELS_PATIENCE_SECONDS = 1500
 
 
