@@ -8,7 +8,15 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 
 from webapp.accounts.models import Clinic, User
-from webapp.inbox import families, recordings, referrals, samples, sittings, supervision
+from webapp.inbox import (
+    assessments,
+    families,
+    recordings,
+    referrals,
+    samples,
+    sittings,
+    supervision,
+)
 from webapp.review.status import listed
 from webapp.training import own_models
 
@@ -55,6 +63,7 @@ SAMPLE = Layout("sample", listed, ("session__clinician", _SAMPLES_PATIENT), (_SA
 HOME_SAMPLE = Layout(
     "sample", listed, (_SAMPLES_PATIENT, "session__clinician"), (_SAMPLES_PATIENT,)
 )
+ASSESSMENT = Layout("assessment", assessments.shown, SAMPLE.owners, SAMPLE.limited_owners)
 RATING = Layout("rating", samples.ratings_shown, ("rater",))
 REFERRAL = Layout("referral", referrals.shown, ("assignee", "patient__clinician"))
 ALERT = Layout(
@@ -103,6 +112,7 @@ KINDS = (
         SAMPLE,
         also=samples.added_or_edited_by,
     ),
+    Kind("assessments", "Assessments not signed", "Continue", assessments.unsigned, ASSESSMENT),
     Kind("ratings", "Second ratings", "Rate", samples.to_rate, RATING),
     Kind("referrals", "Referrals to decide", "Decide", referrals.to_decide, REFERRAL),
     Kind("home", "Samples from home", "Review", samples.from_home, HOME_SAMPLE),

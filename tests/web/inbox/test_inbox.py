@@ -12,14 +12,16 @@ from tests.clinic import (
     reject_event,
     send_to_supervisor,
     sign,
+    sign_assessment,
     speech,
 )
 from tests.inbox import lists, make_home_link, rate_days, send_rating
 from tests.referrals import make_referral
 from webapp.accounts.models import User
+from webapp.assessment.models import Assessment
 from webapp.jobs import lifecycle
 from webapp.learners.models import Programme
-from webapp.records import corrections
+from webapp.records import corrections, deletion
 from webapp.review import countersigning, ratings
 from webapp.triage import casework
 from webapp.triage.models import Decision
@@ -116,3 +118,13 @@ def test_a_rating_for_calibration_is_nobodys_task(team, session):
     signed = sign(make_draft(session, speech(9), seconds=1))
     ratings.begin(signed, team.admin, for_calibration=True)
     assert lists(team.admin, whose="everyone") == {}
+
+
+def test_an_assessment_that_was_begun_waits_until_it_is_signed_or_deleted(team, session):
+    written = {"has_sections": True, "came_for": "To talk in class."}
+    begun = Assessment.objects.create(session=session, **written)
+    dropped = Assessment.objects.create(session=make_session(team), **written)
+    deletion.delete(dropped.session, by=team.admin)
+    assert (lists(team.clinician), lists(team.admin)) == ({"Assessments not signed": [begun]}, {})
+    sign_assessment(session)
+    assert lists(team.clinician) == {}
