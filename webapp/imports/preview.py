@@ -2,17 +2,14 @@
 
 import hashlib
 from dataclasses import dataclass, field
-from typing import TypeVar
+from uuid import UUID
 
 from ml.types import InputError
 from webapp.accounts.models import User
-from webapp.history.models import OutsideCount, Score
+from webapp.imports.additions import Addition, additions
 from webapp.imports.duplicates import Known, KnownPatients, is_same
-from webapp.imports.rows import NewPatient, RowReader
+from webapp.imports.rows import Detail, NewPatient, RowReader, identity
 from webapp.imports.table import Table
-from webapp.patients.models import Contact
-
-Detail = TypeVar("Detail", bound=Contact | Score | OutsideCount)
 
 _OVERFLOWS = (
     "It has more cells than there are headings. Put quotation marks around a cell that holds a "
@@ -28,6 +25,12 @@ class Likeness:
     # The surest first.
     others: list[Known]
 
+    @property
+    def sure_id(self) -> UUID | None:
+        """That of the one patient of the clinic's who is like this row, if there is no doubt."""
+        stored = [each.patient for each in self.others if each.line is None]
+        return stored[0].pk if len(stored) == 1 and is_same(stored[0], self.row.patient) else None
+
 
 @dataclass(slots=True)
 class Preview:
@@ -36,16 +39,19 @@ class Preview:
     duplicates: list[Likeness] = field(default_factory=list)
     # New patients whose record number is somebody else's too.
     shared_numbers: list[Likeness] = field(default_factory=list)
+    # For those of the duplicates who are surely the clinic's patients.
+    additions: list[Addition] = field(default_factory=list)
     problems: dict[int, str] = field(default_factory=dict)
 
     @property
     def digest(self) -> str:
-        """Changes when someone on the list has been added, merged or deleted meanwhile."""
+        """Changes when someone on the list has been added, changed or deleted meanwhile."""
         alike = [
             (each.row.line, [other.line or str(other.patient.pk) for other in each.others])
             for each in self.duplicates
         ]
-        outcome = [[row.line for row in self.new], sorted(alike), list(self.problems)]
+        gains = [each.gains for each in self.additions]
+        outcome = [[row.line for row in self.new], sorted(alike), gains, list(self.problems)]
         return hashlib.sha256(repr(outcome).encode()).hexdigest()
 
 
@@ -77,6 +83,9 @@ def preview(table: Table, reader: RowReader, viewer: User) -> Preview:
         if row.more_lines:
             row.contacts = _once_each(row.contacts, row)
             row.scores = _once_each(row.scores, row)
+    result.additions = additions(
+        [(each.sure_id, each.row) for each in result.duplicates if each.sure_id]
+    )
     # The doubtful ones need a person's eye.
     result.duplicates.sort(key=lambda each: is_same(each.others[0].patient, each.row.patient))
     return result
@@ -104,12 +113,4 @@ def _join(first: NewPatient, row: NewPatient) -> None:
 def _once_each(records: list[Detail], row: NewPatient) -> list[Detail]:
     for record in records:
         record.patient = row.patient
-    return list({_identity(record): record for record in records}.values())
-
-
-def _identity(record: Contact | Score | OutsideCount) -> tuple[object, ...]:
-    if isinstance(record, Contact):
-        return record.name, record.relation, record.phone, record.email
-    if isinstance(record, Score):
-        return record.date, record.questionnaire_id, record.value
-    return record.date, record.task, record.percent_ss
+    return list({identity(record): record for record in records}.values())

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import date
 from itertools import zip_longest
-from typing import Any
+from typing import Any, TypeVar
 
 from django import forms
 
@@ -20,6 +20,8 @@ from webapp.imports.meanings import NAME_PARTS, OF_CONTACT, Column, Meaning, hav
 from webapp.patients.care_forms import ContactForm, validate_due
 from webapp.patients.forms import PatientForm
 from webapp.patients.models import CareStatus, Contact, Patient
+
+Detail = TypeVar("Detail", bound=Contact | Score | OutsideCount)
 
 SOURCE = "From an imported list"
 UNNAMED_CONTACT = "Name not given"
@@ -177,6 +179,14 @@ class RowReader:
         if born and day < born:
             raise InputError(f"{column.heading}: “{text}” is before the date of birth.")
         return day
+
+
+def identity(record: Contact | Score | OutsideCount) -> tuple[object, ...]:
+    if isinstance(record, Contact):
+        return record.name, record.relation, record.phone, record.email
+    if isinstance(record, Score):
+        return record.date, record.questionnaire_id, record.value
+    return record.date, record.task, record.percent_ss
 
 
 def _cell(cells: list[str], column: Column) -> str:

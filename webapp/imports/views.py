@@ -11,7 +11,7 @@ from django.template.defaultfilters import pluralize
 from ml.formats.xlsx_rows import Sheet
 from ml.terms import worded
 from webapp.accounts.access import member
-from webapp.audit.rules import unchanged
+from webapp.audit.rules import about, unchanged
 from webapp.core.forms import submitted
 from webapp.core.terms import worded_lazy
 from webapp.imports import files, forms, services
@@ -88,10 +88,18 @@ def _import(request: HttpRequest, found: Preview) -> HttpResponse:
     ticked = set(request.POST.getlist("duplicate"))
     wanted = [each.row for each in found.duplicates if str(each.row.line) in ticked]
     rows = [*found.new, *wanted]
+    # A row that is added as someone else says nothing of the patient whom it looks like.
+    others = {each.sure_id for each in found.duplicates if str(each.row.line) in ticked}
+    offered = found.additions if "complete" in request.POST else []
+    completed = [each for each in offered if each.patient.pk not in others]
     services.add(rows, member(request))
-    if not rows:
+    services.complete(completed, member(request))
+    about(request, *(each.patient for each in completed))
+    if not (rows or completed):
         unchanged(request)
     said = [worded(f"{len(rows):,} patient{pluralize(len(rows))} added.")]
+    if completed:
+        said.append(f"{len(completed):,} record{pluralize(len(completed))} filled in.")
     if left_out := len(found.duplicates) - len(wanted):
         said.append(f"{left_out:,} duplicate{pluralize(left_out)} left out.")
     if skipped := len(found.problems):

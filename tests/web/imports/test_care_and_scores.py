@@ -194,3 +194,36 @@ def test_more_rows_take_no_more_queries(as_clinician, scale):
 
     assert queries("ab") == queries("cdefghijkl")
     assert Score.objects.count() == 12
+
+
+MORE = (
+    "Name,DOB,Languages,Clinician,Status,Carer,Test scale,Date\n"
+    "Ida Test,2020-03-01,Urdu,Test admin,Waiting,Uma Test,2,2024-01-05\n"
+    "Ida Test,2020-03-01,,,,Uma Test,3,2024-06-05\n"
+)
+
+
+def test_a_patient_gains_what_they_lack_once_and_only_if_asked(as_clinician, team, scale):
+    ida = make_patient(team, "Ida Test", clinician=team.clinician)
+    add(as_clinician, MORE)
+    assert not contacts()
+    first, left_open = upload(as_clinician, MORE), upload(as_clinician, MORE)
+    assert "status: Waiting · language: Urdu · contact: Uma Test" in text_of(first)
+    confirm(as_clinician, first, complete="on")
+    assert "Nothing was added" in text_of(confirm(as_clinician, left_open, complete="on"))
+    ida.scores.filter(value=3).update(deleted_at=timezone.now())
+    confirm(as_clinician, upload(as_clinician, MORE), complete="on")
+    ida.refresh_from_db()
+    assert (ida.languages, ida.clinician) == (["English", "Urdu"], team.clinician)
+    assert (ida.is_waiting, ida.status_changes.count()) == (True, 1)
+    assert contacts() == [("Uma Test", "carer", "", "")]
+    assert [each.value for each in ida.scores.all()] == [2]
+
+
+def test_nothing_is_added_to_a_patient_who_may_be_someone_else(as_clinician, team, scale):
+    namesake = make_patient(team, "Ida Test", birth_date=None)
+    confirm(as_clinician, upload(as_clinician, MORE), complete="on")
+    assert not Score.objects.exists()
+    Patient.objects.update(birth_date=date(2020, 3, 1))
+    confirm(as_clinician, upload(as_clinician, MORE), complete="on", duplicate=["2"])
+    assert (namesake.scores.count(), Score.objects.count()) == (0, 1)
