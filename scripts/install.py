@@ -41,6 +41,7 @@ def main() -> None:
     say("Fetching and installing the packages, which is the longest step...")
     if not pip("--prefer-binary", "--editable", f".[{extra}]" if extra else "."):
         sys.exit("Hearken was not installed. The lines above say why. Run this again to go on.")
+    point_at_clone_in_ascii()
     # An extra includes the plain install.
     for each in (stamp, VENV / "installed.toml"):
         each.write_bytes(wanted)
@@ -106,6 +107,13 @@ def install_cpu_torch(project: str) -> None:
     # From wherever pip is set to look, or else from PyTorch's own index.
     if not pip(*torch, errors=subprocess.DEVNULL) and not pip(*torch, "-i", CPU_TORCH_INDEX):
         sys.exit("Hearken was not installed, since PyTorch could not be fetched.")
+
+
+def point_at_clone_in_ascii() -> None:
+    """pip writes the clone's path in UTF-8, and Python 3.11 reads it in Windows' code page."""
+    if sys.platform == "win32":
+        for pointer in VENV.glob("Lib/site-packages/*hearken.pth"):
+            pointer.write_text(os.path.relpath(ROOT, pointer.parent), "ascii")
 
 
 def has_gpu() -> bool:

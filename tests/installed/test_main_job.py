@@ -37,7 +37,7 @@ def test_the_command_analyses_the_demo(server):
     ran = subprocess.run(
         line, shell=True, cwd=server.checkout, env=server.variables, capture_output=True
     )
-    assert ran.returncode == 0, ran.stderr.decode()
+    assert ran.returncode == 0, ran.stderr
     written = [server.checkout / name for name in ran.stdout.decode().splitlines()]
     content = {path.suffix: path.read_bytes() for path in written}
     assert {path.stem for path in written} == {"Zoë 陈"}
