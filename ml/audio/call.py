@@ -14,6 +14,8 @@ from ml.audio.probe import probe
 from ml.types import InputError
 
 CALL_SUFFIX = ".mkv"
+# With no random ids, a call that is added twice is known by its checksum.
+_SAME_EVERY_TIME = {"fflags": "+bitexact"}
 
 
 def join_call(files: Sequence[tuple[str, Path]], target: Path) -> None:
@@ -22,7 +24,7 @@ def join_call(files: Sequence[tuple[str, Path]], target: Path) -> None:
     Sound and pictures are copied as they are. Raises InputError, naming the file and the cause.
     """
     with ExitStack() as stack:
-        joined = stack.enter_context(av.open(str(target), "w", format="matroska"))
+        joined = stack.enter_context(av.open(str(target), "w", "matroska", _SAME_EVERY_TIME))
         sources = []
         for name, path in files:
             try:

@@ -7,6 +7,7 @@ const panel = document.getElementById("preview");
 const { file, text, transcript_file: ownFile, transcript_text: ownText } = form.elements;
 
 const TYPING_PAUSE_MS = 400;
+const UNCHECKED = "The server did not answer, or you are signed out. Mend that, then press Analyse again.";
 
 // What the clinician chose for this transcript, as against what was suggested.
 let answers = {};
@@ -14,12 +15,14 @@ let timer = null;
 let latest = Promise.resolve();
 let shownAt = 0;
 
-function isTranscript({ name }) {
+export function isTranscript({ name }) {
   return file.dataset.transcripts.split(" ").some((suffix) => name.toLowerCase().endsWith(suffix));
 }
 
 // The transcript alone: a recording is sent once, with the form.
 function transcript() {
+  // Separate samples are each looked at as they are sent.
+  if (file.files.length > 1 && ownFile.disabled) return null;
   const [sample] = file.files;
   const hasRecording = sample && !isTranscript(sample);
   const [chosen, typed] = hasRecording ? [ownFile.files[0], ownText.value] : [sample, text.value];
@@ -33,9 +36,8 @@ function transcript() {
 }
 
 async function fetched(body) {
-  // If this fails, sending the sample says why.
   const answer = await fetch(panel.dataset.url, { method: "POST", body }).catch(() => null);
-  return answer?.ok && !answer.redirected ? (await answer.text()).trim() : "";
+  return answer?.ok && !answer.redirected ? (await answer.text()).trim() : null;
 }
 
 function refresh({ isNew }) {
@@ -45,7 +47,8 @@ function refresh({ isNew }) {
   const request = (body ? fetched(body) : Promise.resolve("")).then((html) => {
     if (request !== latest || timer) return;
     const focused = panel.contains(document.activeElement) && document.activeElement;
-    panel.innerHTML = html;
+    // If it could not be fetched, sending the sample says why.
+    panel.innerHTML = html ?? "";
     panel.hidden = !html;
     if (isNew) shownAt = performance.now();
     const inputs = [...panel.querySelectorAll("input")];
@@ -69,8 +72,23 @@ panel.addEventListener("change", ({ target }) => {
   if (target.name === "patient_code") refresh({ isNew: false });
 });
 
+document.getElementById("how-several")?.addEventListener("change", () => {
+  timer = setTimeout(() => refresh({ isNew: true }));
+});
+
 // A reload or the Back button restores what was typed.
 window.addEventListener("pageshow", () => refresh({ isNew: true }));
+
+/** For one of several files: whether a person must see its preview before it is counted. */
+export async function lookNeededAt(one) {
+  if (!isTranscript(one) || one.size > Number(file.dataset.transcriptBytes)) return {};
+  const body = new FormData();
+  body.set("csrfmiddlewaretoken", csrfToken(form));
+  body.set("file", one);
+  const html = await fetched(body);
+  if (html === null) return { problem: UNCHECKED };
+  return { isNeeded: Boolean(new DOMParser().parseFromString(html, "text/html").querySelector("[data-needs-a-look]")) };
+}
 
 /** Brings the preview up to date. True if it has only now appeared, with something to check. */
 export async function previewNeedsALook() {

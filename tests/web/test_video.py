@@ -4,38 +4,22 @@ import io
 import zipfile
 
 import pytest
-from django.core.files.base import ContentFile
 from django.urls import reverse
 
 from ml.video.copy import write_copy
-from ml.video.picture import NEEDS_COPY
-from tests.clinic import make_draft, speech
+from tests.film_drafts import make_film_draft
 from tests.films import write_film
 from tests.jobs import run_oldest
 from tests.web.pages import text_of
-from webapp.analysis import drafts
 from webapp.core.files import stored_names
 from webapp.jobs import lifecycle
 from webapp.jobs.models import Queue
 from webapp.privacy import erasure, export
-from webapp.recordings.models import Sample
 from webapp.records import tasks
-from webapp.review.reanalysis import analyse_again
 from webapp.video.models import VideoJob
 from workers import video
 
 in_a_folder = pytest.mark.parametrize("storage", ["folder"], indirect=True)
-
-
-def make_film_draft(session, film, video_type=NEEDS_COPY):
-    sample = make_draft(session, speech(12), seconds=4)
-    sample.original.save("film", ContentFile(film.read_bytes()))
-    analyse_again(sample)
-    playback = film.with_name("playback.wav")
-    playback.write_bytes(sample.job.draft.playback.read())
-    claim = lifecycle.claim_next(Queue.RECORDING, "test")
-    drafts.store(claim, sample, speech(12), playback, b"", video_type)
-    return Sample.objects.get(pk=sample.pk)
 
 
 def copy_here(folder, meanwhile=lambda: None):

@@ -1,5 +1,8 @@
 """Adding a sample and queueing its analysis."""
 
+from contextlib import closing
+from pathlib import PurePath
+
 from django.core.files import File
 from django.db import transaction
 
@@ -9,6 +12,8 @@ from webapp.analysis.models import Job
 from webapp.analysis.preview import disfluency_shown
 from webapp.jobs import lifecycle
 from webapp.jobs.models import Status
+from webapp.patients.models import Patient
+from webapp.patients.services import save_patient
 from webapp.recordings.forms import SampleForm
 from webapp.recordings.models import Sample
 from webapp.recordings.services import storing
@@ -40,7 +45,15 @@ class _RepeatedFileError(Exception):
 
 
 def add_from_form(sample: Sample, form: SampleForm) -> Sample | None:
-    """None if the form is refused, and it then says why."""
+    """None if the form is refused, and it then says why.
+
+    A patient who is not yet saved takes the file's name, and is saved only with the sample.
+    """
+    with closing(form):
+        return _add(sample, form)
+
+
+def _add(sample: Sample, form: SampleForm) -> Sample | None:
     if not form.is_valid():
         return None
     form.describe(sample)
@@ -52,10 +65,20 @@ def add_from_form(sample: Sample, form: SampleForm) -> Sample | None:
         with storing(sample, form.content):
             if not form.is_still_valid():
                 raise _RepeatedFileError
+            if sample.session.patient._state.adding:
+                _save_owner(sample)
             queue(sample)
     except _RepeatedFileError:
         return None
     return sample
+
+
+def _save_owner(sample: Sample) -> None:
+    patient = sample.session.patient
+    longest = Patient._meta.get_field("name").max_length
+    patient.name = PurePath(sample.original_name).stem.strip()[:longest] or "Unnamed"
+    save_patient(patient)
+    sample.session.save()
 
 
 def queue(sample: Sample) -> None:

@@ -11,5 +11,7 @@ URLS = {
     "copy_video": change("a video, by asking for a copy that plays"),
     "add_sample": page("a new sample"),
     "preview_transcript": UNRECORDED,
+    "add_people": change("a new patient and their sample"),
+    "preview_for_new_patient": UNRECORDED,
     "load_demo": UNRECORDED,
 }

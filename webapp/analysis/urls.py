@@ -17,5 +17,7 @@ urlpatterns = [
         views.preview_transcript,
         name="preview_transcript",
     ),
+    path("samples/new/", views.add_people, name="add_people"),
+    path("samples/new/preview/", views.preview_transcript, name="preview_for_new_patient"),
     path("demo/", views.load_demo, name="load_demo"),
 ]

@@ -18,6 +18,8 @@ MAKING = "The picture is being made ready to play."
 class VideoState:
     is_ready: bool = False
     is_coming: bool = False
+    # Goes in the address, or a browser would play again what it had fetched before.
+    version: int = 0
     # Whether asking for a copy could bring anything new.
     may_ask: bool = False
     note: str = "This browser cannot show this video’s picture. Its sound still plays."
@@ -31,7 +33,7 @@ def state_of(sample: Sample, draft: Draft) -> VideoState:
     if job is None:
         return VideoState(is_ready=draft.video_type != NEEDS_COPY, may_ask=True)
     if job.status == Status.DONE:
-        return VideoState(is_ready=True, may_ask=not job.must_encode)
+        return VideoState(is_ready=True, version=job.attempt, may_ask=not job.must_encode)
     if job.has_ended:
         return VideoState(may_ask=True, note=f"The picture could not be made ready. {job.failure}")
     percent = round(100 * job.share_done) if job.status == Status.RUNNING else 0

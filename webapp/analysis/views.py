@@ -3,6 +3,7 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from ml.audio.playback import PLAYBACK_TYPE
@@ -16,6 +17,7 @@ from webapp.core.forms import submitted
 from webapp.core.ranges import ranged_response
 from webapp.jobs import progress
 from webapp.patients.consent import REFUSED, has_refused_recording
+from webapp.patients.models import Patient, PatientSession
 from webapp.recordings import access as recordings
 from webapp.recordings.forms import PreviewForm, SampleForm
 from webapp.recordings.models import Sample
@@ -72,8 +74,21 @@ def copy_video(request: HttpRequest, sample_id: UUID) -> HttpResponse:
 
 
 def add_sample(request: HttpRequest, session_id: UUID) -> HttpResponse:
+    return _upload_page(request, recordings.session_to_add_to(request, session_id))
+
+
+def add_people(request: HttpRequest) -> HttpResponse:
+    """Each file is another person's, as in a study, so each gets a patient and a session."""
+    user = clinician(request)
+    patient = Patient(clinic=user.clinic, clinician=user)
+    session = PatientSession(patient=patient, date=timezone.localdate(), clinician=user)
+    return _upload_page(request, session, is_new=True)
+
+
+def _upload_page(
+    request: HttpRequest, session: PatientSession, *, is_new: bool = False
+) -> HttpResponse:
     """The upload script asks for JSON, so that a refusal leaves the page and its file in place."""
-    session = recordings.session_to_add_to(request, session_id)
     form = SampleForm(
         submitted(request),
         request.FILES or None,
@@ -81,22 +96,28 @@ def add_sample(request: HttpRequest, session_id: UUID) -> HttpResponse:
         patient_name=session.patient.name,
     )
     wants_json = not request.accepts("text/html")
-    if form.is_bound and has_refused_recording(session.patient):
+    if is_new:
+        form.fields["file"].required = True
+        form.fields["place"].initial = ""
+    elif form.is_bound and has_refused_recording(session.patient):
         form.add_error("file", REFUSED)
-    if sample := adding.add_from_form(Sample(session=session, added_by=clinician(request)), form):
+    unsaved = Sample(session=session, added_by=clinician(request))
+    if sample := adding.add_from_form(unsaved, form):
         about(request, sample)
         return JsonResponse({"url": sample.get_absolute_url()}) if wants_json else redirect(sample)
     if wants_json:
         earlier = form.earlier and form.earlier.get_absolute_url()
         return JsonResponse({"errors": form.errors, "earlier": earlier}, status=422)
     context = {"form": form, "session": session, "patient": session.patient}
-    return render(request, "recordings/add_sample.html", context)
+    return render(request, f"recordings/{'add_people' if is_new else 'add_sample'}.html", context)
 
 
 @require_POST
-def preview_transcript(request: HttpRequest, session_id: UUID) -> HttpResponse:
+def preview_transcript(request: HttpRequest, session_id: UUID | None = None) -> HttpResponse:
     """A part of the upload page. Nothing is stored."""
-    patient = recordings.session_to_add_to(request, session_id).patient
+    patient = Patient(clinic=clinician(request).clinic)
+    if session_id:
+        patient = recordings.session_to_add_to(request, session_id).patient
     form, context = PreviewForm(request.POST, request.FILES), dict[str, object]()
     try:
         if form.is_valid() and (transcript := form.transcript()):

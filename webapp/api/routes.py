@@ -148,8 +148,13 @@ def submit_sample(
     details: Form[schemas.NewSample],
     file: File[UploadedFile | None] = None,
     transcript_file: File[UploadedFile | None] = None,
+    call_files: File[list[UploadedFile] | None] = None,
 ) -> Status:
-    """Queues a recording or a transcript for analysis. Poll the sample until its state ends."""
+    """Queues a recording or a transcript for analysis. Poll the sample until its state ends.
+
+    A request makes one sample, and takes one `file`. For a call that was saved as a file for each
+    person, send each as `call_files`, in place of `file`: 2 to 16 recordings that start together.
+    """
     session, user = recordings.session_to_add_to(request, session_id), clinician(request)
     consent.check_may_record(session.patient)
     if details.passage_text and details.task != Task.READING:

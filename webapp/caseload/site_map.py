@@ -37,6 +37,7 @@ _FOR_MEMBERS = [
 ]
 _FOR_CLINICIANS = [
     Page("Inbox", "inbox", "to do drafts countersign"),
+    Page("Add the files of many people", "add_people", "upload research study chat table"),
     Page("Calibration", "calibration", "agreement raters"),
     Page("Recently deleted", "deleted", "restore undo bin"),
 ]

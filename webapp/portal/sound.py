@@ -9,12 +9,14 @@ from pathlib import Path
 import av
 import numpy as np
 
-from ml.audio.container import check_format, open_sound, packets
+from ml.audio.container import check_format, open_sound, packets, sound_tracks
 from ml.audio.probe import probe
 
 _FRAME_MS = 50
 # The sender waits while this much is decoded. A longer recording is judged by its start.
 _LISTENED_MS = 5 * 60_000
+# More tracks than this share that time.
+_TRACKS_IN_FULL = 2
 _RATE = 8_000
 # Speech stands this far above the room's own noise, which the quietest frames show. Half of real
 # speech still does with hiss 10 dB below it, and steady hiss alone never does.
@@ -38,17 +40,21 @@ class Sound:
 
 
 def listen(path: Path) -> Sound:
-    duration_ms = probe(path).duration_ms
-    levels = np.fromiter(islice(_levels_db(path), _LISTENED_MS // _FRAME_MS), float)
-    if not levels.size:
-        return Sound(duration_ms, 0)
-    floor = max(_FAINTEST_DB, float(np.quantile(levels, _ROOM_QUANTILE)) + _ABOVE_ROOM_DB)
-    return Sound(duration_ms, round(duration_ms * float(np.mean(levels > floor))))
+    found = probe(path)
+    length = _LISTENED_MS // _FRAME_MS // max(1, found.tracks // _TRACKS_IN_FULL)
+    tracks = [np.fromiter(islice(_levels_db(path, n), length), float) for n in range(found.tracks)]
+    audible = np.zeros(max(map(len, tracks)), bool)
+    for levels in filter(len, tracks):
+        floor = max(_FAINTEST_DB, float(np.quantile(levels, _ROOM_QUANTILE)) + _ABOVE_ROOM_DB)
+        audible[: len(levels)] |= levels > floor
+    share = float(audible.mean()) if audible.size else 0
+    return Sound(found.duration_ms, round(found.duration_ms * share))
 
 
-def _levels_db(path: Path) -> Iterator[float]:
+def _levels_db(path: Path, number: int) -> Iterator[float]:
     resampler = av.AudioResampler("fltp", rate=_RATE, frame_size=_RATE * _FRAME_MS // 1000)
-    with open_sound(path) as (container, track):
+    with open_sound(path) as (container, _):
+        track = sound_tracks(container)[number]
         for packet in packets(container, track):
             # A damaged packet, or one whose format differs from the first, is passed over.
             with suppress(av.FFmpegError, ValueError):

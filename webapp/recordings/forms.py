@@ -7,6 +7,7 @@ from typing import Any
 from django import forms
 from django.core.files.base import ContentFile, File
 from django.core.files.uploadedfile import TemporaryUploadedFile
+from django.utils.datastructures import MultiValueDict
 from django.utils.dateformat import format as format_date
 
 from ml.audio.container import MAX_BYTES, MAX_HOURS
@@ -29,6 +30,7 @@ from webapp.core.forms import explained
 from webapp.core.terms import worded_lazy
 from webapp.jobs.models import Source
 from webapp.patients.access import visible_to
+from webapp.recordings import calls
 from webapp.recordings.models import Place, Sample, Task
 from webapp.recordings.services import checksum_of, uploads_of
 
@@ -38,6 +40,11 @@ OWN_PASSAGE = "own"
 SIZE_LIMIT = f"{MAX_BYTES // 2**30} GiB"
 TOO_LARGE = f"This file is larger than the limit of {SIZE_LIMIT}. Trim it, or save only its sound."
 FORMATS = "text, Word, captions (.vtt, .srt), CHAT, ELAN or SALT"
+# Only the page's list has this limit, since each file is sent by itself.
+MOST_FILES = 500
+ONE_FILE = (
+    "A sample takes one file. Send each by itself, or give those of one call as `call_files`."
+)
 NOT_BOTH = (
     "Give a file or a typed transcript, not both. "
     "The words of a recording go under “A transcript of this recording”."
@@ -132,17 +139,30 @@ class SampleForm(TaskFields):
         label="Recording or transcript file",
         required=False,
         help_text=f"Audio or video of up to {MAX_HOURS} hours and {SIZE_LIMIT}, "
-        f"or a transcript: {FORMATS}.",
+        f"or a transcript: {FORMATS}. You can choose up to {MOST_FILES} at once.",
         error_messages={"empty": "This file is empty."},
         widget=forms.FileInput(
             attrs={
                 "data-max-bytes": MAX_BYTES,
                 "data-too-large": TOO_LARGE,
+                "data-call-too-large": calls.CALL_TOO_LARGE,
+                "data-max-files": MOST_FILES,
                 "data-transcripts": " ".join(SUFFIXES),
                 "data-transcript-bytes": limits.MAX_BYTES,
             }
         ),
     )
+    # The page's script asks this, and then sends each as `file` or all as `call_files`.
+    several = forms.ChoiceField(
+        label="What are these files?",
+        required=False,
+        choices=[
+            ("separate", explained("Separate samples", "Each is counted by itself")),
+            ("call", explained("One call", "A file for each person. They must start together")),
+        ],
+        widget=forms.RadioSelect,
+    )
+    call_files = calls.CallFilesField(label="Or one call, a file for each person", required=False)
     text = forms.CharField(
         label="Or type or paste a transcript",
         required=False,
@@ -182,6 +202,9 @@ class SampleForm(TaskFields):
         self.earlier: Sample | None = None
         self._user, self._patient_name = user, patient_name
         self._checksum = ""
+        # Of a call's own files, any of which may be a sample already.
+        self._part_checksums: list[str] = []
+        self._call: TemporaryUploadedFile | None = None
         # The transcript that comes with a recording.
         self.companion: Transcript | None = None
 
@@ -193,16 +216,28 @@ class SampleForm(TaskFields):
         if self.errors:
             return data
         super().clean()
+        if isinstance(self.files, MultiValueDict) and len(self.files.getlist("file")) > 1:
+            self.add_error("file", ONE_FILE)
+        elif data["call_files"]:
+            with self._refusing("call_files"):
+                self._join_call()
+        if self.has_error("file") or self.has_error("call_files"):
+            return data
         if data["file"] and data["text"]:
             self.add_error("text", NOT_BOTH)
         elif not (data["file"] or data["text"]):
             self.add_error("file", "Choose a file, or type a transcript below.")
         else:
-            with self._refusing("file" if data["file"] else "text"):
+            with self._refusing("call_files" if self._call else "file" if data["file"] else "text"):
                 self._check_content()
             self._check_companion()
             self._check_repeat()
         return data
+
+    def close(self) -> None:
+        """Removes the joined call, if it has not been stored. Django removes what was uploaded."""
+        if self._call:
+            self._call.close()
 
     def is_still_valid(self) -> bool:
         """In the transaction that adds the sample, since the same file may have come meanwhile."""
@@ -241,6 +276,14 @@ class SampleForm(TaskFields):
         upload: TemporaryUploadedFile | None = self.cleaned_data["file"]
         return Path(upload.temporary_file_path()) if upload else None
 
+    def _join_call(self) -> None:
+        data = self.cleaned_data
+        if data["file"] or data["text"]:
+            raise InputError("Give the files of a call alone, with no other file or typed text.")
+        files = calls.by_checksum(data["call_files"])
+        self._part_checksums = list(files)
+        data["file"] = self._call = calls.joined(list(files.values()))
+
     def _check_content(self) -> None:
         path, data = self._uploaded, self.cleaned_data
         if path and self._source == Source.RECORDING:
@@ -276,16 +319,21 @@ class SampleForm(TaskFields):
         self._refuse_repeat()
 
     def _refuse_repeat(self) -> None:
-        self.earlier = (
-            uploads_of(self._checksum, self._user.clinic)
-            .filter(visible_to(self._user, "session__patient"))
-            .first()
+        visible = visible_to(self._user, "session__patient")
+        found = (
+            uploads_of(checksum, self._user.clinic).filter(visible).first()
+            for checksum in (self._checksum, *self._part_checksums)
         )
+        self.earlier = next(filter(None, found), None)
         if self.earlier and not self.cleaned_data["add_again"]:
             session = self.earlier.session
+            is_whole = self.earlier.sha256 == self._checksum
+            what = (
+                ("This call" if self._call else "This file") if is_whole else "One of these files"
+            )
             self.add_error(
                 "add_again",
-                f"This file is already in the session of {format_date(session.date, 'j M Y')} "
+                f"{what} is already in the session of {format_date(session.date, 'j M Y')} "
                 f"for {session.patient.name}. If it was filed wrongly, move that sample.",
             )
 

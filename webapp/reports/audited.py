@@ -10,5 +10,6 @@ URLS = {
     "discharge_exports": page("a discharge report"),
     "clinic_exports": UNRECORDED,
     "research_csv": download("the clinic's measures"),
+    "added_files_csv": download("a table of the files added on one day"),
     "training_zip": download("the clinic's recordings for training"),
 }

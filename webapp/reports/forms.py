@@ -14,6 +14,10 @@ READERS = [
 ]
 
 
+class DayForm(forms.Form):
+    day = forms.DateField()
+
+
 class DownloadForm(forms.Form):
     reader = forms.TypedChoiceField(
         label="Who will read it?",

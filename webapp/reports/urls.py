@@ -16,5 +16,6 @@ urlpatterns = [
     ),
     path("exports/", views.clinic_exports, name="clinic_exports"),
     path("exports/measures/", views.research_csv, name="research_csv"),
+    path("exports/added/", views.added_files_csv, name="added_files_csv"),
     path("exports/training/", views.training_zip, name="training_zip"),
 ]

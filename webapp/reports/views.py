@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET
 
@@ -19,9 +19,18 @@ from webapp.assessment.preview import preview
 from webapp.audit.rules import about
 from webapp.core.downloads import download, streamed
 from webapp.recordings import access as recordings
-from webapp.reports import access, building, data_files, health_record, research, training
-from webapp.reports.forms import DownloadForm
+from webapp.reports import (
+    access,
+    added_files,
+    building,
+    data_files,
+    health_record,
+    research,
+    training,
+)
+from webapp.reports.forms import DayForm, DownloadForm
 from webapp.review.result import result_of
+from webapp.review.status import listed
 
 NOTHING_YET = "There is no result to report yet."
 # By the name of the button that asks for it.
@@ -141,6 +150,18 @@ def research_csv(request: HttpRequest) -> StreamingHttpResponse:
         patients, clinician(request), with_drafts=_wants_drafts(request)
     )
     return streamed(content, FORMATS["csv"].media_type, "hearken-measures.csv")
+
+
+@require_GET
+def added_files_csv(request: HttpRequest) -> HttpResponseBase:
+    viewer, form = clinician(request), DayForm(request.GET)
+    day = form.cleaned_data["day"] if form.is_valid() else None
+    if not (samples := day and list(listed(access.files_added_on(request, day)))):
+        messages.info(request, "You added no files on that day.")
+        return redirect("add_people")
+    about(request, *{sample.session.patient for sample in samples})
+    content = added_files.table_csv(samples, viewer)
+    return streamed(content, FORMATS["csv"].media_type, f"hearken-files-{day}.csv")
 
 
 @require_GET

@@ -39,7 +39,7 @@ function showWhenReady(video) {
     problem.querySelector("p").textContent = state.note;
     if (form) form.hidden = !state.may_ask;
     hidePicture(!state.is_ready);
-    if (state.is_ready) video.src = src;
+    if (state.is_ready) video.src = `${src}?version=${state.version}`;
     if (state.is_coming) setTimeout(poll, POLL_MS);
   }
 
