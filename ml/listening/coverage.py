@@ -53,20 +53,21 @@ def passed_over(analysis: Analysis) -> list[Span]:
         return []
     is_confirmed = not needs_confirming(analysis)
     turns: list[Span] = []
-    quiet_from_ms = 0
+    # Where two talk at once, these lie within another's turn.
+    own: list[Span] = []
     for (speaker, left_out), run in groupby(analysis.words, attrgetter("speaker", "left_out")):
         words = list(run)
         if left_out or (speaker is Speaker.OTHER and is_confirmed):
             pause_ms = analysis.duration_ms if left_out else OTHERS_PAUSE_MS
             for turn in joined((word.span for word in words if word.span), pause_ms):
-                turns.append(Span(max(turn.start_ms, quiet_from_ms), turn.end_ms - LEAD_IN_MS))
-        elif last := next((word.span for word in reversed(words) if word.span), None):
+                turns.append(Span(turn.start_ms, turn.end_ms - LEAD_IN_MS))
+        elif said := Span.covering(word.span for word in words):
             # A key for the patient's last word has to come down before the sound jumps.
-            quiet_from_ms = last.end_ms + SLOWEST_REACTION_MS
+            own.append(Span(said.start_ms - LEAD_IN_MS, said.end_ms + SLOWEST_REACTION_MS))
     if not turns:
         return []
     marks = [each.span for each in analysis.events if each.span and is_patients(analysis, each)]
-    jumps = without(joined(turn for turn in turns if turn.duration_ms > 0), joined(marks))
+    jumps = without(joined(turn for turn in turns if turn.duration_ms > 0), joined(marks + own))
     return [jump for jump in jumps if jump.duration_ms >= LEAST_JUMP_MS]
 
 

@@ -37,6 +37,11 @@ def test_a_block_that_another_voice_talks_over_is_played():
     assert passed_over(talk((1, 0, 10), (0, 10, 60), events=(block,))) == [Span(0, 6000)]
 
 
+def test_the_patients_words_are_played_where_two_talk_at_once():
+    turns = (1, 0, 20), (0, 5, 7), (1, 30, 40), (0, 37, 60)
+    assert passed_over(talk(*turns)) == [Span(0, 4800), Span(7900, 19_800), Span(30_000, 36_800)]
+
+
 def test_what_is_left_out_is_passed_over_with_its_pauses():
     draft = talk((1, 0, 5), (1, 12, 15), (0, 20, 60), confirmed=False)
     words = tuple(replace(word, left_out=word.voice == 1) for word in draft.words)
