@@ -13,6 +13,7 @@ from ml.audio.decode import decode
 from tests.clinic import make_member, signed_in, token_of, with_token
 from tests.jobs import run_waiting
 from tests.media import babble, silence, with_ffmpeg, write_format, write_media
+from webapp.api.document import openapi
 from webapp.audit.models import AuditEntry
 from webapp.core.files import local_path
 from webapp.patients.models import Patient, PatientSession
@@ -89,6 +90,13 @@ def test_a_bad_call_names_its_cause_and_adds_nothing(submit, sides, other, more,
     assert answer.status_code == 422
     assert cause in answer.text
     assert not Sample.objects.exists()
+
+
+def test_the_reference_has_a_calls_files():
+    routes = openapi()["paths"]["/api/v1/sessions/{session_id}/samples"]
+    form = routes["post"]["requestBody"]["content"]["multipart/form-data"]["schema"]
+    assert "array" in str(form["properties"]["call_files"])
+    assert "call_files" not in form["required"]
 
 
 def add_person(client, name, text):

@@ -14,6 +14,8 @@ from tests.web.pages import text_of
 from webapp.core.files import stored_names
 from webapp.jobs import lifecycle
 from webapp.jobs.models import Queue
+from webapp.operations import schema
+from webapp.operations.inventory import named_files
 from webapp.privacy import erasure, export
 from webapp.records import tasks
 from webapp.video.models import VideoJob
@@ -62,6 +64,7 @@ def test_the_draft_comes_first_and_the_picture_follows(as_clinician, sample, run
     archive = b"".join(export.as_zip(sample.session.patient, sample.added_by))
     (name,) = copies_stored()
     assert f"{export.FOLDER}/files/{name}" in zipfile.ZipFile(io.BytesIO(archive)).namelist()
+    assert name in named_files(schema.models_at(schema.applied()))  # all that a backup takes
     erasure.erase(sample.session.patient)
     assert not copies_stored()
     assert not VideoJob.objects.exists()
