@@ -20,7 +20,7 @@ from ml.types import Span
 from tests.media import babble, write_media
 from webapp.jobs import lifecycle
 from webapp.learners import building, grades, sittings
-from webapp.learners.models import Candidate, Programme, Question, Sitting
+from webapp.learners.models import Candidate, LearnerSettings, Question, Sitting
 from webapp.learners.sections import Section
 
 QUESTIONS = (
@@ -33,8 +33,10 @@ GRAMMAR = Feedback(FeedbackKind.GRAMMAR, 1, "Check the tense.", Span(300, 600), 
 
 
 def switch_on(team):
-    programme, _ = Programme.objects.get_or_create(clinic=team.clinic, defaults={"is_on": True})
-    building.save_programme(programme)
+    settings, _ = LearnerSettings.objects.get_or_create(
+        clinic=team.clinic, defaults={"is_on": True}
+    )
+    building.save_settings(settings)
 
 
 def make_test(team, title="Placement", questions=QUESTIONS):

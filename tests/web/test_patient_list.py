@@ -109,7 +109,7 @@ def test_one_box_finds_every_kind_of_thing(team, as_clinician):
     save_contact(Contact(patient=patient, name="Renée Test", phone="020 7946 0000"))
     make_session(team, patient, date=date(2024, 6, 1), notes="Talked about the School play")
     make_referral(team, "Referred Child")
-    learners.Programme.objects.create(clinic=team.clinic, is_on=True)
+    learners.LearnerSettings.objects.create(clinic=team.clinic, is_on=True)
     learners.Candidate.objects.create(clinic=team.clinic, name="Learner", search_text="learner one")
     for query, hits in {
         "zoe": {"Patients": ["Zoë Test"]},
@@ -134,7 +134,7 @@ def test_an_odd_search_finds_nothing(team, as_clinician, query):
 
 
 def test_every_page_that_search_offers_opens(team):
-    learners.Programme.objects.create(clinic=team.clinic, is_on=True)
+    learners.LearnerSettings.objects.create(clinic=team.clinic, is_on=True)
     make_member(team, "lead", is_lead=True)
     for user in User.objects.all():
         client = signed_in(user)

@@ -17,7 +17,7 @@ from webapp.learners.models import Answer, Candidate, Question, Sitting, Sitting
 
 
 def is_on(clinic: Clinic) -> bool:
-    return hasattr(clinic, "programme") and clinic.programme.is_on
+    return hasattr(clinic, "learner_settings") and clinic.learner_settings.is_on
 
 
 def member(request: HttpRequest) -> User:
@@ -71,8 +71,8 @@ def answer(request: HttpRequest, answer_id: UUID) -> Answer:
 
 
 def links() -> QuerySet[SittingLink]:
-    usable = SittingLink.objects.filter(clinic__programme__is_on=True)
-    return usable.select_related("sitting__candidate", "sitting__job", "clinic__programme")
+    usable = SittingLink.objects.filter(clinic__learner_settings__is_on=True)
+    return usable.select_related("sitting__candidate", "sitting__job", "clinic__learner_settings")
 
 
 def _sittings(request: HttpRequest) -> QuerySet[Sitting]:

@@ -9,7 +9,7 @@ from django.db.models import Max
 from ml.grading.language.scale import WORDS_PER_MINUTE
 from webapp.accounts.models import Clinic
 from webapp.learners import standard
-from webapp.learners.models import Asked, Programme, Question, SpeakingTest
+from webapp.learners.models import Asked, LearnerSettings, Question, SpeakingTest
 from webapp.learners.sections import Section
 
 # About an hour of testing.
@@ -19,10 +19,10 @@ ENOUGH_OWN_SECONDS = 180
 
 
 @transaction.atomic
-def save_programme(programme: Programme) -> None:
-    programme.save()
-    if programme.is_on and not programme.clinic.speaking_tests.exists():
-        add_test(programme.clinic, standard.TITLE, standard_questions())
+def save_settings(settings: LearnerSettings) -> None:
+    settings.save()
+    if settings.is_on and not settings.clinic.speaking_tests.exists():
+        add_test(settings.clinic, standard.TITLE, standard_questions())
 
 
 def standard_questions() -> list[Question]:

@@ -15,13 +15,16 @@ from webapp.patients.models import BaseConsent
 from webapp.portal.models import Link
 
 
-class Programme(Record):
+class LearnerSettings(Record):
     """A clinic's choice to assess learners. A clinic with no row has not made it."""
 
-    clinic = models.OneToOneField(Clinic, models.CASCADE, related_name="programme")
+    clinic = models.OneToOneField(Clinic, models.CASCADE, related_name="learner_settings")
     is_on = models.BooleanField(default=False)
     # Added to what a candidate agrees to.
     notice = models.TextField(blank=True)
+
+    class Meta:
+        db_table = "learners_programme"
 
 
 class SpeakingTest(Record):

@@ -20,7 +20,7 @@ from tests.referrals import make_referral
 from webapp.accounts.models import User
 from webapp.assessment.models import Assessment
 from webapp.jobs import lifecycle
-from webapp.learners.models import Programme
+from webapp.learners.models import LearnerSettings
 from webapp.records import corrections, deletion
 from webapp.review import countersigning, ratings
 from webapp.triage import casework
@@ -79,7 +79,7 @@ def test_learners_results_wait_only_while_assessing_is_on(team):
         "Learners’ results to check": [referred],
         "Learners’ grades to confirm": [draft],
     }
-    Programme.objects.update(is_on=False)
+    LearnerSettings.objects.update(is_on=False)
     assert lists(team.admin, whose="everyone") == {}
 
 

@@ -9,7 +9,7 @@ from tests.web.access_rules import learners as rules
 from tests.web.pages import text_of
 from webapp.learners import building, standard, urls
 from webapp.learners.forms.tests import QuestionForm
-from webapp.learners.models import Programme, Question, SpeakingTest
+from webapp.learners.models import LearnerSettings, Question, SpeakingTest
 from webapp.learners.sections import Section
 
 
@@ -48,7 +48,7 @@ def test_switching_it_off_closes_every_page_and_link_and_deletes_nothing(team, a
     as_admin.post(reverse("learner_settings"), {})
     for name, _, address in found:
         assert statuses(as_admin, address) == {404}, name
-    Programme.objects.update(is_on=True)
+    LearnerSettings.objects.update(is_on=True)
     assert "Secretname" in text_of(as_admin.get(reverse("learner_results")))
 
 

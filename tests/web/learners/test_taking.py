@@ -12,7 +12,7 @@ from tests.clinic import signed_in
 from tests.web.pages import text_of
 from webapp.core.files import stored_names
 from webapp.learners import grades, sittings
-from webapp.learners.models import Candidate, Decision, GradingJob, Programme, Sitting
+from webapp.learners.models import Candidate, Decision, GradingJob, LearnerSettings, Sitting
 
 
 def links_in(page):
@@ -49,7 +49,7 @@ def begun(client, link):
 
 
 def test_nothing_is_recorded_until_the_candidate_agrees(client, link):
-    Programme.objects.update(notice="We keep recordings for a year.")
+    LearnerSettings.objects.update(notice="We keep recordings for a year.")
     assert "Tick the box" in text_of(client.post(link))
     assert "What did you do" not in client.get(link).text
     assert "agree to be recorded" in send(link, 1).json()["problem"]

@@ -10,13 +10,13 @@ from ml.types import InputError
 from webapp.accounts.models import Clinic
 from webapp.core.submissions.edits import EditForm
 from webapp.learners import building, standard
-from webapp.learners.models import Programme, Question, SpeakingTest
+from webapp.learners.models import LearnerSettings, Question, SpeakingTest
 from webapp.learners.sections import MOST_THINKING_SECONDS, READING_WORDS_PER_SECOND
 
 STANDARD = "standard"
 
 
-class ProgrammeForm(EditForm, forms.ModelForm):
+class LearnerSettingsForm(EditForm, forms.ModelForm):
     notice = forms.CharField(
         label="Your own notice to candidates",
         required=False,
@@ -27,7 +27,7 @@ class ProgrammeForm(EditForm, forms.ModelForm):
     )
 
     class Meta:
-        model = Programme
+        model = LearnerSettings
         fields = ["is_on", "notice"]
         labels = {"is_on": "Assess learners' spoken English"}
         help_texts = {

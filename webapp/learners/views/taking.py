@@ -104,7 +104,7 @@ def send_answer(request: HttpRequest, link: SittingLink, number: int) -> HttpRes
 
 def _welcome(request: HttpRequest, link: SittingLink, answers: list[Answer]) -> HttpResponse:
     terms = [line.format(clinic=link.clinic.name) for line in TERMS]
-    terms += filter(str.strip, link.clinic.programme.notice.splitlines())
+    terms += filter(str.strip, link.clinic.learner_settings.notice.splitlines())
     form = AgreementForm(submitted(request))
     if form.is_valid():
         sittings.agree(link.sitting, [*terms, str(form.fields["agrees"].label)])

@@ -12,20 +12,22 @@ from webapp.accounts.access import admin
 from webapp.core.forms import submitted
 from webapp.core.submissions.edits import editing
 from webapp.learners import access, building
-from webapp.learners.forms.tests import NewTestForm, ProgrammeForm, QuestionForm, TitleForm
-from webapp.learners.models import Programme, Question
+from webapp.learners.forms.tests import LearnerSettingsForm, NewTestForm, QuestionForm, TitleForm
+from webapp.learners.models import LearnerSettings, Question
 from webapp.learners.sections import Section
 
 
 @editing
 def settings(request: HttpRequest) -> HttpResponse:
     clinic_id = admin(request).clinic_id
-    programme = Programme.objects.filter(clinic=clinic_id).first() or Programme(clinic_id=clinic_id)
-    form = ProgrammeForm(submitted(request), instance=programme)
+    settings = LearnerSettings.objects.filter(clinic=clinic_id).first() or LearnerSettings(
+        clinic_id=clinic_id
+    )
+    form = LearnerSettingsForm(submitted(request), instance=settings)
     if form.is_valid():
-        building.save_programme(programme)
-        messages.success(request, f"Assessing learners is {'on' if programme.is_on else 'off'}.")
-        return redirect("candidates" if programme.is_on else "clinic_settings")
+        building.save_settings(settings)
+        messages.success(request, f"Assessing learners is {'on' if settings.is_on else 'off'}.")
+        return redirect("candidates" if settings.is_on else "clinic_settings")
     return render(request, "learners/settings.html", {"form": form})
 
 
