@@ -31,7 +31,7 @@ def history_of(patient: Patient) -> str:
     if referral is None:
         return ""
     said = [
-        sentence
+        str(sentence)
         for question, sentences in HISTORY.items()
         if (sentence := sentences.get(getattr(referral, question)))  # type: ignore[attr-defined]
     ]

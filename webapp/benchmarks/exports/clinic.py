@@ -15,7 +15,7 @@ from webapp.benchmarks.pages.clinic import BATCH, MadeUp, Size, make_clinic
 from webapp.benchmarks.review.samples import clinician_of, made_up_draft, make_sample
 from webapp.history.models import ChartNote
 from webapp.jobs.models import Status
-from webapp.learners.models import Candidate, GradingJob, Programme, Sitting
+from webapp.learners.models import Candidate, GradingJob, LearnerSettings, Sitting
 from webapp.patients.models import ConsentSource, Patient, PatientConsent, PatientSession, Use
 from webapp.recordings.models import Sample
 from webapp.review import signing
@@ -60,7 +60,7 @@ def _add_deleted_notes(patients: list[Patient], by: User) -> None:
 
 
 def _add_candidates(count: int, by: User) -> None:
-    Programme.objects.create(clinic=by.clinic, is_on=True)
+    LearnerSettings.objects.create(clinic=by.clinic, is_on=True)
     candidates = [
         Candidate(clinic=by.clinic, name=name, search_text=name, group=GROUP)
         for name in (uuid4().hex for _ in range(count))
