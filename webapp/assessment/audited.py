@@ -1,4 +1,4 @@
-from webapp.audit.rules import UNRECORDED, change, page
+from webapp.audit.rules import change, page
 
 URLS = {
     "sign_off": page("a sample, to sign it", "a sample, by signing it"),
@@ -6,5 +6,5 @@ URLS = {
     "sign_assessment": page("an assessment, to sign it", "an assessment, by signing it"),
     "worksheet": page("an SSI-4 worksheet"),
     "letterhead": change("the clinic's letterhead"),
-    "letterhead_logo": UNRECORDED,
+    "letterhead_logo": page("the clinic's logo"),
 }
