@@ -20,8 +20,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         dest="queues",
         metavar="QUEUE",
-        help="take jobs only from this queue: transcript, recording or long-recording; "
-        "it can be given more than once (default: all)",
+        help="take jobs only from this queue: transcript, recording, long-recording, training or "
+        "video; it can be given more than once (default: all)",
     )
     server_setup.add_data_dir(parser)
 
