@@ -128,4 +128,4 @@ def _cautions(report: Report) -> Iterator[str]:
             "The written record that was counted may leave stutters out, so the count may be low."
         )
     elif any(not each.measures.measured_kinds >= DYSRHYTHMIC for each in report.figures):
-        yield "Some kinds of stutter were not listened for, so the count may be low."
+        yield "Some kinds of stutter could not be counted, so the count may be low."

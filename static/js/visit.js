@@ -14,7 +14,7 @@ let isUnsaved = false;
 form?.addEventListener("input", () => {
   isUnsaved = true;
   const copy = document.querySelector("[data-copy]");
-  if (copy) Object.assign(copy, { disabled: true, textContent: "Save the visit first" });
+  if (copy) Object.assign(copy, { disabled: true, textContent: "Save the session first" });
 });
 form?.addEventListener("submit", () => (isUnsaved = false));
 // The tap counter and the recorder are one click away, in the middle of a visit.

@@ -13,7 +13,15 @@ PHONE = {"width": 360, "height": 740}
 
 
 def inspect(page, name):
-    """Check the page at both widths. SCREENSHOTS names a folder to keep pictures of them in."""
+    def check(width):
+        found = Axe().run(page, options={"runOnly": WCAG_AA, "resultTypes": ["violations"]})
+        assert not found.violations_count, f"{name}, {width}: {found.generate_report()}"
+
+    look_at(page, name, check)
+
+
+def look_at(page, name, check=lambda width: None):
+    """The page fits both widths. SCREENSHOTS names a folder to keep pictures of them in."""
     page.wait_for_load_state()
     desktop = page.viewport_size
     for width, size in (("phone", PHONE), ("desktop", desktop)):
@@ -21,8 +29,7 @@ def inspect(page, name):
         if folder := os.environ.get("SCREENSHOTS"):
             page.screenshot(path=Path(folder, f"{name}-{width}.png"), full_page=True)
         assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], name
-        found = Axe().run(page, options={"runOnly": WCAG_AA, "resultTypes": ["violations"]})
-        assert not found.violations_count, f"{name}, {width}: {found.generate_report()}"
+        check(width)
 
 
 def press(page, name):
@@ -78,7 +85,7 @@ def add_patient(page, name, born):
 
 
 def start_session(page):
-    follow(page, "New session")
+    choose(page, "Add", "A session on another day")
     press(page, "Start session")
     page.wait_for_url("**/samples/new/")
 

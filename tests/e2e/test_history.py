@@ -59,7 +59,7 @@ def urls(clinic, page):
     page.get_by_label("Email").fill(ADMIN["email"])
     page.get_by_label("Password").fill(ADMIN["password"])
     press(page, "Sign in")
-    page.wait_for_url("**/sessions/")
+    page.wait_for_url("**/inbox/")
     return urls
 
 

@@ -35,7 +35,7 @@ def samples(server, page):
     page.get_by_label("Email").fill(ADMIN["email"])
     page.get_by_label("Password").fill(ADMIN["password"])
     press(page, "Sign in")
-    page.wait_for_url("**/sessions/")
+    page.wait_for_url("**/inbox/")
     return [server.url + path for path in seeded.split()]
 
 

@@ -86,10 +86,10 @@ def test_a_weekly_visit_takes_a_paper_week_and_leads_to_maintenance(page, urls):
     follow(page, "Change status or clinician")
     page.get_by_label("Programme").select_option(label="Lidcombe")
     page.locator("main form .button").first.click()
-    expect(page.get_by_text("2 of 3 visits running")).to_be_visible()
+    expect(page.get_by_text("2 of 3 sessions running")).to_be_visible()
     inspect(page, "preschooler")
 
-    press(page, "Today’s visit")
+    press(page, "Today’s session")
     page.locator(".days .cell").nth(1).click()
     # The other six days, and then the clinician's own rating.
     for rating in "001000":
@@ -101,16 +101,16 @@ def test_a_weekly_visit_takes_a_paper_week_and_leads_to_maintenance(page, urls):
     inspect(page, "visit")
     page.get_by_label("Status").select_option("maintenance")
     press(page, "In 2 weeks")
-    expect(page.get_by_role("button", name="Save the visit first")).to_be_disabled()
-    press(page, "Save visit")
+    expect(page.get_by_role("button", name="Save the session first")).to_be_disabled()
+    press(page, "Save session")
     expect(page.get_by_text("Next on the schedule, after 2 weeks")).to_be_visible()
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     press(page, "Copy")
     note = page.evaluate("navigator.clipboard.readText()")
     assert "1, 0, 0, 1, 0, 0, 0; mean 0.3" in note
     assert "Tired after a party" in note
-    assert "3 of 3 visits running. Maintenance began" in note
-    assert "Next visit due" in note
+    assert "3 of 3 sessions running. Maintenance began" in note
+    assert "Next due" in note
     inspect(page, "visit-in-maintenance")
 
     page.goto(urls["child"])
@@ -145,7 +145,7 @@ def test_an_adults_visit_rates_goals_and_takes_a_score(page, urls):
     page.get_by_label("Score").fill("74")
     press(page, "Save")
 
-    press(page, "Today’s visit")
+    press(page, "Today’s session")
     page.get_by_label("Lead the weekly team meeting").fill("6")
     page.get_by_label("Notes").fill("Chaired Tuesday’s meeting.")
     press(page, "Save and add a score")

@@ -6,5 +6,5 @@ URLS = {
     "search": page("the results of a search"),
     "patient": page("a patient's record"),
     "history": page("the list of sessions"),
-    "session": page("a session", "a visit's ratings, notes or plan"),
+    "session": page("a session", "a session's ratings, notes or plan"),
 }

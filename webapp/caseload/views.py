@@ -14,7 +14,7 @@ from webapp.core.forms import submitted
 from webapp.core.paging import page_of_many
 from webapp.core.submissions.edits import editing
 from webapp.patients import access, queries
-from webapp.patients.models import PatientSession
+from webapp.patients.models import CareStatus, PatientSession
 from webapp.recordings.models import Sample
 from webapp.records.corrections import changes_to
 from webapp.review.by_task import by_task
@@ -38,9 +38,12 @@ def patient(request: HttpRequest, patient_id: UUID) -> HttpResponse:
         return redirect(patient.referrals.get())
     context = _session_table(request, access.sessions(request).filter(patient=patient))
     if (user := member(request)).is_clinical:
+        overview = overview_of(patient, user, request.GET.get("task", ""))
+        opens_on_referral = patient.is_waiting or not overview.parts
         context |= {
-            "overview": overview_of(patient, user, request.GET.get("task", "")),
-            "referral": patient.referrals.first(),
+            "overview": overview,
+            "to_report": patient.status == CareStatus.DISCHARGED and patient.sessions.count() > 1,
+            "referral": patient.referrals.first() if opens_on_referral else None,
             "changes": changes_to(patient, user),
             "duplicates": queries.likely_duplicates(patient, user),
         }
@@ -58,7 +61,7 @@ def session(request: HttpRequest, session_id: UUID) -> HttpResponse:
     form = VisitForm(submitted(request), visit=visit, user=user) if visit else None
     if form and form.is_valid():
         form.save(by=user)
-        messages.success(request, "The visit is saved.")
+        messages.success(request, "The session is saved.")
         return redirect(form.next_page)
     context = {
         "session": session,

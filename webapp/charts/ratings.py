@@ -32,7 +32,7 @@ def lines_of(ratings: Iterable[Rated], topic: Topic) -> list[Line]:
         groups[rating.rater, rating.scale].append(rating)
     lines = []
     for number, ((rater, scale), own) in enumerate(sorted(groups.items())):
-        label = Rater(rater).label
+        label = str(Rater(rater).label)
         if topic is Topic.PRACTICE:
             marks = [
                 _mark(label, week, sum(values), f"{sum(values)} of {len(values)} days")

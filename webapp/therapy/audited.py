@@ -3,7 +3,7 @@ from webapp.history.models import Goal
 
 RECORDS = {"goal_id": Goal}
 URLS = {
-    "start_visit": change("a record, by opening the day's visit"),
+    "start_visit": change("a record, by opening the day's session"),
     "rating_week": page("a week of ratings"),
     "entries": page("a patient's ratings, goals and scores"),
     "add_rating": page("the form for a rating", "a record, by adding a rating"),

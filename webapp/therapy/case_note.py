@@ -109,7 +109,7 @@ def _check(visit: Visit) -> Iterator[str]:
         yield f"{check.criteria.programme.name}. {check.summary}"
         for each in check.visits:
             if each.date == visit.session.date and each.shortfalls:
-                yield f"Short of the targets at this visit: {'; '.join(each.shortfalls)}."
+                yield f"Targets not met at this session: {'; '.join(each.shortfalls)}."
 
 
 def _plan(visit: Visit) -> Iterator[str]:
@@ -117,4 +117,4 @@ def _plan(visit: Visit) -> Iterator[str]:
     if visit.is_latest and patient.status:
         yield f"Status: {patient.get_status_display().lower()}."
     if visit.next_due:
-        yield f"Next visit due {day(visit.next_due)}."
+        yield f"Next due {day(visit.next_due)}."

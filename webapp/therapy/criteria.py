@@ -1,7 +1,7 @@
 """Whether a child's ratings meet their programme's criteria. It changes nothing: people decide."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from itertools import takewhile
 
@@ -44,6 +44,8 @@ class Maintenance:
     began: date
     done: list[VisitCheck]
     planned: list[PlannedVisit]
+    # By their discharge.
+    has_ended: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,22 +71,27 @@ class CriteriaCheck:
 
     @property
     def summary(self) -> str:
-        return self._so_far + " Today’s visit is not yet rated." * self.awaits_rating
+        return self._so_far + " Today’s session is not yet rated." * self.awaits_rating
 
     @property
     def _so_far(self) -> str:
+        if self.maintenance and self.maintenance.has_ended:
+            done = self.maintenance.done
+            met = f"{sum(each.is_met for each in done)} of {len(done)} session{pluralize(done)}"
+            spell = f"In maintenance from {day(self.maintenance.began)} until discharge"
+            return f"{spell}, with the targets met at {met}." if done else f"{spell}."
         if self.maintenance and self.maintenance.done:
             gaps = len(self.criteria.weeks_between_visits)
             passed = gaps - len(self.maintenance.planned)
             return (
                 f"In maintenance since {day(self.maintenance.began)}, with the targets met at "
-                f"{passed} of its {gaps} visit{pluralize(gaps)}."
+                f"{passed} of its {gaps} session{pluralize(gaps)}."
             )
         needed = self.criteria.visits_running
         began = f" Maintenance began on {day(self.maintenance.began)}." if self.maintenance else ""
         return (
             f"The criteria for maintenance are {'met' if self.is_met else 'not met'}: "
-            f"{self.met_running} of {needed} visit{pluralize(needed)} running.{began}"
+            f"{self.met_running} of {needed} session{pluralize(needed)} running.{began}"
         )
 
 
@@ -104,12 +111,15 @@ def check(patient: Patient, until: date) -> CriteriaCheck | None:
     )
     if awaits_rating := today in days and not rated_today.exists():
         days.remove(today)
-    change = patient.status_changes.filter(date__lte=until).first()
-    began = change.date if change and change.status == CareStatus.MAINTENANCE else None
+    changes = list(patient.status_changes.filter(date__lte=until)[:2])
+    ended = changes.pop(0).date if changes and changes[0].status == CareStatus.DISCHARGED else None
+    began = changes[0].date if changes and changes[0].status == CareStatus.MAINTENANCE else None
     latest = days[-criteria.visits_running :]
-    since = [each for each in days if began and each > began]
+    since = [each for each in days if began and began < each <= (ended or until)]
     checks = _checks(patient, criteria, sorted({*latest, *since}))
     maintenance = _maintenance(criteria, began, [checks[each] for each in since]) if began else None
+    if maintenance and ended:
+        maintenance = replace(maintenance, planned=[], has_ended=True)
     return CriteriaCheck(criteria, [checks[each] for each in latest], maintenance, awaits_rating)
 
 

@@ -53,13 +53,13 @@ class ProgrammeForm(NamedForm):
     has_criteria = forms.BooleanField(
         label="It runs on daily severity ratings, as the Lidcombe Program does",
         required=False,
-        help_text="Each visit then shows whether the criteria for maintenance are met.",
+        help_text="Each session then shows whether the criteria for maintenance are met.",
     )
     visits_running = forms.IntegerField(
-        label="Visits running that must meet the targets", min_value=1, max_value=12
+        label="Sessions running that must meet the targets", min_value=1, max_value=12
     )
     days_rated = forms.IntegerField(
-        label="Days that the parent must have rated, of the seven before a visit",
+        label="Days that the parent must have rated, of the seven before a session",
         min_value=1,
         max_value=DAYS,
     )
@@ -77,7 +77,7 @@ class ProgrammeForm(NamedForm):
     clinician_highest = forms.IntegerField(
         label="The clinician’s highest rating", min_value=0, max_value=9
     )
-    weeks_between_visits = GapsField(label="Weeks between maintenance visits", max_length=200)
+    weeks_between_visits = GapsField(label="Weeks between maintenance sessions", max_length=200)
 
     class Meta:
         model = Programme

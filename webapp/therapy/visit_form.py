@@ -54,7 +54,7 @@ class VisitForm(WeekForm):
     def make_fields(self) -> dict[str, forms.Field]:
         fields = super().make_fields()
         fields["clinicians_rating"] = forms.IntegerField(
-            label="Your severity rating at this visit", required=False, widget=cell_input()
+            label="Your severity rating at this session", required=False, widget=cell_input()
         )
         for name, each in self._goals.items():
             fields[name] = goal_rating_field(
@@ -67,7 +67,7 @@ class VisitForm(WeekForm):
                 choices=[*unset, *CareStatus.choices], required=False
             )
             fields["due_on"] = DateField(
-                label="Next visit due", required=False, validators=[validate_due]
+                label="Next due", required=False, validators=[validate_due]
             )
         return fields
 
@@ -119,7 +119,7 @@ class VisitForm(WeekForm):
     def clean_due_on(self) -> date | None:
         due = self.cleaned_data["due_on"]
         if due and due != self.patient.due_on and due <= self.session.date:
-            raise forms.ValidationError("Give a date after this visit.")
+            raise forms.ValidationError("Give a date after this session.")
         return due
 
     def save(self, *, by: User) -> None:

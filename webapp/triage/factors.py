@@ -6,14 +6,14 @@ from webapp.triage.models import Course, Onset, Referral, Sex, YesNo
 CHILDHOOD_ENDS_MONTHS = 13 * 12
 
 
-def risk_factors(referral: Referral) -> list[str]:
-    """Those for persistence that the family reported."""
+def persistence_factors(referral: Referral) -> list[str]:
+    """Those that the family reported. A person's sex says nothing once they are grown."""
     present = {
-        "Male": referral.sex == Sex.MALE,
+        "Boy": referral.sex == Sex.MALE and not may_be_grown(referral),
         "Family history": referral.family_history == YesNo.YES,
         "Onset after 3½": referral.onset in (Onset.LATER, Onset.AFTER_CHILDHOOD),
-        "6 months or more without improvement": referral.course == Course.PERSISTING,
-        "Weaker speech or language skills": referral.weaker_skills == YesNo.YES,
+        "6 months or more without easing": referral.course == Course.PERSISTING,
+        "Other speech or language needs": referral.weaker_skills == YesNo.YES,
     }
     return [name for name, applies in present.items() if applies]
 

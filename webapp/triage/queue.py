@@ -52,8 +52,8 @@ class ReferralRow:
     progress: str
 
     @property
-    def risk_factors(self) -> list[str]:
-        return factors.risk_factors(self.referral)
+    def persistence_factors(self) -> list[str]:
+        return factors.persistence_factors(self.referral)
 
     @property
     def urgent_flags(self) -> list[str]:

@@ -42,7 +42,9 @@ def test_it_takes_three_visits_running_and_changes_no_status(team, child, as_cli
         session = make_visit(team, child, week, GOOD, own)
         seen.append((checked(child).met_running, checked(child).is_met))
     assert seen == [(1, False), (2, False), (0, False), (1, False), (2, False), (3, True)]
-    assert "are met: 3 of 3 visits running" in text_of(as_clinician.get(session.get_absolute_url()))
+    assert "are met: 3 of 3 sessions running" in text_of(
+        as_clinician.get(session.get_absolute_url())
+    )
     second = child.sessions.order_by("date")[1]
     assert "not met: 2 of 3" in text_of(as_clinician.get(second.get_absolute_url()))
     child.refresh_from_db()
@@ -53,9 +55,11 @@ def test_todays_visit_counts_once_it_is_rated(team, child, as_clinician):
     for week in range(2):
         make_visit(team, child, week, GOOD, 0)
     address = as_clinician.post(reverse("start_visit", args=[child.pk])).url
-    assert "2 of 3 visits running. Today’s visit is not yet" in text_of(as_clinician.get(address))
+    assert "2 of 3 sessions running. Today’s session is not yet" in text_of(
+        as_clinician.get(address)
+    )
     rated = open_form(as_clinician, address).send(clinicians_rating=0, follow=True)
-    assert "0 of 3 visits running" in text_of(rated)
+    assert "0 of 3 sessions running" in text_of(rated)
 
 
 def test_filing_a_home_video_does_not_break_the_run(team, child):
@@ -79,6 +83,9 @@ def test_maintenance_widens_its_gaps_and_repeats_one_after_a_miss(team, child):
     late = make_visit(team, child, 9, GOOD, 3)
     assert gaps() == [4, 4, 8, 8, 16, 16]
     assert checked(child).maintenance.planned[0].date == late.date + timedelta(weeks=4)
+    care.set_status(child, "discharged", by=team.clinician, on=late.date)
+    assert gaps() == []
+    assert checked(child).summary.endswith("discharge, with the targets met at 2 of 3 sessions.")
 
 
 def test_a_lead_changes_the_criteria_and_other_clinicians_cannot(team, child, as_clinician):

@@ -60,7 +60,7 @@ def test_one_save_takes_the_week_the_rating_the_notes_and_the_plan(team, child, 
         "More praise.",
         "",
         "P: Status: in therapy.",
-        "Next visit due 8 Jun 2024.",
+        "Next due 8 Jun 2024.",
     ]
 
 
@@ -71,7 +71,7 @@ def test_one_save_takes_the_week_the_rating_the_notes_and_the_plan(team, child, 
         ({"scale": "0-9", **cells(3, 10)}, "Sun 26 May: On this scale, give a number from 0 to 9"),
         ({"scale": "1-10", "clinicians_rating": 0}, "from 1 to 10"),
         ({"scale": "0-9", **cells(3, "2.5")}, "whole number"),
-        ({"due_on": "2024-06-01"}, "after this visit"),
+        ({"due_on": "2024-06-01"}, "after this session"),
     ],
 )
 def test_one_wrong_cell_saves_nothing_and_keeps_what_was_typed(child, form, typed, cause):

@@ -41,19 +41,19 @@ def order(client, **query):
 
 
 @pytest.mark.parametrize(
-    ("given", "risks"),
+    ("given", "listed"),
     [
         ({}, []),
-        ({"sex": "male"}, ["Male"]),
+        ({"sex": "male"}, ["Boy"]),
         ({"family_history": "yes", "weaker_skills": "unsure"}, ["Family history"]),
         ({"onset": "later", "course": "improving"}, ["Onset after 3½"]),
-        ({"course": "persisting"}, ["6 months or more without improvement"]),
-        ({"weaker_skills": "yes"}, ["Weaker speech or language skills"]),
+        ({"course": "persisting"}, ["6 months or more without easing"]),
+        ({"weaker_skills": "yes"}, ["Other speech or language needs"]),
     ],
 )
-def test_the_risk_factors_present_are_listed_and_none_is_urgent(team, given, risks):
+def test_the_persistence_factors_present_are_listed_and_none_is_urgent(team, given, listed):
     referral = make_referral(team, **given).referral
-    assert factors.risk_factors(referral) == risks
+    assert factors.persistence_factors(referral) == listed
     assert not referral.is_urgent
 
 

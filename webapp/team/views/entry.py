@@ -24,11 +24,18 @@ from webapp.team import forms, pending_sign_in, reset_email
 
 @login_not_required
 def home(request: HttpRequest) -> HttpResponse:
-    if request.user.is_authenticated:
-        return redirect("history")
+    if isinstance(request.user, User):
+        return redirect(_start_page(request.user))
     if Clinic.objects.exists():
         return redirect("sign_in")
     return render(request, "team/not_set_up.html")
+
+
+def _start_page(member: User) -> str:
+    """Until the clinic has somebody, the empty list of sessions says how to begin."""
+    if not member.clinic.patients.exists():
+        return "history"
+    return "inbox" if member.is_clinical else "patients"
 
 
 class SignIn(auth_views.LoginView):
@@ -70,7 +77,7 @@ def sign_in_code(request: HttpRequest) -> HttpResponse:
 class ChangePassword(SuccessMessageMixin, auth_views.PasswordChangeView):
     template_name = "team/change_password.html"
     form_class = forms.PasswordChangeForm
-    success_url = reverse_lazy("history")
+    success_url = reverse_lazy("home")
     success_message = "Your password is changed."
 
     def get_form_kwargs(self) -> dict[str, Any]:
@@ -131,7 +138,7 @@ def reset_password(request: HttpRequest, token: str) -> HttpResponse:
     return render(request, "team/reset_password.html", {"form": form, "link": link})
 
 
-def _enter(request: HttpRequest, user: User, then: str = "history") -> HttpResponse:
+def _enter(request: HttpRequest, user: User, then: str = "home") -> HttpResponse:
     login(request, user, backend="django.contrib.auth.backends.ModelBackend")
     return redirect(then)
 

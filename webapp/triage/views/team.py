@@ -117,6 +117,8 @@ def decide(request: HttpRequest, referral_id: UUID) -> HttpResponse:
             form.add_error(None, str(refusal))
         else:
             decided = f"Decided: {referral.get_decision_display().lower()}."
+            if referral.patient.is_waiting:
+                decided += " They are on the waiting list."
             messages.success(request, decided if link else f"{decided} {NOTHING_SENT}")
             return share(request, link, form.address) if link else redirect(referral)
     (row,) = queue.rows([referral], user)
