@@ -29,6 +29,7 @@ from tests.web.pages import text_of
 from tests.web.test_access import BY_LINK, answers_to
 from webapp.accounts.models import Clinic
 from webapp.core.terms import reworded
+from webapp.triage.models import FamilyLink
 from webapp.triage.wordings import reword, wording_of
 
 ROOT = Path(__file__).parents[2]
@@ -56,6 +57,7 @@ def words_on(page):
 def test_no_page_has_the_usual_words(team):
     choose(team)
     addresses = addresses_in(team)
+    FamilyLink.objects.update(rater="patient")
     member, left, seen = signed_in(team.admin), {}, ""
     # The API's reference is in the words of its keys, and a clinic being set up has not chosen.
     for name in addresses.keys() - CALLS.keys() - {"api_reference", "set_up"}:
@@ -127,6 +129,8 @@ def test_what_people_typed_is_untouched_and_another_clinic_keeps_its_words(team,
     session = make_session(team, patient, notes=TYPED)
     patient.goals.create(date=session.date, text=f"{TYPED} goal", added_by=team.clinician)
     make_draft(session, speech(30, repeated=2))
+    deleting = as_clinician.get(reverse("delete", args=["patient", patient.pk]))
+    assert not USUAL_WORD.search(text_of(deleting).replace(patient.name, ""))
     for record in (patient, session):
         page = text_of(as_clinician.get(record.get_absolute_url()))
         assert "Patient Stutter" in page

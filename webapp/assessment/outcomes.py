@@ -72,7 +72,9 @@ def with_charts(report: Report, session: PatientSession, viewer: User) -> Report
             f"{chart.TITLES[measure]} over time",
             chart.draw(shown[measure], measure, width=CHART_WIDTH, on_page=True),
             is_of_ratings=measure == chart.RATING,
-            notes=() if measure == chart.RATING else notes,
+            notes=(worded("The lowest rating means no stuttering."),)
+            if measure == chart.RATING
+            else notes,
         )
         for measure, dates in days.items()
         if len(dates) > 1

@@ -16,6 +16,7 @@ from webapp.history.models import (
     DailyRating,
     Goal,
     GoalRating,
+    Rater,
     Scale,
     Score,
     TapCount,
@@ -112,14 +113,16 @@ def _ratings(patients: QuerySet[Any]) -> Iterator[Outcome]:
     ratings = DailyRating.objects.filter(patient__in=patients).exclude(topic=Topic.PRACTICE)
     series = _ends(ratings, ["patient", "topic", "rater", "scale"], ["value"], within=WEEK)
     for (patient, topic, rater, scale), days in series.items():
-        name = f"{Topic(topic).label}, {Scale(scale).label}, by the {rater}"
+        whose = "self-rated" if rater == Rater.PATIENT else f"by the {rater}"
+        name = f"{Topic(topic).label}, {Scale(scale).label}, {whose}"
         better = "higher" if Topic(topic).higher_is_better else "lower"
         first, latest = min(days), max(days)
         if latest - first >= WEEK:
             since = max(first + WEEK, latest - WEEK + timedelta(days=1))
             early = [value for day in days if day < first + WEEK for (value,) in days[day]]
             late = [value for day in days if day >= since for (value,) in days[day]]
-            measure = Measure(2, name, f"{better} is better")
+            # As with %SS, less stuttering is not everyone's aim.
+            measure = Measure(2, name, "" if topic == Topic.SEVERITY else f"{better} is better")
             yield Outcome(patient, measure, first, fmean(early), latest, fmean(late))
 
 
