@@ -1,12 +1,13 @@
 from datetime import date
 
 from tests.clinic import make_draft, make_patient, make_session, make_tap_count, speech
-from tests.web.access_rules import CLINICIANS, OUTSIDER
+from tests.web.access_rules import CLINICIANS, MEMBERS, OUTSIDER
 from webapp.history.models import ChartNote, DailyRating
 from webapp.records import corrections, deletion
 
 ALLOWED = {
     "inbox": CLINICIANS | OUTSIDER,
+    "to_do": MEMBERS | OUTSIDER,
     "deleted": CLINICIANS | OUTSIDER,
     "compare": CLINICIANS,
     "tap_counter": CLINICIANS,

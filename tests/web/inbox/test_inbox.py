@@ -128,3 +128,7 @@ def test_an_assessment_that_was_begun_waits_until_it_is_signed_or_deleted(team, 
     assert (lists(team.clinician), lists(team.admin)) == ({"Assessments not signed": [begun]}, {})
     sign_assessment(session)
     assert lists(team.clinician) == {}
+
+
+def test_the_address_of_the_to_do_list_leads_to_the_inbox(as_clinician):
+    assert as_clinician.get("/to-do/")["Location"] == "/inbox/"
