@@ -4,6 +4,7 @@ from csv import DictReader
 from dataclasses import replace
 
 import pytest
+from django.db.models import F
 from django.urls import reverse
 
 from ml.severity import NOT_VERBATIM
@@ -13,6 +14,7 @@ from tests.clinic import (
     make_patient,
     make_session,
     make_tap_count,
+    make_team,
     reject_event,
     sign,
     signed_in,
@@ -22,12 +24,14 @@ from tests.web.open_form import open_form
 from tests.web.test_care import ago, waiting
 from webapp.audit.models import AuditEntry
 from webapp.charts import series
+from webapp.core.periodic import run_hourly_work
 from webapp.history.models import Questionnaire
 from webapp.patients import care
 from webapp.patients.models import Patient, Programme
 from webapp.records import corrections, deletion
 from webapp.review import ratings
-from webapp.service import outcomes
+from webapp.service import outcomes, snapshots
+from webapp.service.models import OutcomeSnapshot
 
 
 @pytest.fixture
@@ -175,3 +179,45 @@ def test_an_admin_marks_duties_and_a_new_role_ends_those_that_do_not_fit(team, a
     open_form(as_admin, reverse("membership", args=[team.clinician.pk])).send(role="coordinator")
     team.clinician.refresh_from_db()
     assert team.clinician.duties == []
+
+
+@pytest.fixture
+def snapshot(team, monkeypatch):
+    """Of two patients, who count as many. It gives one of their samples."""
+    monkeypatch.setattr(snapshots, "FEW_PATIENTS", 1)
+    for name in ("Test One", "Test Two"):
+        patient = make_patient(team, name, status="therapy")
+        signed(team, patient, 30, 10)
+        sample = signed(team, patient, 2, 4, seconds=1)
+    run_hourly_work()
+    return sample
+
+
+def outcomes_page(client, **query):
+    page = client.get(reverse("outcomes"), query)
+    counts = [table.whole.count for table in page.context["tables"]]
+    return counts, "as they stood at" in page.text
+
+
+def test_a_snapshot_has_the_tables_that_the_page_would_work_out(snapshot, as_lead):
+    for query in ({}, {"by": "clinician"}, {"who": "all"}):
+        kept, fresh = (as_lead.get(reverse("outcomes"), query | now) for now in ({}, {"now": 1}))
+        assert kept.context["taken_at"]
+        assert kept.context["tables"] == fresh.context["tables"] != []
+    assert outcomes_page(as_lead, who="discharged") == ([], False)
+
+
+def test_a_snapshot_says_its_time_and_gives_way_to_newer_figures(team, snapshot, as_lead):
+    deletion.delete(snapshot, by=team.admin)
+    assert outcomes_page(as_lead) == ([2], True)
+    assert outcomes_page(as_lead, now=1) == ([1], False)
+    OutcomeSnapshot.objects.update(taken_at=F("taken_at") - snapshots.SHOWN_FOR)
+    assert outcomes_page(as_lead) == ([1], False)
+    run_hourly_work()
+    assert outcomes_page(as_lead) == ([1], True)
+
+
+def test_a_snapshot_is_kept_from_another_clinic_and_from_a_blind_rater(team, snapshot):
+    assert outcomes_page(signed_in(make_team("south.example").admin)) == ([], False)
+    ratings.ask(snapshot.sign_offs.get(), team.admin)
+    assert outcomes_page(signed_in(team.admin)) == ([1], False)

@@ -8,17 +8,17 @@ from webapp.core.terms import worded_lazy
 from webapp.patients.models import CareStatus, Patient, StatusChange
 
 IN_TREATMENT = Q(status__in=[CareStatus.THERAPY, CareStatus.MAINTENANCE])
+COHORTS = {
+    "": "In therapy or maintenance, or discharged in the last 3 months",
+    "discharged": "Discharged in the last 12 months",
+    "all": "Everyone, whatever their status",
+}
+GROUPINGS = ("programme", "clinician")
 
 
 class OutcomeFilter(forms.Form):
     who = forms.ChoiceField(
-        label=worded_lazy("Patients"),
-        required=False,
-        choices=[
-            ("", "In therapy or maintenance, or discharged in the last 3 months"),
-            ("discharged", "Discharged in the last 12 months"),
-            ("all", "Everyone, whatever their status"),
-        ],
+        label=worded_lazy("Patients"), required=False, choices=list(COHORTS.items())
     )
     by = forms.ChoiceField(required=False, choices=[("", "Programme"), ("clinician", "Clinician")])
 
@@ -29,8 +29,12 @@ class OutcomeFilter(forms.Form):
     def applied_to(self, patients: QuerySet[Patient]) -> QuerySet[Patient]:
         if not self.is_valid():
             return patients.none()
-        chosen = {"": IN_TREATMENT | _discharged_within(92), "discharged": _discharged_within(365)}
-        return patients.filter(chosen.get(self.cleaned_data["who"], Q()))
+        return patients.filter(cohort(self.cleaned_data["who"]))
+
+
+def cohort(who: str) -> Q:
+    chosen = {"": IN_TREATMENT | _discharged_within(92), "discharged": _discharged_within(365)}
+    return chosen.get(who, Q())
 
 
 def _discharged_within(days: int) -> Q:

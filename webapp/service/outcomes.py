@@ -1,7 +1,7 @@
 """Each patient's first and latest value of each measure. No draft goes into one."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ from django.db.models import Exists, F, IntegerField, Max, Min, OuterRef, Q, Que
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
 
-from webapp.accounts.models import User
+from webapp.accounts.models import Clinic, User
 from webapp.history.models import (
     DailyRating,
     Goal,
@@ -57,10 +57,19 @@ class Outcome(NamedTuple):
 
 
 def of(patients: QuerySet[Patient], viewer: User) -> list[Outcome]:
+    """A session in which the viewer rates a sample blind gives them nothing."""
+    blind = list(hidden_from(viewer).values_list("session", flat=True))
+    return for_no_viewer(patients, viewer.clinic, leaving_out=blind)
+
+
+def for_no_viewer(
+    patients: QuerySet[Patient], clinic: Clinic, leaving_out: Sequence[UUID] = ()
+) -> list[Outcome]:
+    """`leaving_out` has the sessions whose samples do not count."""
     ids = patients.order_by().values("pk")
     found = [
-        *_signed(ids, viewer),
-        *_tapped(ids, viewer),
+        *_signed(ids, clinic, leaving_out),
+        *_tapped(ids, clinic),
         *_ratings(ids),
         *_scores(ids),
         *_goals(ids),
@@ -68,16 +77,14 @@ def of(patients: QuerySet[Patient], viewer: User) -> list[Outcome]:
     return sorted(found, key=lambda each: each.measure)
 
 
-def _signed(patients: QuerySet[Any], viewer: User) -> Iterator[Outcome]:
+def _signed(patients: QuerySet[Any], clinic: Clinic, leaving_out: Sequence[UUID]) -> Iterator[Outcome]:
     versions = SignOff.objects.filter(
         ~Exists(SignOff.objects.filter(sample=OuterRef("sample"), version__gt=OuterRef("version"))),
         ~is_tidied("sample__"),
         sample__session__patient__in=patients,
         **{f"sample__{field}": None for field in Sample.HIDDEN_BY},
     )
-    # A session in which the viewer rates a sample blind gives them nothing.
-    blind = list(hidden_from(viewer).values_list("session", flat=True))
-    counts = versions.exclude(sample__session__in=blind).annotate(
+    counts = versions.exclude(sample__session__in=leaving_out).annotate(
         patient=F("sample__session__patient"),
         date=F("sample__session__date"),
         task=F("sample__task"),
@@ -85,24 +92,24 @@ def _signed(patients: QuerySet[Any], viewer: User) -> Iterator[Outcome]:
         stuttered_syllables=Cast(KT("sums__tally__stuttered_syllables"), IntegerField()),
         syllables=Cast(KT("sums__tally__syllables"), IntegerField()),
     )
-    return _percents(counts, 0, "signed", viewer)
+    return _percents(counts, 0, "signed", clinic)
 
 
-def _tapped(patients: QuerySet[Any], viewer: User) -> Iterator[Outcome]:
+def _tapped(patients: QuerySet[Any], clinic: Clinic) -> Iterator[Outcome]:
     counts = TapCount.objects.filter(session__patient__in=patients, counted_by__is_student=False)
     named = counts.annotate(
         patient=F("session__patient"), date=F("session__date"), is_home=Value(False)
     )
-    return _percents(named, 1, "tap count", viewer)
+    return _percents(named, 1, "tap count", clinic)
 
 
-def _percents(counts: QuerySet[Any], place: int, how: str, viewer: User) -> Iterator[Outcome]:
+def _percents(counts: QuerySet[Any], place: int, how: str, clinic: Clinic) -> Iterator[Outcome]:
     """A day's counts are pooled by adding them up."""
     alike = ["patient", "task", "is_home", "count_word_repetitions"]
     series = _ends(counts, alike, ["stuttered_syllables", "syllables"])
     for (patient, task, is_home, rule), days in series.items():
         parts = ["%SS", task, how, *["from home"] * is_home]
-        if rule != viewer.clinic.count_word_repetitions:
+        if rule != clinic.count_word_repetitions:
             parts.append(f"{'with' if rule else 'without'} word repetitions")
         pooled = {day: map(sum, zip(*rows, strict=True)) for day, rows in days.items()}
         percents = {day: [100 * some / every] for day, (some, every) in pooled.items() if every}

@@ -7,7 +7,7 @@ from webapp.accounts.access import lead
 from webapp.audit.rules import about
 from webapp.core.downloads import download
 from webapp.patients import care
-from webapp.service import access, caseloads, outcomes, spreadsheets, summaries, waits
+from webapp.service import access, caseloads, outcomes, snapshots, spreadsheets, waits
 from webapp.service.forms import OutcomeFilter
 
 OVERDUE_SHOWN = 10
@@ -28,10 +28,15 @@ def overview(request: HttpRequest) -> HttpResponse:
 
 @require_GET
 def outcome_tables(request: HttpRequest) -> HttpResponse:
-    form = OutcomeFilter(request.GET)
-    patients = form.applied_to(access.real_patients(request))
-    tables = summaries.tables(outcomes.of(patients, lead(request)), patients, form.grouping)
-    context = {"form": form, "tables": tables, "count": patients.count()}
+    form, user = OutcomeFilter(request.GET), lead(request)
+    shown = None if "now" in request.GET else snapshots.latest(form, user)
+    shown = shown or snapshots.worked_out(access.real_patients(request), form, user)
+    context = {
+        "form": form,
+        "tables": shown.tables,
+        "count": shown.patient_count,
+        "taken_at": shown.taken_at,
+    }
     return render(request, "service/outcomes.html", context)
 
 
