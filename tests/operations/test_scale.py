@@ -14,8 +14,9 @@ from tests.reports import pages_of
 from webapp.benchmarks.exports.addresses import addresses_for
 from webapp.benchmarks.exports.clinic import RECORDINGS_WITH_SOUND, make_full_clinic
 from webapp.benchmarks.exports.run import client_of, fetch
-from webapp.benchmarks.pages.clinic import Size, make_clinic
-from webapp.benchmarks.pages.pages import query_counts
+from webapp.benchmarks.pages.clinic import Size
+from webapp.benchmarks.pages.pages import query_counts, visitors_to
+from webapp.benchmarks.pages.service import make_service
 from webapp.patients.models import PatientSession
 from webapp.recordings.models import Sample
 
@@ -24,8 +25,15 @@ EXPRESSION_DEPTH = 50
 
 
 def test_a_larger_clinics_pages_make_no_more_queries(db):
-    few = query_counts(make_clinic(Size(patients=10, referrals=2, members=1)))
-    many = query_counts(make_clinic(Size(patients=40, referrals=12, members=3)))
+    def counts(size):
+        lead, limited, *_ = visitors_to(make_service(size, sample_minutes=1))
+        return {
+            (who, page): count
+            for who, visitor in (("lead", lead), ("limited", limited))
+            for page, count in query_counts(visitor).items()
+        }
+
+    few, many = counts(Size(26, referrals=2, members=2)), counts(Size(60, referrals=12, members=4))
     assert {page: (few[page], count) for page, count in many.items() if count > few[page]} == {}
 
 

@@ -52,7 +52,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "for review, a folder of labelled recordings",
     )
     add("--only", choices=["wait", "counts"], help="one part of `live`")
-    add("--cache", type=Path, metavar="DIR", help="for review: as `hearken evaluate` takes it")
+    add(
+        "--cache",
+        type=Path,
+        metavar="DIR",
+        help="for review: as `hearken evaluate` takes it; for scale: keeps its clinic for the day",
+    )
     add("--speaker", help="whose clips (default: whoever has most)")
     add("--rounds", type=int, choices=range(1, 10), default=1, metavar="N", help="take a median")
     add(
@@ -142,9 +147,14 @@ def _live(args: argparse.Namespace, scratch: Path) -> bool:
 
 
 def _scale(args: argparse.Namespace, scratch: Path) -> bool:
-    from webapp.benchmarks.throwaway import throwaway_server
+    from webapp.benchmarks.throwaway import filled_server
 
-    with throwaway_server(scratch, on_postgresql=True):
+    def fill() -> None:
+        from webapp.benchmarks.pages.run import fill
+
+        fill()
+
+    with filled_server(scratch, fill, args.cache and args.cache.resolve()):
         from webapp.benchmarks.pages.run import measure
 
         return measure()

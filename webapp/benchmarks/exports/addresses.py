@@ -6,7 +6,7 @@ from contextlib import suppress
 from django.urls import NoReverseMatch, get_resolver, reverse
 
 from webapp.accounts.models import User
-from webapp.benchmarks.exports.clinic import GROUP
+from webapp.benchmarks.pages.records import GROUP
 from webapp.caseload.forms import SessionFilter
 from webapp.inbox.referrals import Tab
 

@@ -4,6 +4,7 @@ import random
 from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import cycle, product
+from typing import Self
 from uuid import uuid4
 
 from django.db import transaction
@@ -48,6 +49,12 @@ class MadeUp:
     longest_history: Patient
     usual_history: Patient
 
+    @classmethod
+    def of(cls, clinic: Clinic) -> Self:
+        patients = clinic.patients.filter(is_provisional=False)
+        longest, usual = (patients.get(record_number=number) for number in ("longest", "usual"))
+        return cls(list(clinic.members.order_by("created_at")), longest, usual)
+
 
 @transaction.atomic
 def make_clinic(size: Size) -> MadeUp:
@@ -73,7 +80,9 @@ def make_clinic(size: Size) -> MadeUp:
     referred = _patients(clinic, size.referrals, is_provisional=True)
     _refer(_drafts(_sessions(referred, members), analysis, analysis))
     add_therapy(patients[0], members[0])
-    return MadeUp(members, patients[0], patients[-1])
+    for patient, number in ((patients[0], "longest"), (patients[-1], "usual")):
+        Patient.objects.filter(pk=patient.pk).update(record_number=number)
+    return MadeUp.of(clinic)
 
 
 def _patients(clinic: Clinic, count: int, *, is_provisional: bool) -> list[Patient]:

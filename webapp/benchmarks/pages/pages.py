@@ -1,40 +1,120 @@
 """The pages that are timed, and the queries that each makes."""
 
+from dataclasses import dataclass
+
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from webapp.accounts.models import User
+from webapp.api import tokens
 from webapp.benchmarks.pages.clinic import MadeUp
-from webapp.recordings.models import Sample
+from webapp.history.models import Rater, Scale, Topic
+from webapp.learners.models import Sitting
+from webapp.triage import inviting
+from webapp.triage.models import FamilyLink, Referral
 
 
-def pages_of(clinic: MadeUp) -> dict[str, str]:
-    patients, sessions = reverse("patients"), reverse("history")
-    unsigned = Sample.objects.filter(session__patient=clinic.longest_history, sign_offs=None)
-    signed = clinic.longest_history.sessions.exclude(samples__in=unsigned).values_list("pk")[0]
+@dataclass(frozen=True, slots=True)
+class Visitor:
+    """A member's browser. It also holds a token of theirs, and has opened a family's home link."""
+
+    client: Client
+    headers: dict[str, str]
+    # By name, the address of each page that they may open.
+    pages: dict[str, str]
+
+
+def visitors_to(clinic: MadeUp) -> list[Visitor]:
+    link, family = _home_link(clinic)
+    pages, visitors = _for_everyone(clinic) | _for_a_family(link), []
+    for member in clinic.members:
+        client = signed_in(member)
+        client.cookies.update(family.cookies)
+        token = tokens.issue(member, name="Benchmark", may_write=False, days=1)
+        headers = {"Accept": "text/html", "Authorization": f"Bearer {token}"}
+        visitors.append(Visitor(client, headers, pages | _by_duty(member)))
+    return visitors
+
+
+def _for_everyone(clinic: MadeUp) -> dict[str, str]:
+    longest = clinic.longest_history
+    patients, sessions, inbox = reverse("patients"), reverse("history"), reverse("inbox")
+    visit, assessed, earlier = longest.sessions.order_by("-created_at")[:3]
+    draft, signed = (each.samples.all()[0] for each in (visit, assessed))
+    referral = Referral.objects.get(patient__shared_with=clinic.members[0])
+    sitting = Sitting.objects.filter(added_by=clinic.members[0]).earliest("created_at")
     return {
+        "inbox": inbox,
+        "inbox, everyone's": f"{inbox}?whose=everyone",
+        "inbox, all drafts": f"{inbox}?whose=everyone&kind=drafts",
         "patients": patients,
         "patients, page 100": f"{patients}?clinician=all&status=all&page=100",
-        "waiting list": f"{patients}?clinician=all&status=waiting",
         "patients by last session": f"{patients}?clinician=all&sort=seen",
-        "service": reverse("service"),
-        "outcomes": reverse("outcomes"),
-        "search": f"{reverse('search')}?q={clinic.longest_history.search_text[:4]}",
+        "waiting list": f"{patients}?clinician=all&status=waiting",
+        "search": f"{reverse('search')}?q={longest.search_text[:4]}",
         "sessions": sessions,
         "sessions with a draft": f"{sessions}?status=draft",
-        "inbox": reverse("inbox"),
-        "everyone's inbox": f"{reverse('inbox')}?whose=everyone",
         "triage queue": reverse("triage"),
-        "assessment, to write": reverse("write_assessment", args=signed),
-        "assessment, to sign": reverse("sign_assessment", args=signed),
-        "report": reverse("session_exports", args=signed),
+        "referral": referral.get_absolute_url(),
         "usual history": clinic.usual_history.get_absolute_url(),
-        "longest history": clinic.longest_history.get_absolute_url(),
-        "visit": clinic.longest_history.sessions.all()[0].get_absolute_url(),
-        "every rating": reverse("entries", args=[clinic.longest_history.pk]),
+        "longest history": longest.get_absolute_url(),
+        "every rating": reverse("entries", args=[longest.pk]),
+        "compare": f"{reverse('compare', args=[longest.pk])}?first={earlier.pk}",
+        "visit": visit.get_absolute_url(),
+        "add a sample": reverse("add_sample", args=[visit.pk]),
+        "draft result": draft.get_absolute_url(),
+        "signed result": signed.get_absolute_url(),
+        "review desk": reverse("review", args=[draft.pk]),
+        "sign a sample": reverse("sign_off", args=[draft.pk]),
+        "write an assessment": reverse("write_assessment", args=[visit.pk]),
+        "sign an assessment": reverse("sign_assessment", args=[assessed.pk]),
+        "SSI-4 worksheet": reverse("worksheet", args=[visit.pk]),
+        "draft report": reverse("session_exports", args=[visit.pk]),
+        "signed report": reverse("session_exports", args=[assessed.pk]),
+        "discharge report": reverse("discharge_exports", args=[earlier.pk, assessed.pk]),
+        "calibration": reverse("calibration"),
+        "learners to check": reverse("learner_queue"),
+        "learners' results": reverse("learner_results"),
+        "candidates": reverse("candidates"),
+        "a learner's result": sitting.get_absolute_url(),
+        "API: patients": reverse("api_patients"),
+        "API: session": reverse("api_session", args=[assessed.pk]),
+        "API: sample": reverse("api_sample", args=[signed.pk]),
     }
+
+
+def _by_duty(member: User) -> dict[str, str]:
+    of_leads = {
+        "service": reverse("service"),
+        "outcomes": reverse("outcomes"),
+        "outcomes, everyone's": f"{reverse('outcomes')}?who=all",
+    }
+    of_admins = {"audit trail": reverse("audit_trail")}
+    return (of_leads if member.leads_service else {}) | (of_admins if member.is_admin else {})
+
+
+def _for_a_family(link: FamilyLink) -> dict[str, str]:
+    return {"home link": link.url("family_home"), "home link, rating": link.url("family_rating")}
+
+
+def _home_link(clinic: MadeUp) -> tuple[FamilyLink, Client]:
+    """With a browser in which its code has been typed."""
+    link = inviting.for_home(
+        clinic.longest_history,
+        rater=Rater.PARENT,
+        by=clinic.members[0],
+        scale=Scale.FROM_ZERO,
+        topics=[Topic.SEVERITY, Topic.PRACTICE],
+        shares_goals=True,
+        shares_progress=True,
+    )
+    family = Client(headers={"Host": "localhost"})
+    family.get(link.url("family_code"))
+    if family.post(link.url("family_code"), {"code": link.code}).status_code != 302:
+        raise RuntimeError("The home link's code was refused.")
+    return link, family
 
 
 def signed_in(member: User) -> Client:
@@ -43,13 +123,13 @@ def signed_in(member: User) -> Client:
     return client
 
 
-def query_counts(clinic: MadeUp) -> dict[str, int]:
+def query_counts(visitor: Visitor) -> dict[str, int]:
     """On a second visit, since a sign-in's first request does some things once."""
-    client, counts = signed_in(clinic.members[0]), {}
-    for name, address in pages_of(clinic).items():
-        client.get(address)
+    counts = {}
+    for name, address in visitor.pages.items():
+        visitor.client.get(address, headers=visitor.headers)
         with CaptureQueriesContext(connection) as queries:
-            answer = client.get(address)
+            answer = visitor.client.get(address, headers=visitor.headers)
         if answer.status_code != 200:
             raise RuntimeError(f"{address} was answered with {answer.status_code}.")
         counts[name] = len(queries)

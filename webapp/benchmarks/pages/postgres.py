@@ -24,30 +24,28 @@ class NotInstalled(Exception):
 
 
 class Postgres:
-    def __init__(self, *settings: str) -> None:
-        """Each setting is written as `name=value`."""
+    def __init__(self, *settings: str, kept_in: Path | None = None) -> None:
+        """Each setting is written as `name=value`. With `kept_in`, its databases outlive it."""
+        self._kept_in = kept_in
         self._settings = " ".join(f"-c {setting}" for setting in settings)
         self._programs = _programs()
         self._account: str | None = None
         if sys.platform != "win32" and os.geteuid() == 0:
             self._account = UNPRIVILEGED
-        self._password = secrets.token_hex(16)
         self._port = free_port()
 
     def __enter__(self) -> Self:
-        self._folder = Path(tempfile.mkdtemp(prefix="hearken-postgres-"))
-        if self._account:
-            shutil.chown(self._folder, self._account)
-        password = self._folder / "password"
-        password.write_text(self._password, "utf-8")
-        if self._account:
-            shutil.chown(password, self._account)
-        sign_in = ("-U", USER, "--auth=scram-sha-256", f"--pwfile={password}")
-        self._run("initdb", *sign_in, "--encoding=UTF8", "--locale=C", "--no-sync")
+        self._folder = self._kept_in or Path(tempfile.mkdtemp(prefix="hearken-postgres-"))
+        if not (self._folder / "data").exists():
+            self._create()
+        self._password = (self._folder / "password").read_text("utf-8")
         self.start()
         return self
 
     def __exit__(self, *exception: object) -> None:
+        if self._kept_in:
+            self._run("pg_ctl", "stop", "--wait", "--mode=fast")
+            return
         if (self._folder / "data" / "postmaster.pid").exists():
             self.crash()
         shutil.rmtree(self._folder)
@@ -66,9 +64,29 @@ class Postgres:
     def new_database(self) -> str:
         """Its URL."""
         name = f"hearken_{uuid4().hex}"
-        with psycopg.connect(self.url(), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+        self.copy_database("template1", name)
         return self.url(name)
+
+    def has_database(self, name: str) -> bool:
+        with psycopg.connect(self.url()) as connection:
+            found = connection.execute("SELECT 1 FROM pg_database WHERE datname = %s", [name])
+            return bool(found.fetchone())
+
+    def copy_database(self, source: str, name: str) -> None:
+        """In place of any that has this name."""
+        with psycopg.connect(self.url(), autocommit=True) as connection:
+            connection.execute(f"DROP DATABASE IF EXISTS {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {source}")
+
+    def _create(self) -> None:
+        self._folder.mkdir(mode=0o700, exist_ok=True)
+        password = self._folder / "password"
+        password.write_text(secrets.token_hex(16), "utf-8")
+        if self._account:
+            shutil.chown(self._folder, self._account)
+            shutil.chown(password, self._account)
+        sign_in = ("-U", USER, "--auth=scram-sha-256", f"--pwfile={password}")
+        self._run("initdb", *sign_in, "--encoding=UTF8", "--locale=C", "--no-sync")
 
     def _run(self, program: str, *arguments: str) -> None:
         command = [str(self._programs / program), "-D", str(self._folder / "data"), *arguments]

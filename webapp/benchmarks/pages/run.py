@@ -1,6 +1,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from statistics import quantiles
 
 from django.core.files import File
@@ -8,64 +9,89 @@ from django.db import connection
 
 from ml.demo import DEMO_RECORDING
 from ml.types import Stage
+from webapp.accounts.models import Clinic
 from webapp.analysis.adding import add_sample
 from webapp.analysis.models import Job
-from webapp.benchmarks.pages.clinic import MadeUp, Size, make_clinic
-from webapp.benchmarks.pages.pages import pages_of, query_counts
-from webapp.benchmarks.pages.visitors import Waits, visit
+from webapp.benchmarks.pages import visitors
+from webapp.benchmarks.pages.clinic import MadeUp, Size
+from webapp.benchmarks.pages.pages import query_counts, visitors_to
+from webapp.benchmarks.pages.service import make_service
+from webapp.benchmarks.pages.visitors import Waits
 from webapp.benchmarks.server import serving
+from webapp.history.models import DailyRating
 from webapp.jobs.models import UNFINISHED, Source, Status
 from webapp.operations import schema
 from webapp.recordings.models import Sample, Task
+from webapp.service import snapshots
 
 LARGE = Size(patients=5000, referrals=300, members=20)
 # With enough to fill a page of each list, which then makes one more query to count the rest.
-SMALL = Size(patients=40, referrals=3, members=1)
-TARGET_MS = 200
-ROUNDS_ALONE = 40
-ROUNDS_TOGETHER = 3
+SMALL = Size(patients=40, referrals=3, members=2)
+# Of the samples whose pages are opened.
+SAMPLE_MINUTES = 10
+ALONE_MS, TOGETHER_MS = 100, 200
+ROUNDS_ALONE = 20
+# Of those who are limited to a caseload, one with as many unsigned drafts as anyone.
+LIMITED = 5
 # Each member opens a page this often, which is brisk for somebody who reads them.
 PAUSE_SECONDS = 4.0
+# Long enough for each of them to open every page.
+TOGETHER_SECONDS = 170
 # More than a fast machine can analyse while the pages are timed.
 RECORDINGS_QUEUED = 300
+
+
+def fill() -> None:
+    schema.migrate()
+    make_service(SMALL, sample_minutes=1)
+    make_service(LARGE, SAMPLE_MINUTES)
+    connection.cursor().execute("VACUUM ANALYZE")
 
 
 def measure() -> bool:
     """Prints each figure, and says whether all the targets were met."""
     schema.migrate()
-    small, large = make_clinic(SMALL), make_clinic(LARGE)
-    connection.cursor().execute("VACUUM ANALYZE")
+    small, large = map(MadeUp.of, Clinic.objects.order_by("created_at"))
     print(
-        f"{LARGE.patients:,} made-up patients, {Sample.objects.count():,} samples and "
-        f"{LARGE.referrals} open referrals, on PostgreSQL {connection.get_database_version()[0]}",
+        f"{LARGE.patients:,} made-up patients, {Sample.objects.count():,} samples, "
+        f"{DailyRating.objects.count():,} ratings and {LARGE.referrals} open referrals, "
+        f"on PostgreSQL {connection.get_database_version()[0]}",
         flush=True,
     )
-    few, many = query_counts(small), query_counts(large)
+    # As a worker would have, within the hour.
+    snapshots.renew(large.longest_history.clinic)
+    team = visitors_to(large)
+    lead, limited = team[0], team[LIMITED]
+    queries = query_counts(lead)
     with serving() as site:
-        urls = {name: site + path for name, path in pages_of(large).items()}
-        visit(large.members[:1], urls, rounds=1, pause_seconds=0)
-        alone = visit(large.members[:1], urls, ROUNDS_ALONE, pause_seconds=0)
+        visitors.alone(site, lead, rounds=1)
+        alone = [visitors.alone(site, each, ROUNDS_ALONE) for each in (lead, limited)]
         with _busy_worker(small):
-            together = visit(large.members, urls, ROUNDS_TOGETHER, PAUSE_SECONDS)
+            together = visitors.together(site, team, TOGETHER_SECONDS, PAUSE_SECONDS)
 
-    print(f"Queries with {SMALL.patients} and {LARGE.patients:,} patients; 95th percentiles in ms.")
     print(
-        f"Together: {LARGE.members} members, each opening a page every {PAUSE_SECONDS:.0f} "
-        "seconds, while a worker analyses recordings."
+        "95th percentiles in ms: alone as a lead, alone when limited to a caseload, and as one of "
+        f"{LARGE.members} members who each open a page every {PAUSE_SECONDS:.0f} seconds while a "
+        "worker analyses recordings."
     )
-    print(f"{'':<22}{'queries':>10}{'alone':>10}{'together':>10}")
-    for page in urls:
-        queries = f"{few[page]}, {many[page]}"
-        print(f"{page:<22}{queries:>10}{_p95(alone, page):>10.0f}{_p95(together, page):>10.0f}")
-    slowest = max(_p95(waits, page) for waits in (alone, together) for page in urls)
-    met = slowest <= TARGET_MS and all(many[page] <= few[page] for page in urls)
+    print(f"{'':<26}{'queries':>9}{'lead':>9}{'limited':>9}{'together':>9}")
+    for page, count in queries.items():
+        times = (f"{_p95(each[page]):.0f}" if page in each else "" for each in (*alone, together))
+        print(f"{page:<26}{count:>9}", *(f"{each:>8}" for each in times))
+    every = (_p95(list(chain.from_iterable(each.values()))) for each in (*alone, together))
+    print(f"{'all pages':<35}", *(f"{each:>8.0f}" for each in every))
+    met = max(map(_slowest, alone)) <= ALONE_MS and _slowest(together) <= TOGETHER_MS
     verdict = "Every target was met" if met else "A target was missed"
-    print(f"{verdict}: no more queries for more patients, and {TARGET_MS} ms.")
+    print(f"{verdict}: for each page, {ALONE_MS} ms alone and {TOGETHER_MS} ms together.")
     return met
 
 
-def _p95(waits: Waits, page: str) -> float:
-    return quantiles(waits[page], n=20, method="inclusive")[-1]
+def _p95(waits: list[float]) -> float:
+    return quantiles(waits, n=20, method="inclusive")[-1] if len(waits) > 1 else waits[0]
+
+
+def _slowest(waits: Waits) -> float:
+    return max(map(_p95, waits.values()))
 
 
 @contextmanager
