@@ -3,6 +3,7 @@
 import argparse
 import shutil
 import socket
+import sys
 import tempfile
 from contextlib import nullcontext, suppress
 from typing import Any
@@ -15,6 +16,9 @@ FORM_BYTES = 32 * 2**20
 WEB_THREADS = 16
 # A browser keeps up to six open, so waitress's 100 would not do for 20 people.
 CONNECTIONS = 300
+# After each query a page must win Python's lock back from any other page. At the usual 5 ms, the
+# waits come to more than its own work.
+THREAD_SWITCH_SECONDS = 0.0005
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -61,6 +65,7 @@ def _serve(host: str, port: int, *, with_worker: bool, new_secret_key: bool) -> 
     name = f"serve:{settings.DATA_DIR}@{socket.gethostname()}"[-255:]
     with Supervisor(name) if with_worker else nullcontext():
         server_setup.settle_memory()
+        sys.setswitchinterval(THREAD_SWITCH_SECONDS)
         server.run()
         print("Stopping. Unfinished analyses will go on at the next start.", flush=True)
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ml.pipeline import Analyser
 
 # The models use every core, and a page that somebody waits for should still come first.
-NICENESS = 5
+NICENESS = 10
 UNEXPECTED = "Hearken met an error of its own. The server's log shows where it arose."
 DISK_FULL = "The server's disk is full. Try again when some space has been freed."
 

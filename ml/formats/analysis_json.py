@@ -1,6 +1,6 @@
 """Format 1: an analysis as JSON, for the command line and the database alike."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ml.counting.voices import is_patients
@@ -99,15 +99,17 @@ def from_dict(data: Json) -> Analysis:
                 Miscue(MiscueKind(each["kind"]), each["word"], each["expected"])
                 for each in data.get("miscues", ())
             ),
-            warnings=tuple(
-                Notice(each["code"], each["message"]) for each in data.get("warnings", ())
-            ),
+            warnings=warnings_from(data.get("warnings", ())),
             models=dict(data.get("models", {})),
         )
     except KeyError as error:
         raise InputError(f"The analysis lacks the key {error}.") from error
     except (AttributeError, IndexError, TypeError, ValueError) as error:
         raise InputError(f"The analysis is damaged: {error}.") from error
+
+
+def warnings_from(listed: Iterable[Json]) -> tuple[Notice, ...]:
+    return tuple(Notice(each["code"], each["message"]) for each in listed)
 
 
 def _every_event(data: Json) -> list[Json]:

@@ -1,6 +1,7 @@
 import csv
 import io
 import sqlite3
+from collections import Counter
 from datetime import date
 from zipfile import ZipFile
 
@@ -15,26 +16,25 @@ from webapp.benchmarks.exports.addresses import addresses_for
 from webapp.benchmarks.exports.clinic import RECORDINGS_WITH_SOUND, make_full_clinic
 from webapp.benchmarks.exports.run import client_of, fetch
 from webapp.benchmarks.pages.clinic import Size
-from webapp.benchmarks.pages.pages import query_counts, visitors_to
+from webapp.benchmarks.pages.pages import queries_of, visitors_to
 from webapp.benchmarks.pages.service import make_service
 from webapp.patients.models import PatientSession
 from webapp.recordings.models import Sample
 
 # In place of SQLite's 1,000, so that a small clinic can pass it. A page of 25 rows fits.
 EXPRESSION_DEPTH = 50
+# On one page: in all, and of those that differ only in their values. A report has four samples.
+MOST_QUERIES, MOST_ALIKE = 55, 4
 
 
-def test_a_larger_clinics_pages_make_no_more_queries(db):
-    def counts(size):
-        lead, limited, *_ = visitors_to(make_service(size, sample_minutes=1))
-        return {
-            (who, page): count
-            for who, visitor in (("lead", lead), ("limited", limited))
-            for page, count in query_counts(visitor).items()
-        }
-
-    few, many = counts(Size(26, referrals=2, members=2)), counts(Size(60, referrals=12, members=4))
-    assert {page: (few[page], count) for page, count in many.items() if count > few[page]} == {}
+def test_no_page_asks_again_for_each_row_or_member(db):
+    size = Size(patients=24, referrals=MOST_ALIKE + 1, members=2 * (MOST_ALIKE + 1))
+    lead, limited, *_ = visitors_to(make_service(size, sample_minutes=1))
+    for visitor in (lead, limited):
+        made = queries_of(visitor)
+        assert {page: len(each) for page, each in made.items() if len(each) > MOST_QUERIES} == {}
+        commonest = {page: Counter(each).most_common(1)[0] for page, each in made.items()}
+        assert {page: sql for page, (sql, times) in commonest.items() if times > MOST_ALIKE} == {}
 
 
 @pytest.fixture

@@ -66,7 +66,7 @@ def _result(found: SampleResult, viewer: User) -> Json:
         "is_being_amended": found.status == ReviewStatus.AMENDING,
     }
     figures = _figures(found.measures, found.severity, is_signed=bool(signed))
-    warnings = [*found.analysis.warnings, *filter(None, [found.record_change])]
+    warnings = [*found.warnings, *filter(None, [found.record_change])]
     return {**figures, "signature": signature, "warnings": warnings}
 
 

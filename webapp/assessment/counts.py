@@ -120,7 +120,7 @@ def _speech(result: SampleResult, among: Sequence[SampleResult]) -> Speech:
     return Speech(
         title_of(result, among),
         result.sample.is_recording,
-        wording.unquoted(result.analysis.warnings),
+        wording.unquoted(result.warnings),
         _signature(sign_off) if sign_off else None,
         sign_off.how_checked if sign_off else "",
     )

@@ -6,13 +6,13 @@ from webapp.accounts.access import admin
 from webapp.audit import access, reading
 from webapp.audit.forms import TrailFilter
 from webapp.core.downloads import streamed
-from webapp.core.paging import page_of
+from webapp.core.paging import page_of_many
 
 
 @require_GET
 def trail(request: HttpRequest) -> HttpResponse:
     form = TrailFilter(request.GET, clinic=admin(request).clinic)
-    page = page_of(form.narrow(access.entries(request)).select_related("by"), request)
+    page = page_of_many(form.narrow(access.entries(request)).select_related("by"), request)
     context = {"form": form, "page": page, "lines": reading.lines_of(list(page))}
     return render(request, "audit/trail.html", context)
 

@@ -11,7 +11,7 @@ from webapp.accounts.access import member
 from webapp.caseload.forms import SessionFilter
 from webapp.caseload.queries import filtered
 from webapp.core.forms import submitted
-from webapp.core.paging import page_of_many
+from webapp.core.paging import ROWS_PER_PAGE, page_of_many
 from webapp.core.submissions.edits import editing
 from webapp.patients import access, queries
 from webapp.patients.models import CareStatus, PatientSession
@@ -25,6 +25,8 @@ from webapp.therapy.visit_form import VisitForm
 from webapp.therapy.visits import visit_at
 
 SESSION_PAGE = "caseload/session.html"
+# On a patient's page, whose charts and table have every session.
+SESSIONS_SHOWN = 10
 
 
 def session_list(request: HttpRequest) -> HttpResponse:
@@ -36,7 +38,9 @@ def patient(request: HttpRequest, patient_id: UUID) -> HttpResponse:
     patient = access.patient_or_referred(request, patient_id)
     if patient.is_provisional:
         return redirect(patient.referrals.get())
-    context = _session_table(request, access.sessions(request).filter(patient=patient))
+    context = _session_table(
+        request, access.sessions(request).filter(patient=patient), SESSIONS_SHOWN
+    )
     if (user := member(request)).is_clinical:
         overview = overview_of(patient, user, request.GET.get("task", ""))
         opens_on_referral = patient.is_waiting or not overview.parts
@@ -79,6 +83,8 @@ def session(request: HttpRequest, session_id: UUID) -> HttpResponse:
     return render(request, SESSION_PAGE, context)
 
 
-def _session_table(request: HttpRequest, sessions: QuerySet[PatientSession]) -> dict[str, object]:
+def _session_table(
+    request: HttpRequest, sessions: QuerySet[PatientSession], size: int = ROWS_PER_PAGE
+) -> dict[str, object]:
     chosen = SessionFilter(request.GET, user=member(request))
-    return {"filter": chosen, "page": page_of_many(filtered(sessions, chosen), request)}
+    return {"filter": chosen, "page": page_of_many(filtered(sessions, chosen), request, size)}

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum
 from typing import NamedTuple
+from uuid import UUID
 
 from django.db.models import QuerySet
 from django.urls import reverse
@@ -16,7 +17,8 @@ from webapp.history.models import ChartNote, DailyRating, OutsideCount, TapCount
 from webapp.patients.models import Patient, PatientSession
 from webapp.recordings.models import Place, Sample, Task
 from webapp.review.pooling import pool_by_task
-from webapp.review.result import SampleTotals, totals_of
+from webapp.review.result import SampleTotals, totals_of, with_totals
+from webapp.review.status import hidden_from
 
 TASKS, PLACES = list(Task), list(Place)
 
@@ -156,6 +158,16 @@ def of(
         list(patient.chart_notes.filter(date__lte=last)),
         list(outside),
     )
+
+
+def measured_sessions(patient: Patient, viewer: User) -> list[UUID]:
+    """The ids of those that give a point, in order of date."""
+    samples = with_totals(Sample.objects.filter(session__patient=patient))
+    seen = samples.exclude(pk__in=list(hidden_from(viewer).values_list("pk", flat=True)))
+    taps = TapCount.objects.filter(session__patient=patient)
+    columns = "session__date", "session__created_at", "session"
+    found = {*seen.values_list(*columns), *taps.values_list(*columns)}
+    return [session for *_, session in sorted(found)]
 
 
 def points_of(

@@ -7,16 +7,16 @@ from webapp.accounts.access import clinician
 from webapp.charts import comparison, series
 from webapp.charts.forms import CompareForm
 from webapp.history import access
+from webapp.history.models import Topic
 
 
 def compare(request: HttpRequest, patient_id: UUID) -> HttpResponse:
     """Unless others are chosen, the first and last sessions that have a result."""
     patient, user = access.patient(request, patient_id), clinician(request)
-    history = series.of(patient, viewer=user)
-    measured = list(dict.fromkeys(point.session for point in history.points))
+    measured = series.measured_sessions(patient, user)
     context: dict[str, object] = {"patient": patient}
     if len(measured) > 1:
-        chosen = {"first": measured[0].pk, "last": measured[-1].pk, **request.GET.dict()}
+        chosen = {"first": measured[0], "last": measured[-1], **request.GET.dict()}
         context["form"] = form = CompareForm(chosen, patient=patient)
         if form.is_valid():
             sessions = sorted(form.cleaned_data.values(), key=lambda s: (s.date, s.created_at))
@@ -30,9 +30,9 @@ def compare(request: HttpRequest, patient_id: UUID) -> HttpResponse:
                 "pairs": found.pairs,
                 "optional_drafts": found.optional_drafts,
                 "with_drafts": with_drafts,
-                "ratings": [
-                    each for each in history.ratings if each.date in (first.date, last.date)
-                ],
-                "notes": [each for each in history.notes if first.date <= each.date <= last.date],
+                "ratings": patient.daily_ratings.filter(
+                    topic=Topic.SEVERITY, date__in=(first.date, last.date)
+                ),
+                "notes": patient.chart_notes.filter(date__range=(first.date, last.date)),
             }
     return render(request, "charts/compare.html", context)

@@ -147,3 +147,5 @@ def settle_memory() -> None:
     import_module("webapp.urls")
     gc.collect()
     gc.freeze()
+    # A page makes thousands of objects, and frees nearly all of them itself.
+    gc.set_threshold(20_000)

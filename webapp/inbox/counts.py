@@ -12,12 +12,20 @@ from webapp.inbox.models import InboxCount
 from webapp.inbox.owners import Owners
 
 
-def recount(member: User, owners: Owners) -> None:
+def recount(owners: Owners) -> None:
+    # An admin sees every item, so nobody has any of a kind of which they see none.
+    admin = next((each for each in owners.able.values() if each.is_admin), None)
+    kinds = [kind for kind in KINDS if admin is None or kind.waiting(admin).exists()]
+    for member in owners.able.values():
+        _recount(member, owners, kinds)
+
+
+def _recount(member: User, owners: Owners, kinds: list[Kind]) -> None:
     inbox, sizes = Inbox(member, owners=owners), dict[Kind, int]()
     # The urgent kinds come first, so stopping early leaves none of them out of the count.
-    for kind in KINDS:
+    for kind in kinds:
         if (room := InboxCount.MOST + 1 - sum(sizes.values())) > 0:
-            sizes[kind] = len(inbox.waiting(kind).order_by()[:room])
+            sizes[kind] = len(inbox.waiting(kind).order_by().values_list("pk")[:room])
     store(member, sizes)
 
 

@@ -6,12 +6,16 @@ from typing import Any
 from django.db.models import Model, QuerySet
 
 from webapp.accounts.models import User
-from webapp.core.paging import COUNTED_AHEAD
 from webapp.inbox.kinds import KINDS, Kind
+from webapp.inbox.models import InboxCount
 from webapp.inbox.owners import Owners
 
 # Of each kind, on the page that has them all.
 SHOWN = 10
+# In everyone's inbox, of each kind that is not urgent.
+GLIMPSED = 5
+# The kind's own page counts them all.
+COUNTED = InboxCount.MOST + 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,9 +57,10 @@ class Inbox:
         found = []
         for kind in KINDS:
             waiting = self.waiting(kind)
-            if rows := list(waiting[: COUNTED_AHEAD + 1]):
-                entries = self.entries(kind, waiting.model, rows[:SHOWN])
-                total = min(len(rows), COUNTED_AHEAD)
+            if rows := list(waiting[: COUNTED + 1]):
+                shown = GLIMPSED if self._is_everyones and not kind.is_urgent else SHOWN
+                entries = self.entries(kind, waiting.model, rows[:shown])
+                total = min(len(rows), COUNTED)
                 found.append(Section(kind, entries, total, len(rows) > total))
         return found
 

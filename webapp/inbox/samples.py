@@ -63,10 +63,10 @@ def _untouched(user: User) -> QuerySet[Sample]:
 def _of_patients(user: User) -> QuerySet[Sample]:
     """A referral's samples wait with the referral, and a student's with their request."""
     requests = CountersignRequest.objects.filter(
-        sample=OuterRef("pk"), stage__in=CountersignRequest.OPEN
+        sample__isnull=False, stage__in=CountersignRequest.OPEN
     )
     samples = Sample.objects.filter(
-        ~Exists(requests),
+        ~Q(pk__in=requests.values("sample")),
         visible_to(user, "session__patient"),
         session__patient__is_provisional=False,
     )

@@ -11,8 +11,7 @@ def watch_inboxes() -> None:
     # Before any mail, which may be slow.
     for clinic, owners in teams.items():
         with clinic.conventions():
-            for member in owners.able.values():
-                counts.recount(member, owners)
+            counts.recount(owners)
     if mail.is_set_up():
         for owners in teams.values():
             emails.send_due(owners)

@@ -1,8 +1,11 @@
 """Which patients a member may see. Every other app's `access` asks `visible_to`."""
 
+from collections.abc import Sequence
+from functools import lru_cache
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
+from django.db.models.expressions import RawSQL
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
@@ -21,17 +24,31 @@ def visible_to(user: User, path: str = "") -> Q:
     in_clinic = Q(**{f"{prefix}clinic": user.clinic_id})
     if not user.is_limited_to_caseload:
         return in_clinic
-    whose = Q(pk=user.pk) | Q(is_student=True) if user.is_supervisor else Q(pk=user.pk)
-    members = user.clinic.members.filter(whose)
+    caseload = _caseload(user.pk, user.clinic_id, with_students=user.is_supervisor)
+    return in_clinic & Q(**{f"{prefix}pk__in": caseload})
+
+
+@lru_cache(maxsize=1024)
+def _caseload(member_id: UUID, clinic_id: UUID, *, with_students: bool) -> RawSQL:
+    """The query for its ids, and never its answer. A page would otherwise write it many times."""
+    supervised = User.objects.filter(Q(pk=member_id) | Q(is_student=True), clinic=clinic_id)
+    members = supervised if with_students else [member_id]
     own = Patient.everything.filter(clinician__in=members).order_by().values("pk")
     shared = Patient.shared_with.through.objects.filter(user__in=members).values("patient")
-    demo = Patient.objects.filter(clinic=user.clinic_id, is_demo=True).order_by().values("pk")
+    demo = Patient.objects.filter(clinic=clinic_id, is_demo=True).order_by().values("pk")
     # A database can start from a union, where it would test an "or" on every row.
-    return in_clinic & Q(**{f"{prefix}pk__in": own.union(shared, demo, all=True)})
+    return RawSQL(*own.union(shared, demo, all=True).query.sql_with_params())
 
 
 def may_see(user: User, patient: Patient) -> bool:
     return Patient.everything.filter(visible_to(user), pk=patient.pk).exists()
+
+
+def those_who_may_see(members: Sequence[User], patient: Patient) -> list[User]:
+    """In one query."""
+    answers = {f"by_{place}": visible_to(each) for place, each in enumerate(members)}
+    row = Patient.everything.filter(pk=patient.pk).values("pk", **answers).get()
+    return [each for each, name in zip(members, answers, strict=True) if row[name]]
 
 
 def patients(request: HttpRequest) -> QuerySet[Patient]:

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 from django.urls import reverse
 
@@ -52,14 +54,28 @@ class Sample(Deletable):
     voided_at = models.DateTimeField(null=True, blank=True)
     # Nobody, for what a family sent from home.
     added_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="samples")
+    # Only `SignOff.save` sets it, so that an index can find the drafts. Ask `webapp.review.status`.
+    was_signed = models.BooleanField(default=False, db_default=False, editable=False)
 
     class Meta:
         ordering = ["created_at"]
+        indexes = [
+            models.Index(
+                fields=["session"], condition=models.Q(was_signed=False), name="unsigned_samples"
+            )
+        ]
 
     @classmethod
     def is_standing(cls, path: str) -> models.Q:
         """For rows that lead to a sample by this path: it is neither deleted nor voided."""
         return models.Q(**{f"{path}__{field}__isnull": True for field in cls.HIDDEN_BY})
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding and kwargs.get("update_fields") is None:
+            # It may have been signed since it was read.
+            spared = {"id", "was_signed", *self.get_deferred_fields()}
+            kwargs["update_fields"] = {each.attname for each in self._meta.fields} - spared
+        super().save(*args, **kwargs)
 
     def get_absolute_url(self) -> str:
         return reverse("sample", args=[self.pk])

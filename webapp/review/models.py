@@ -188,6 +188,7 @@ class SignOff(Record):
         if not self._state.adding:
             raise TypeError("A signed version cannot be changed.")
         super().save(*args, **kwargs)
+        Sample.everything.filter(pk=self.sample_id).update(was_signed=True)
 
     def get_absolute_url(self) -> str:
         return reverse("signed_version", args=[self.sample_id, self.version])

@@ -14,7 +14,7 @@ from ml.measures import measure
 from ml.terms import worded
 from ml.types import InputError
 from webapp.accounts.models import CLINICAL_ROLES, User
-from webapp.patients.access import may_see
+from webapp.patients.access import those_who_may_see
 from webapp.recordings.models import Sample
 from webapp.review import blindness, editing, transcripts
 from webapp.review.models import Review, SignOff
@@ -31,11 +31,7 @@ def possible_raters(sample: Sample) -> list[User]:
     patient = sample.session.patient
     team = patient.clinic.members.filter(role__in=CLINICAL_ROLES, is_active=True)
     others = team.exclude(pk__in=blindness.makers(sample))
-    return [
-        each
-        for each in others.exclude(second_ratings__sample=sample)
-        if not each.is_limited_to_caseload or may_see(each, patient)
-    ]
+    return those_who_may_see(list(others.exclude(second_ratings__sample=sample)), patient)
 
 
 @transaction.atomic

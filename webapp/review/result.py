@@ -5,9 +5,10 @@ from functools import cached_property
 from typing import Any, Protocol
 from uuid import UUID
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Case, F, Q, QuerySet, When
 
 from ml.counting.voices import GUESSES, patient_only
+from ml.formats import analysis_json
 from ml.measures import Measures, unpack
 from ml.severity import NOT_VERBATIM, Severity
 from ml.types import Analysis, Notice
@@ -62,15 +63,27 @@ class SampleResult(SampleTotals):
 
     @cached_property
     def counted(self) -> CountedAnalysis:
-        if self.sign_off:
-            return self.sign_off.counted
-        analysis = transcripts.analysis_of(self.review) if self.review else self.draft.analysis
-        return count(analysis, self.measures)
+        return self.sign_off.counted if self.sign_off else count(self._whole, self.measures)
 
     @cached_property
     def analysis(self) -> Analysis:
         """Every voice's words, and the patient's events."""
-        return patient_only(self.counted.analysis)
+        return patient_only(self._whole)
+
+    @cached_property
+    def _whole(self) -> Analysis:
+        if self.sign_off:
+            return self.sign_off.counted.analysis
+        return transcripts.analysis_of(self.review) if self.review else self.draft.analysis
+
+    @property
+    def warnings(self) -> tuple[Notice, ...]:
+        """Those of `analysis`. A stored document gives them without its words being read."""
+        if self.review and not self.sign_off:
+            return self._whole.warnings
+        holder = self.sign_off or self.draft
+        row = type(holder).objects.filter(pk=holder.pk).values_list("document__warnings", flat=True)
+        return analysis_json.warnings_from(row.get() or ())
 
     @property
     def open_warning_codes(self) -> list[str]:
@@ -132,25 +145,33 @@ def is_tidied(path: str = "") -> Q:
     return Q(**{f"{path}job__draft__warning_codes__icontains": NOT_VERBATIM.code})
 
 
+def with_totals(samples: QuerySet[Sample]) -> QuerySet[Sample]:
+    return samples.exclude(job__draft=None).exclude(is_tidied())
+
+
 def totals_of(samples: QuerySet[Sample], viewer: User | None = None) -> list[SampleTotals]:
     """The totals of what `result_of` would give each sample that has a draft and is verbatim.
 
     It builds no records, which is most of what `listed` costs over a long history.
     """
     drafts = (
-        samples.exclude(job__draft=None)
-        .exclude(is_tidied())
+        with_totals(samples)
         .annotate(
-            sums=F("job__draft__sums"),
+            # A signed sample's are not needed, and take time to read.
+            sums=Case(When(was_signed=False, then="job__draft__sums")),
             voices_confirmed=F("job__draft__voices_confirmed"),
             rule=F("session__patient__clinic__count_word_repetitions"),
+            is_edited=status.has_unsigned_edits(),
         )
-        .values_list("id", "session", "task", "sums", "voices_confirmed", "rule", named=True)
+        .values_list(
+            "id", "session", "task", "sums", "voices_confirmed", "rule", "is_edited", named=True
+        )
     )
     # As ids, since a database takes longer to plan these subqueries than to run them.
     blind = status.hidden_from(viewer).values_list("pk", flat=True) if viewer else ()
     seen = {row.id for row in drafts}.difference(blind)
-    reviews = Review.objects.filter(sample__in=seen, is_working=True, has_changes=True)
+    begun = [row.id for row in drafts if row.is_edited]
+    reviews = Review.objects.filter(sample__in=begun, is_working=True, has_changes=True)
     edited = {
         row.sample: row
         for row in reviews.values_list("sample", "sums", "voices_confirmed", named=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from django.db import models
-from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
+from django.db.models import Prefetch, Q, QuerySet
 
 from webapp.accounts.models import User
 from webapp.patients.models import PatientSession
@@ -57,14 +57,13 @@ def hidden_from(viewer: User) -> QuerySet[Sample]:
 
 
 def has_unsigned_edits() -> Q:
-    working = Review.objects.filter(sample=OuterRef("pk"), is_working=True)
-    return Q(Exists(working.filter(has_changes=True)))
+    # There are few, and to a database that plans a query, NOT IN is no further join to weigh.
+    return Q(pk__in=Review.objects.filter(is_working=True, has_changes=True).values("sample"))
 
 
 def has_status(status: str) -> Q:
     """To filter samples by. A database answers this by joins, and a CASE row by row."""
-    signed = Q(Exists(SignOff.objects.filter(sample=OuterRef("pk"))))
-    edited = has_unsigned_edits()
+    signed, edited = Q(was_signed=True), has_unsigned_edits()
     return {
         ReviewStatus.DRAFT: ~signed & ~edited & Q(job__draft__isnull=False),
         ReviewStatus.IN_REVIEW: ~signed & edited,

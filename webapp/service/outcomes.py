@@ -77,7 +77,9 @@ def for_no_viewer(
     return sorted(found, key=lambda each: each.measure)
 
 
-def _signed(patients: QuerySet[Any], clinic: Clinic, leaving_out: Sequence[UUID]) -> Iterator[Outcome]:
+def _signed(
+    patients: QuerySet[Any], clinic: Clinic, leaving_out: Sequence[UUID]
+) -> Iterator[Outcome]:
     versions = SignOff.objects.filter(
         ~Exists(SignOff.objects.filter(sample=OuterRef("sample"), version__gt=OuterRef("version"))),
         ~is_tidied("sample__"),

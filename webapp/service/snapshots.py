@@ -50,7 +50,9 @@ def latest(chosen: OutcomeFilter, lead: User) -> Shown | None:
     if found is None or hidden_from(lead).exists():
         return None
     try:
-        return Shown(_TABLES.validate_python(found.stored_tables), found.patient_count, found.taken_at)
+        return Shown(
+            _TABLES.validate_python(found.stored_tables), found.patient_count, found.taken_at
+        )
     except ValidationError:
         # An earlier version took it.
         return None
@@ -60,7 +62,7 @@ def renew(clinic: Clinic) -> None:
     if _within(FRESH_FOR, clinic).exists():
         return
     now, everyone = timezone.now(), clinic.patients.filter(is_provisional=False, is_demo=False)
-    with timezone.override(clinic.time_zone):
+    with clinic.conventions():
         cohorts = {who: everyone.filter(cohort(who)) for who in COHORTS}
     large = {who: size for who in cohorts if (size := cohorts[who].count()) > FEW_PATIENTS}
     found = outcomes.for_no_viewer(everyone, clinic) if large else []

@@ -91,7 +91,7 @@ def shared_progress(link: FamilyLink) -> list[list[series.Point]]:
     if not link.shares_progress:
         return []
     alike: dict[tuple[str, bool], list[series.Point]] = {}
-    for point in series.of(link.patient, signed_only=True).points:
+    for point in series.of(link.patient, signed_only=True, with_ratings=False).points:
         if point.is_signed and point.syllables:
             alike.setdefault((point.task, point.count_word_repetitions), []).append(point)
     return [[first, *later[-LATEST_RESULTS:]] for first, *later in alike.values()]

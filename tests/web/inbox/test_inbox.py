@@ -15,7 +15,7 @@ from tests.clinic import (
     sign_assessment,
     speech,
 )
-from tests.inbox import lists, make_home_link, rate_days, send_rating
+from tests.inbox import lists, make_home_link, rate_days, sections, send_rating
 from tests.referrals import make_referral
 from webapp.accounts.models import User
 from webapp.assessment.models import Assessment
@@ -132,3 +132,20 @@ def test_an_assessment_that_was_begun_waits_until_it_is_signed_or_deleted(team, 
 
 def test_the_address_of_the_to_do_list_leads_to_the_inbox(as_clinician):
     assert as_clinician.get("/to-do/")["Location"] == "/inbox/"
+
+
+def test_a_signed_sample_is_no_draft_though_an_earlier_reading_of_it_is_saved(team, session):
+    sample = make_draft(session, speech(9))
+    sign(sample)
+    sample.place = "home"
+    sample.save()
+    assert (lists(team.clinician), session.samples.get().place) == ({}, "home")
+
+
+def test_everyones_inbox_shows_a_few_and_counts_no_further_than_it_must(team, session, monkeypatch):
+    monkeypatch.setattr("webapp.inbox.listing.GLIMPSED", 1)
+    monkeypatch.setattr("webapp.inbox.listing.COUNTED", 2)
+    made = [make_draft(session, speech(9)) for _ in range(3)]
+    (few,), (every,) = (sections(team.admin, whose="everyone", kind=k) for k in ("", "drafts"))
+    assert (few.items, few.total, few.has_more) == (made[:1], 2, True)
+    assert (every.items, every.total, every.has_more) == (made, 3, False)

@@ -172,6 +172,7 @@ def _sign(drafts: list[Draft]) -> None:
         for review in reviews
     ]
     SignOff.objects.bulk_create(sign_offs, BATCH)
+    Sample.everything.filter(pk__in=SignOff.objects.values("sample")).update(was_signed=True)
 
 
 def _refer(drafts: list[Draft]) -> None:

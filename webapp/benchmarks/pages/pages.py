@@ -1,10 +1,11 @@
 """The pages that are timed, and the queries that each makes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from django.db import connection
 from django.test import Client
-from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from webapp.accounts.models import User
@@ -123,14 +124,18 @@ def signed_in(member: User) -> Client:
     return client
 
 
-def query_counts(visitor: Visitor) -> dict[str, int]:
-    """On a second visit, since a sign-in's first request does some things once."""
-    counts = {}
+def queries_of(visitor: Visitor) -> dict[str, list[str]]:
+    """Each page's SQL, without its values."""
+    made: dict[str, list[str]] = {}
+
+    def note(execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
+        made[name].append(sql)
+        return execute(sql, *rest)
+
     for name, address in visitor.pages.items():
-        visitor.client.get(address, headers=visitor.headers)
-        with CaptureQueriesContext(connection) as queries:
+        made[name] = []
+        with connection.execute_wrapper(note):
             answer = visitor.client.get(address, headers=visitor.headers)
         if answer.status_code != 200:
             raise RuntimeError(f"{address} was answered with {answer.status_code}.")
-        counts[name] = len(queries)
-    return counts
+    return made

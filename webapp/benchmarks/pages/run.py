@@ -14,7 +14,7 @@ from webapp.analysis.adding import add_sample
 from webapp.analysis.models import Job
 from webapp.benchmarks.pages import visitors
 from webapp.benchmarks.pages.clinic import MadeUp, Size
-from webapp.benchmarks.pages.pages import query_counts, visitors_to
+from webapp.benchmarks.pages.pages import queries_of, visitors_to
 from webapp.benchmarks.pages.service import make_service
 from webapp.benchmarks.pages.visitors import Waits
 from webapp.benchmarks.server import serving
@@ -25,7 +25,7 @@ from webapp.recordings.models import Sample, Task
 from webapp.service import snapshots
 
 LARGE = Size(patients=5000, referrals=300, members=20)
-# With enough to fill a page of each list, which then makes one more query to count the rest.
+# Another clinic on the server, whose recordings keep the worker busy.
 SMALL = Size(patients=40, referrals=3, members=2)
 # Of the samples whose pages are opened.
 SAMPLE_MINUTES = 10
@@ -45,12 +45,12 @@ def fill() -> None:
     schema.migrate()
     make_service(SMALL, sample_minutes=1)
     make_service(LARGE, SAMPLE_MINUTES)
-    connection.cursor().execute("VACUUM ANALYZE")
 
 
 def measure() -> bool:
     """Prints each figure, and says whether all the targets were met."""
     schema.migrate()
+    connection.cursor().execute("VACUUM ANALYZE")
     small, large = map(MadeUp.of, Clinic.objects.order_by("created_at"))
     print(
         f"{LARGE.patients:,} made-up patients, {Sample.objects.count():,} samples, "
@@ -62,7 +62,7 @@ def measure() -> bool:
     snapshots.renew(large.longest_history.clinic)
     team = visitors_to(large)
     lead, limited = team[0], team[LIMITED]
-    queries = query_counts(lead)
+    queries = queries_of(lead)
     with serving() as site:
         visitors.alone(site, lead, rounds=1)
         alone = [visitors.alone(site, each, ROUNDS_ALONE) for each in (lead, limited)]
@@ -75,9 +75,9 @@ def measure() -> bool:
         "worker analyses recordings."
     )
     print(f"{'':<26}{'queries':>9}{'lead':>9}{'limited':>9}{'together':>9}")
-    for page, count in queries.items():
+    for page, made in queries.items():
         times = (f"{_p95(each[page]):.0f}" if page in each else "" for each in (*alone, together))
-        print(f"{page:<26}{count:>9}", *(f"{each:>8}" for each in times))
+        print(f"{page:<26}{len(made):>9}", *(f"{each:>8}" for each in times))
     every = (_p95(list(chain.from_iterable(each.values()))) for each in (*alone, together))
     print(f"{'all pages':<35}", *(f"{each:>8.0f}" for each in every))
     met = max(map(_slowest, alone)) <= ALONE_MS and _slowest(together) <= TOGETHER_MS

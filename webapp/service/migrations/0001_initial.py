@@ -5,27 +5,42 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('accounts', '0003_leads_and_students'),
+        ("accounts", "0003_leads_and_students"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='OutcomeSnapshot',
+            name="OutcomeSnapshot",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('who', models.CharField(blank=True, max_length=16)),
-                ('grouping', models.CharField(max_length=16)),
-                ('taken_at', models.DateTimeField()),
-                ('patient_count', models.PositiveIntegerField()),
-                ('stored_tables', models.JSONField()),
-                ('clinic', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='accounts.clinic')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("who", models.CharField(blank=True, max_length=16)),
+                ("grouping", models.CharField(max_length=16)),
+                ("taken_at", models.DateTimeField()),
+                ("patient_count", models.PositiveIntegerField()),
+                ("stored_tables", models.JSONField()),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="accounts.clinic",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('clinic', 'who', 'grouping'), name='one_snapshot_a_choice')],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("clinic", "who", "grouping"), name="one_snapshot_a_choice"
+                    )
+                ],
             },
         ),
     ]
