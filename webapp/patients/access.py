@@ -57,7 +57,8 @@ def patients(request: HttpRequest) -> QuerySet[Patient]:
 
 def patient_or_referred(request: HttpRequest, patient_id: UUID) -> Patient:
     """Also someone whose referral has not been accepted."""
-    return get_object_or_404(Patient.objects, visible_to(member(request)), pk=patient_id)
+    found = Patient.objects.select_related("clinician", "programme")
+    return get_object_or_404(found, visible_to(member(request)), pk=patient_id)
 
 
 def patient(request: HttpRequest, patient_id: UUID) -> Patient:
