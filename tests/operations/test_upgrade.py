@@ -156,6 +156,9 @@ def check_all_is_as_shown(server, released):
 def test_a_folder_of_0_2_0_opens_with_every_figure_as_it_was_shown(server, released):
     shutil.copytree(released / "data", server.data)
     check_all_is_as_shown(server.start(), released)
+    has_version = "id IN (SELECT sample_id FROM review_signoff)"
+    marks = server.query(f"SELECT DISTINCT {has_version}, was_signed FROM recordings_sample")
+    assert set(marks) == {(True, True), (False, False)}
 
 
 def test_only_what_families_sent_to_0_2_0_is_given_a_place(server, released):

@@ -13,7 +13,7 @@ from ml.types import Analysis
 from webapp.accounts.models import Clinic, Role, User
 from webapp.assessment import counts, drafting
 from webapp.assessment import signing as assessments
-from webapp.assessment.models import SignedAssessment
+from webapp.assessment.models import Assessment, SignedAssessment
 from webapp.benchmarks.pages import records
 from webapp.benchmarks.pages.between_visits import add_care
 from webapp.benchmarks.pages.clinic import BATCH, MadeUp, Size, make_clinic
@@ -31,7 +31,7 @@ from webapp.triage import wordings
 
 AUDIT_LINES_A_SAMPLE = 3
 CALIBRATION_SAMPLES = 20
-# One candidate's grade in this many waits for an assessor.
+# One in this many grades, and assessments, waits for a person.
 UNDECIDED = 19
 ANSWERS, WORDS_AN_ANSWER = 12, 50
 
@@ -93,6 +93,8 @@ def _sign_assessments(patients: list[Patient]) -> None:
     """Of each patient's first session. No list reads their reports."""
     sessions = PatientSession.objects.filter(patient__clinic=patients[0].clinic)
     first = {each.patient_id: each for each in sessions.filter(patient__is_provisional=False)}
+    written = [Assessment(session=each, has_sections=True) for each in first.values()]
+    Assessment.objects.bulk_create(written, BATCH)
     signed = [
         SignedAssessment(
             patient_id=each.patient_id,
@@ -103,7 +105,8 @@ def _sign_assessments(patients: list[Patient]) -> None:
             sample_versions={},
             stored_report={},
         )
-        for each in first.values()
+        for number, each in enumerate(first.values())
+        if number % UNDECIDED
     ]
     SignedAssessment.objects.bulk_create(signed, BATCH)
 
