@@ -104,7 +104,10 @@ def _page_or_file(request: HttpRequest, chosen: building.Chosen, context: dict) 
         name = f"hearken-{kind}-{session.date}-{subject.pk.hex[:6]}-{reader}-{status}.{suffix}"
         write, media_type = WRITERS[suffix]
         return download(write(document), media_type, name)
-    standing = chosen.signed if chosen.signed == versions.standing(session) else None
+    standing = chosen.signed
+    # Only a version that was asked for by its number can be another.
+    if "version" in request.GET and standing != versions.standing(session):
+        standing = None
     context |= {
         "session": session,
         "patient": session.patient,
