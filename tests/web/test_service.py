@@ -221,3 +221,10 @@ def test_a_snapshot_is_kept_from_another_clinic_and_from_a_blind_rater(team, sna
     assert outcomes_page(signed_in(make_team("south.example").admin)) == ([], False)
     ratings.ask(snapshot.sign_offs.get(), team.admin)
     assert outcomes_page(signed_in(team.admin)) == ([1], False)
+
+
+def test_a_day_that_was_rated_twice_counts_once_as_on_the_patients_page(team):
+    patient = make_patient(team)
+    for days, value in ((30, 9), (30, 5), (29, 7), (0, 9), (0, 1)):
+        patient.daily_ratings.create(date=ago(days), rater="parent", scale="0-9", value=value)
+    assert ends(team.admin) == {"Severity, 0 to 9, by the parent": (6, 1)}

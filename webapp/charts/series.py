@@ -143,7 +143,7 @@ def of(
     until: date | None = None,
     with_ratings: bool = True,
 ) -> History:
-    """`signed_only` leaves out drafts and students' counts. Other counts and ratings stay."""
+    """`signed_only` leaves out drafts and students' own counts and ratings."""
     last = until or date.max
     sessions = patient.sessions.filter(date__lte=last)
     totals = totals_of(Sample.objects.filter(session__in=sessions), viewer)
@@ -152,6 +152,7 @@ def of(
     if signed_only:
         totals = [each for each in totals if each.is_signed]
         outside = outside.filter(added_by__is_student=False)
+        ratings = ratings.exclude(DailyRating.STUDENTS_OWN)
     return History(
         points_of(sessions, totals, with_students=not signed_only),
         list(ratings) if with_ratings else [],

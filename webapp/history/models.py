@@ -89,6 +89,8 @@ class DailyRating(Deletable):
 
     HIDDEN_BY = ("deleted_at", "patient__deleted_at", "session__deleted_at")
     DATED_BY_SESSION = True
+    # What a student judged, and not what they typed in for a family.
+    STUDENTS_OWN = models.Q(rater=Rater.CLINICIAN, added_by__is_student=True)
 
     patient = models.ForeignKey(Patient, models.CASCADE, related_name="daily_ratings")
     # The visit at which it was given, if any. It has that visit's date, and goes where it goes.

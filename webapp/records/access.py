@@ -61,7 +61,11 @@ def deleted_thing(request: HttpRequest, kind_name: str, thing_id: UUID) -> Delet
 
 def check_may_change(request: HttpRequest, *things: Deletable) -> None:
     """Refiling or removing signed work changes a signed report, so a student may not."""
-    if clinician(request).is_student and any(Holdings(*things).with_field("signer_name")):
+    if not clinician(request).is_student:
+        return
+    # A tap count is signed with its session's assessment.
+    tapped_in = (each.session.signed_assessments for each in things if isinstance(each, TapCount))
+    if any(rows.exists() for rows in (*tapped_in, *Holdings(*things).with_field("signer_name"))):
         raise PermissionDenied
 
 

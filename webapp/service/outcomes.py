@@ -119,7 +119,9 @@ def _percents(counts: QuerySet[Any], place: int, how: str, clinic: Clinic) -> It
 
 
 def _ratings(patients: QuerySet[Any]) -> Iterator[Outcome]:
-    ratings = DailyRating.objects.filter(patient__in=patients).exclude(topic=Topic.PRACTICE)
+    """Where a day was rated twice, the later entry stands."""
+    left_out = Q(topic=Topic.PRACTICE) | DailyRating.STUDENTS_OWN
+    ratings = DailyRating.objects.filter(patient__in=patients).exclude(left_out)
     series = _ends(ratings, ["patient", "topic", "rater", "scale"], ["value"], within=WEEK)
     for (patient, topic, rater, scale), days in series.items():
         whose = "self-rated" if rater == Rater.PATIENT else f"by the {rater}"
@@ -128,8 +130,8 @@ def _ratings(patients: QuerySet[Any]) -> Iterator[Outcome]:
         first, latest = min(days), max(days)
         if latest - first >= WEEK:
             since = max(first + WEEK, latest - WEEK + timedelta(days=1))
-            early = [value for day in days if day < first + WEEK for (value,) in days[day]]
-            late = [value for day in days if day >= since for (value,) in days[day]]
+            early = [days[day][-1][0] for day in days if day < first + WEEK]
+            late = [days[day][-1][0] for day in days if day >= since]
             # As with %SS, less stuttering is not everyone's aim.
             measure = Measure(2, name, "" if topic == Topic.SEVERITY else f"{better} is better")
             yield Outcome(patient, measure, first, fmean(early), latest, fmean(late))
@@ -179,7 +181,7 @@ def _ends(
         Q(date__lte=F("first") + within) | Q(date__gte=F("last") - within)
     )
     series, width = _series(), len(alike)
-    for row in near.order_by().values_list(*alike, "date", *values):
+    for row in near.order_by("created_at").values_list(*alike, "date", *values):
         series[row[:width]][row[width]].append(row[width + 1 :])
     return series
 

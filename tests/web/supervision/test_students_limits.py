@@ -1,5 +1,7 @@
 """What would make a student's work final, or change a signed report, with no countersignature."""
 
+from datetime import timedelta
+
 from django.urls import reverse
 
 from tests import learners
@@ -9,6 +11,7 @@ from tests.clinic import (
     make_session,
     make_tap_count,
     sign,
+    sign_assessment,
     signed_in,
     speech,
 )
@@ -16,6 +19,7 @@ from tests.web.open_form import open_form
 from tests.web.pages import text_of
 from webapp.charts import series
 from webapp.learners.models import Decision
+from webapp.service import outcomes
 
 
 def test_a_student_refiles_or_removes_only_what_is_not_signed(team, session, student):
@@ -56,3 +60,20 @@ def test_a_students_counts_are_in_no_chart_of_signed_results(team, session, stud
     every, signed = series.of(patient), series.of(patient, signed_only=True)
     assert ([each.percent_ss for each in every.points], len(every.outside_counts)) == ([2, 9], 1)
     assert ([each.percent_ss for each in signed.points], len(signed.outside_counts)) == ([2], 0)
+
+
+def test_a_students_own_rating_is_in_no_signed_chart_or_outcome(team, session, student):
+    patient, typed = session.patient, {"scale": "0-9", "added_by": student}
+    for day in (session.date, session.date + timedelta(weeks=2)):
+        patient.daily_ratings.create(date=day, rater="clinician", value=8, **typed)
+        patient.daily_ratings.create(date=day, rater="parent", value=2, **typed)
+    assert len(series.of(patient).ratings) == 4
+    assert [each.value for each in series.of(patient, signed_only=True).ratings] == [2, 2]
+    assert [each.latest for each in outcomes.of(team.clinic.patients.all(), team.admin)] == [2]
+
+
+def test_a_student_cannot_take_a_tap_count_from_a_signed_assessment(session, student):
+    address = reverse("delete", args=["tap-count", make_tap_count(session, 100, 2).pk])
+    assert signed_in(student).get(address).status_code == 200
+    sign_assessment(session)
+    assert signed_in(student).post(address).status_code == 403
