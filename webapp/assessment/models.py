@@ -36,6 +36,9 @@ class Letterhead(Record):
 class Assessment(Record):
     """What has been written about a session so far. It is a draft: only a version is signed."""
 
+    # A level and a narrative are of the speech. The sections may be of the wrong person.
+    MOVES_WITH_SESSION = models.Q(has_sections=False)
+
     session = models.OneToOneField(PatientSession, models.CASCADE, related_name="+")
     # Empty where the clinician gave none.
     level = models.CharField(max_length=16, choices=Level, blank=True)
@@ -76,6 +79,7 @@ class SignedAssessment(Record):
 
     # It names this patient, so it stays theirs if the session is moved to another.
     EXPORTED_ONLY_TO = "patient"
+    MOVES_WITH_SESSION = models.Q(pk__isnull=False)
 
     patient = models.ForeignKey(Patient, models.CASCADE, related_name="signed_assessments")
     session = models.ForeignKey(PatientSession, models.CASCADE, related_name="signed_assessments")

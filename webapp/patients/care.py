@@ -99,5 +99,12 @@ def join_shares(kept: Patient, duplicate: Patient) -> None:
     duplicate.shared_with.clear()
 
 
+def join_histories(kept: Patient, *, by: User) -> None:
+    """Once it has both records' lines, the last must be of the status that stands."""
+    lines = kept.status_changes.all()
+    if (current := lines.filter(status=kept.status).first()) and current != lines.first():
+        lines.create(patient=kept, status=kept.status, date=current.date, by=by)
+
+
 def _ended_a_wait_today(line: StatusChange) -> bool:
     return bool(line.waited_since) and timezone.localdate(line.created_at) == timezone.localdate()

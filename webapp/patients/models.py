@@ -52,6 +52,9 @@ class Patient(Deletable):
     PERSON = "patient"
     # Also the discharged, or nobody in the team would have them when they come back.
     HANDED_ON = {"clinician": models.Q(), "shared_with": models.Q()}
+    KEPT_WHILE = staticmethod(
+        lambda: models.Q(status=CareStatus.WAITING) | models.Q(due_on__gte=timezone.localdate())
+    )
 
     clinic = models.ForeignKey(Clinic, models.PROTECT, related_name="patients")
     name = models.CharField(max_length=200)

@@ -85,7 +85,7 @@ class RetentionForm(EditForm, forms.ModelForm):
     patients_years = _period(
         worded_lazy("Erase patients after this many years"),
         MOST_YEARS,
-        "The whole record, from the last thing added to it.",
+        "The whole record, from the last thing added to it. Anyone waiting or still due stays.",
     )
     patients_until_age = _period(
         worded_lazy("But never erase a patient under this age"),

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, ManyToOneRel, OuterRef, QuerySet
+from django.db.models import Exists, ManyToOneRel, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from ml.types import InputError
@@ -46,13 +46,16 @@ def move(thing: Sample | TapCount, to: PatientSession, *, reason: str, by: User)
 
 
 def can_take_its_session(thing: Sample | TapCount) -> bool:
-    """Whether the session holds nothing else, deleted or not, but its notes and ratings."""
-    held = Holdings(thing.session).ids.items()
-    own = Holdings(thing).ids
-    return all(
-        ids == own.get(model)
-        for model, ids in held
-        if model not in (PatientSession, DailyRating, GoalRating)
+    """Whether the session holds nothing else, deleted or not, but its notes and ratings.
+
+    A model names in `MOVES_WITH_SESSION` the `Q` of its rows that are no hindrance either.
+    """
+    held, own = Holdings(thing.session), Holdings(thing).ids
+    return not any(
+        rows.exclude(getattr(model, "MOVES_WITH_SESSION", Q(pk=None))).exists()
+        for model, ids in held.ids.items()
+        if model not in (PatientSession, DailyRating, GoalRating) and ids != own.get(model)
+        for rows in held.rows(model)
     )
 
 
@@ -130,6 +133,7 @@ def merge(kept: Patient, duplicate: Patient, *, by: User) -> None:
         if isinstance(relation, ManyToOneRel):
             field, rows = relation.field.name, relation.field.model._base_manager
             rows.filter(**{field: duplicate}).update(**{field: kept})
+    care.join_histories(Patient.objects.get(pk=kept.pk), by=by)
     answers = {use: use in agreed for use in Use}
     consent.note_changes(kept, answers, by=by, source=ConsentSource.MERGE)
     if Use.RECORDING not in agreed:

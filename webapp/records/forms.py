@@ -28,7 +28,8 @@ class MoveForm(ReasonForm):
     with_session = forms.BooleanField(
         label="Move the whole session, with its notes",
         required=False,
-        help_text="It holds nothing else. The clinician’s rating at that session goes too.",
+        help_text="It holds nothing else. Any signed assessment must be signed again. "
+        "The clinician’s rating at that session goes too.",
     )
     field_order = ["with_session", "session", "reason"]
 

@@ -2,12 +2,14 @@ from datetime import date, timedelta
 
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 
-from tests.clinic import make_sample, make_session, signed_in
+from tests.clinic import make_patient, make_sample, make_session, signed_in
 from tests.therapy import FIRST_VISIT, make_visit
 from tests.web.open_form import open_form
 from tests.web.pages import text_of
 from webapp.patients import care
+from webapp.records import corrections
 from webapp.therapy import criteria
 
 GOOD = [0, 1, 0, 1, 0, 1, 0]
@@ -101,3 +103,15 @@ def test_a_lead_changes_the_criteria_and_other_clinicians_cannot(team, child, as
     assert checked(child).is_met
     assert checked(child).criteria.weeks_between_visits == [3, 6, 12]
     assert "is in use" in text_of(form.send(remove="", follow=True))
+
+
+@pytest.mark.parametrize("keeps_first", [True, False])
+def test_a_merge_keeps_the_maintenance_schedule(team, child, keeps_first):
+    began = date(2024, 6, 1)
+    care.set_status(child, "maintenance", by=team.admin, on=began)
+    other = make_patient(team)
+    care.set_status(other, "assessment", by=team.admin)
+    kept, duplicate = (child, other) if keeps_first else (other, child)
+    corrections.merge(kept, duplicate, by=team.admin)
+    kept.refresh_from_db()
+    assert criteria.check(kept, timezone.localdate()).maintenance.began == began

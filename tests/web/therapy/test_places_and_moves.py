@@ -3,10 +3,20 @@ from datetime import date
 import pytest
 from django.urls import reverse
 
-from tests.clinic import make_draft, make_sample, make_session, speech, token_of, with_token
+from tests.clinic import (
+    make_draft,
+    make_sample,
+    make_session,
+    sign,
+    sign_assessment,
+    speech,
+    token_of,
+    with_token,
+)
 from tests.therapy import make_goal, make_visit
 from tests.web.open_form import open_form
 from tests.web.pages import text_of
+from webapp.assessment import versions
 from webapp.charts import chart, series
 from webapp.history.models import GoalRating
 from webapp.recordings.models import Sample
@@ -76,3 +86,20 @@ def test_a_session_that_holds_more_stays(child, adult, misfiled, as_clinician):
     assert not move_form(as_clinician, misfiled, adult).tag.select("[name=with_session]")
     assert "now holds more" in text_of(opened.send(with_session="on", reason="Wrong record"))
     assert not adult.sessions.exists()
+
+
+def test_a_sample_signed_in_one_press_can_take_its_session(team, adult, misfiled, as_clinician):
+    sign(misfiled, narrative="Test words")
+    form = move_form(as_clinician, misfiled, adult)
+    assert form.tag.select("[name=with_session]")
+    form.send(with_session="on", reason="Wrong record")
+    moved = adult.sessions.get(notes="Spoke of school")
+    assert versions.standing(moved) is None
+    again = sign_assessment(moved, amendment_reason="Wrong record")
+    assert (again.report.subject, again.narrative) == ("Test Adult", "Test words")
+
+
+def test_a_history_written_of_one_patient_goes_to_no_other(adult, misfiled, as_clinician):
+    writing = open_form(as_clinician, reverse("write_assessment", args=[misfiled.session_id]))
+    writing.send(history="Of the child")
+    assert not move_form(as_clinician, misfiled, adult).tag.select("[name=with_session]")

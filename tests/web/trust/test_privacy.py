@@ -295,3 +295,14 @@ def test_rules_erase_old_candidates_and_closed_referrals_but_not_one_that_waits(
     retention.apply()
     assert set(Patient.everything.all()) == {waiting, recalled, patient}
     assert not Candidate.objects.exists()
+
+
+def test_no_rule_erases_someone_who_waits_or_is_still_due(team, clock):
+    Retention.objects.create(clinic=team.clinic, patients_years=1, patients_until_age=None)
+    today = timezone.localdate()
+    waiting = make_patient(team, status="waiting", waiting_since=today)
+    recalled = make_patient(team, status="maintenance", due_on=today + timedelta(days=500))
+    make_patient(team, status="therapy", due_on=today)
+    clock.advance(days=400)
+    retention.apply()
+    assert set(Patient.everything.all()) == {waiting, recalled}
