@@ -49,13 +49,17 @@ def _urgent_items(owners: Owners) -> dict[User, set[str]]:
     if lead := owners.fallback:
         for kind in (each for each in KINDS if each.is_urgent):
             waiting = kind.waiting(lead)
+            # A referral is news each time that it joins the queue.
+            since = "waiting_since"
             if waiting.model is Alert:
+                since = "created_at"
                 waiting = waiting.filter(created_at__gt=timezone.now() - NEWS_FOR)
-            for pk, *named in waiting.values_list("pk", *kind.layout.owner_keys(lead.clinic)):
+            keys = kind.layout.owner_keys(lead.clinic)
+            for pk, at, *named in waiting.values_list("pk", since, *keys):
                 owner = owners.first_of(named) or lead
                 if owner.is_limited_to_caseload and not kind.waiting(owner).filter(pk=pk).exists():
                     owner = lead
-                found[owner].add(hashlib.sha256(pk.bytes + owner.pk.bytes).hexdigest())
+                found[owner].add(hashlib.sha256(f"{pk} {at} {owner.pk}".encode()).hexdigest())
     return found
 
 

@@ -11,7 +11,7 @@ from webapp.inbox.kinds import KINDS
 from webapp.inbox.listing import Inbox, Section
 from webapp.inbox.referrals import Tab
 from webapp.learners.access import assessor
-from webapp.patients.models import searchable
+from webapp.patients.queries import has_terms
 from webapp.triage.access import referrals_of
 from webapp.triage.queue import rows
 
@@ -37,8 +37,7 @@ def triage_queue(request: HttpRequest) -> HttpResponse:
     user, form = member(request), QueueFilter(request.GET)
     found = referrals_of(user) if form.is_valid() else referrals_of(user).none()
     chosen = form.cleaned_data
-    for term in searchable(chosen.get("q", "")).replace(",", " ").split():
-        found = found.filter(patient__search_text__contains=term)
+    found = found.filter(has_terms(chosen.get("q", ""), "patient__search_text"))
     if whose := chosen.get("whose"):
         found = found.filter(assignee=user if whose == form.MINE else None)
     tab, sizes = Tab(chosen.get("tab") or Tab.WAITING), referrals.sizes(found)

@@ -56,7 +56,7 @@ class RatingForm(forms.Form):
             (day.isoformat(), explained(names.get(day, f"{day:%A}"), f"{day.day} {day:%B}"))
             for day in days
         ]
-        self.topics = link.asked
+        self.topics, self._scale = link.asked, link.scale
         for topic in self.topics:
             self.fields[topic.value] = _question(topic, link)
         self.order_fields(["date", *self.topics])
@@ -70,6 +70,10 @@ class RatingForm(forms.Form):
         return " ".join(self.cleaned_data["comment"].split())
 
     def clean(self) -> None:
+        if self.values and self.data.get("scale", self._scale) != self._scale:
+            raise forms.ValidationError(
+                "Your clinic has just changed the scale. Check your answers, and send them again."
+            )
         if not (self.errors or self.values or self.cleaned_data["comment"]):
             self.add_error(self.topics[0], "Choose an answer, or write a comment.")
 

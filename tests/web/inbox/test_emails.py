@@ -18,8 +18,8 @@ from webapp.inbox import emails
 from webapp.inbox.models import OwnerEmail
 from webapp.inbox.watching import watch_inboxes
 from webapp.patients.models import Patient
-from webapp.triage import alerts
-from webapp.triage.models import Alert, Referral
+from webapp.triage import alerts, casework, intake
+from webapp.triage.models import Alert, Decision, Referral
 
 
 class Mailbox:
@@ -144,3 +144,13 @@ def test_two_real_workers_send_one_email(server, mailbox):
     wait_until(lambda: server.query("SELECT * FROM inbox_owneremail WHERE sent_at IS NOT NULL"))
     assert mailbox.recipients == ["admin@clinic.example"]
     assert server.query("SELECT total, urgent FROM inbox_inboxcount") == [(1, 1)]
+
+
+def test_an_urgent_referral_that_comes_back_the_same_day_is_news_again(team, mailbox):
+    referral = make_referral(team, serious_distress="yes").referral
+    watch_inboxes()
+    casework.decide(referral, Decision.SOON, signs_seen="Serious distress", by=team.admin)
+    watch_inboxes()
+    intake.answer(referral, "health", {"neurological_signs": "yes"})
+    watch_inboxes()
+    assert mailbox.recipients == [team.admin.email] * 2

@@ -6,6 +6,7 @@ from io import BytesIO
 from zipfile import ZipFile
 
 import pytest
+from bs4 import BeautifulSoup
 from django.test import Client
 from django.urls import reverse
 
@@ -177,3 +178,31 @@ def test_a_persons_export_and_erasure_reach_their_comments_and_devices(team, as_
     assert "code_hash" not in records("triage.familylink")[0]
     erase(link.patient)
     assert (Alert.objects.count(), Device.objects.count()) == (0, 0)
+
+
+def test_a_session_shows_every_comment_of_its_week_once(team, as_clinician):
+    link = make_home_link(team)
+    send_rating(link, days_ago=1, comment="With no rating")
+    for words in ("Said first", "Said later"):
+        send_rating(link, days_ago=1, severity=3, comment=words)
+    session = make_session(team, link.patient, date=ago(0))
+    page = BeautifulSoup(as_clinician.get(session.get_absolute_url()).text, "html.parser")
+    shown = [each.find_all("span")[1].text for each in page.select(".comments li")]
+    assert shown == ["“With no rating”", "“Said first”", "“Said later”"]
+
+
+def test_a_rating_is_not_stored_on_another_scale_than_its_page_showed(team):
+    link = make_home_link(team)
+    opened = open_form(Client(), link.url("family_rating"))
+    link.patient.family_links.update(scale="1-10")
+    refused = opened.send(severity="1")
+    assert not link.patient.daily_ratings.exists()
+    assert "changed the scale" in refused.text
+    assert 'name="scale" value="1-10"' in refused.text
+
+
+def test_a_new_link_starts_on_the_scale_and_rater_of_the_record(team, as_clinician):
+    patient = make_patient(team, birth_date=ago(12 * 366))
+    patient.daily_ratings.create(date=ago(1), rater="patient", scale="1-10", value=2)
+    values = open_form(as_clinician, reverse("home_link", args=[patient.pk])).values
+    assert (values["scale"], values["rater"]) == ("1-10", "patient")

@@ -12,16 +12,14 @@ from ml.terms import worded
 from webapp.accounts.access import clinician, member
 from webapp.audit.rules import about, accepted
 from webapp.core.forms import submitted
-from webapp.history.models import Rater
+from webapp.history.models import Scale
 from webapp.patients import access as patients
 from webapp.patients.consent import REFUSED, has_refused_recording
 from webapp.patients.models import Patient
 from webapp.portal import links
+from webapp.therapy.week_form import usual_rater, usual_scale
 from webapp.triage import access, forms, inviting
 from webapp.triage.models import FamilyLink
-
-# Only the form's first suggestion.
-RATES_OWN_SPEECH_FROM_MONTHS = 13 * 12
 
 
 def invite(request: HttpRequest) -> HttpResponse:
@@ -68,8 +66,8 @@ def write(request: HttpRequest, referral_id: UUID) -> HttpResponse:
 def for_home(request: HttpRequest, patient_id: UUID) -> HttpResponse:
     user, patient = clinician(request), patients.patient_to_change(request, patient_id)
     email = patient.referrals.values_list("email", flat=True).first()
-    is_grown = (patient.age_months or 0) >= RATES_OWN_SPEECH_FROM_MONTHS
-    initial = {"email": email, "rater": Rater.PATIENT if is_grown else Rater.PARENT}
+    scale = usual_scale(patient) or Scale.FROM_ZERO
+    initial = {"email": email, "rater": usual_rater(patient), "scale": scale}
     form = forms.HomeLinkForm(submitted(request), initial=initial)
     if _may_go_ahead(form, patient):
         link = inviting.for_home(patient, rater=form.cleaned_data["rater"], by=user, **form.choices)
