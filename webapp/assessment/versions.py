@@ -8,6 +8,7 @@ from uuid import UUID
 from django.db.models import F, QuerySet
 
 from ml.report.content import Report
+from ml.terms import using
 from webapp.accounts.models import User
 from webapp.assessment import counts, drafting
 from webapp.assessment.access import is_blind_to
@@ -62,7 +63,8 @@ def report_of(signed: SignedAssessment, results: Sequence[SampleResult]) -> Repo
 def has_newer_draft(signed: SignedAssessment) -> bool:
     """Whether anything besides its counts has been written or entered since."""
     session = signed.session
-    draft = drafting.report_of(session, drafting.assessment_of(session), [])
+    with using(signed.report.terms):
+        draft = drafting.report_of(session, drafting.assessment_of(session), [])
     parts = attrgetter("account", "judgements", "ratings", "scores", "goals", "worksheet")
     return parts(draft) != parts(signed.report)
 

@@ -17,9 +17,7 @@ from webapp.patients import consent
 from webapp.patients.models import Patient
 from webapp.privacy import access, erasure, export, forms, retention
 from webapp.privacy.persons import noun_of
-from webapp.review.status import hidden_from
-
-STILL_RATING = "You are rating one of their samples blind. Finish that first, or ask another admin."
+from webapp.review.status import STILL_RATING, hidden_from
 
 
 @require_GET

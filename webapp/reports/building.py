@@ -16,7 +16,7 @@ from webapp.assessment.models import SignedAssessment
 from webapp.patients.models import PatientSession
 from webapp.recordings.models import Sample, Task
 from webapp.review.result import SampleResult, result_of
-from webapp.review.status import ReviewStatus
+from webapp.review.status import ReviewStatus, hidden_from
 
 Item = TypeVar("Item")
 
@@ -108,6 +108,16 @@ def on_discharge(
     )
     results = [each for chosen in (earlier, later) if chosen for each in chosen.results]
     return Chosen(report, last, results, later.signed if later else None)
+
+
+def charts_blind_work(chosen: Chosen, viewer: User) -> bool:
+    """A signed chart has every earlier figure, and cannot be drawn again without one."""
+    session, has_chart = (
+        chosen.session,
+        not all(each.is_of_ratings for each in chosen.report.charts),
+    )
+    blind = hidden_from(viewer).filter(session__patient=session.patient_id)
+    return has_chart and blind.filter(session__date__lte=session.date).exists()
 
 
 def document_of(

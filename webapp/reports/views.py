@@ -11,6 +11,7 @@ from ml.formats.exports import FORMATS
 from ml.formats.textgrid import has_times
 from ml.report import word
 from ml.report.pdf import write_pdf
+from ml.report.readers import Reader
 from ml.types import InputError
 from webapp.accounts.access import clinician
 from webapp.assessment import access as assessments
@@ -30,7 +31,7 @@ from webapp.reports import (
 )
 from webapp.reports.forms import DayForm, DownloadForm
 from webapp.review.result import result_of
-from webapp.review.status import listed
+from webapp.review.status import STILL_RATING, listed
 
 NOTHING_YET = "There is no result to report yet."
 # By the name of the button that asks for it.
@@ -95,6 +96,9 @@ def _page_or_file(request: HttpRequest, chosen: building.Chosen, context: dict) 
     form = DownloadForm(request.GET if suffix else None)
     if suffix and form.is_valid():
         reader, with_transcript = form.cleaned_data["reader"], form.cleaned_data["transcript"]
+        if reader is Reader.COLLEAGUE and building.charts_blind_work(chosen, clinician(request)):
+            messages.error(request, STILL_RATING)
+            return redirect(request.path)
         document = building.document_of(
             chosen, clinician(request), reader, with_transcript=with_transcript
         )

@@ -296,7 +296,3 @@ class CountersignRequest(Record):
     @property
     def is_waiting(self) -> bool:
         return self.stage == self.Stage.WAITING
-
-    @property
-    def is_returned(self) -> bool:
-        return self.stage == self.Stage.RETURNED

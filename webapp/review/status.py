@@ -10,6 +10,8 @@ from webapp.patients.models import PatientSession
 from webapp.recordings.models import Sample
 from webapp.review.models import Blindness, Review, SignOff
 
+STILL_RATING = "You are rating one of their samples blind. Finish that first, or ask a colleague."
+
 
 class ReviewStatus(models.TextChoices):
     DRAFT = "draft", "Draft"

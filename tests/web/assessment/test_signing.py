@@ -289,3 +289,12 @@ def test_a_moved_session_takes_no_signed_report_that_names_its_old_patient(team,
     assert b"Test Child" not in exported(other, team)
     erasure.erase(first)
     assert (Assessment.objects.count(), SignedAssessment.objects.count()) == (1, 0)
+
+
+def test_a_change_of_the_clinics_words_is_no_change_to_an_assessment(team, session):
+    session.patient.daily_ratings.create(date=session.date, rater="parent", scale="0-9", value=3)
+    sign_assessment(session, level="beginning")
+    team.clinic.word_for_stutter = "stammer"
+    team.clinic.save()
+    page = signed_in(team.admin).get(reverse("session_exports", args=[session.pk]))
+    assert not page.context["has_newer_draft"]

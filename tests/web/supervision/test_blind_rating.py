@@ -14,6 +14,7 @@ from ml.types import Event, InputError, Kind
 from tests.clinic import (
     confirm_voice,
     make_draft,
+    make_session,
     reject_event,
     sign,
     signed_in,
@@ -206,3 +207,14 @@ def test_a_rating_needs_the_sound(team, session, version):
     Sample.objects.update(original="")
     with pytest.raises(InputError, match="no recording"):
         finished(Review.objects.get(pk=rating.pk))
+
+
+def test_a_later_signed_reports_chart_is_kept_from_a_blind_rater(team, session, version):
+    later = make_session(team, session.patient, date=session.date + timedelta(days=30))
+    sign(make_draft(later, speech(100)), narrative="Test words")
+    ratings.ask(version, team.admin)
+    client, address = signed_in(team.admin), reverse("session_exports", args=[later.pk])
+    assert client.get(address, {"docx": "", "reader": "family"}).status_code == 200
+    refused = client.get(address, {"docx": "", "reader": "colleague"}, follow=True)
+    assert refused["Content-Type"].startswith("text/html")
+    assert "rating one of their samples blind" in text_of(refused)
