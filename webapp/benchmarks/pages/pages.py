@@ -23,7 +23,7 @@ class Visitor:
 
     client: Client
     headers: dict[str, str]
-    # By name, the address of each page that they may open.
+    # By "group: name", the address of each page that they may open.
     pages: dict[str, str]
 
 
@@ -47,39 +47,41 @@ def _for_everyone(clinic: MadeUp) -> dict[str, str]:
     referral = Referral.objects.get(patient__shared_with=clinic.members[0])
     sitting = Sitting.objects.filter(added_by=clinic.members[0]).earliest("created_at")
     return {
-        "inbox": inbox,
-        "inbox, everyone's": f"{inbox}?whose=everyone",
-        "inbox, all drafts": f"{inbox}?whose=everyone&kind=drafts",
-        "patients": patients,
-        "patients, page 100": f"{patients}?clinician=all&status=all&page=100",
-        "patients by last session": f"{patients}?clinician=all&sort=seen",
-        "waiting list": f"{patients}?clinician=all&status=waiting",
-        "search": f"{reverse('search')}?q={longest.search_text[:4]}",
-        "sessions": sessions,
-        "sessions with a draft": f"{sessions}?status=draft",
-        "triage queue": reverse("triage"),
-        "referral": referral.get_absolute_url(),
-        "usual history": clinic.usual_history.get_absolute_url(),
-        "longest history": longest.get_absolute_url(),
-        "every rating": reverse("entries", args=[longest.pk]),
-        "compare": f"{reverse('compare', args=[longest.pk])}?first={earlier.pk}",
-        "visit": visit.get_absolute_url(),
-        "add a sample": reverse("add_sample", args=[visit.pk]),
-        "draft result": draft.get_absolute_url(),
-        "signed result": signed.get_absolute_url(),
-        "review desk": reverse("review", args=[draft.pk]),
-        "sign a sample": reverse("sign_off", args=[draft.pk]),
-        "write an assessment": reverse("write_assessment", args=[visit.pk]),
-        "sign an assessment": reverse("sign_assessment", args=[assessed.pk]),
-        "SSI-4 worksheet": reverse("worksheet", args=[visit.pk]),
-        "draft report": reverse("session_exports", args=[visit.pk]),
-        "signed report": reverse("session_exports", args=[assessed.pk]),
-        "discharge report": reverse("discharge_exports", args=[earlier.pk, assessed.pk]),
-        "calibration": reverse("calibration"),
-        "learners to check": reverse("learner_queue"),
-        "learners' results": reverse("learner_results"),
-        "candidates": reverse("candidates"),
-        "a learner's result": sitting.get_absolute_url(),
+        "Inbox: mine": inbox,
+        "Inbox: everyone's": f"{inbox}?whose=everyone",
+        "Inbox: all drafts": f"{inbox}?whose=everyone&kind=drafts",
+        "Lists: patients": patients,
+        "Lists: patients, page 100": f"{patients}?clinician=all&status=all&page=100",
+        "Lists: patients by last session": f"{patients}?clinician=all&sort=seen",
+        "Lists: waiting list": f"{patients}?clinician=all&status=waiting",
+        "Lists: search": f"{reverse('search')}?q={longest.search_text[:4]}",
+        "Lists: sessions": sessions,
+        "Lists: sessions with a draft": f"{sessions}?status=draft",
+        "Triage: queue": reverse("triage"),
+        "Triage: referral": referral.get_absolute_url(),
+        "Patient: usual history": clinic.usual_history.get_absolute_url(),
+        "Patient: longest history": longest.get_absolute_url(),
+        "Patient: every rating": reverse("entries", args=[longest.pk]),
+        "Patient: compare": f"{reverse('compare', args=[longest.pk])}?first={earlier.pk}",
+        "Patient: visit": visit.get_absolute_url(),
+        "Patient: add a sample": reverse("add_sample", args=[visit.pk]),
+        "Sample: draft result": draft.get_absolute_url(),
+        "Sample: signed result": signed.get_absolute_url(),
+        "Sample: review desk": reverse("review", args=[draft.pk]),
+        "Sample: sign": reverse("sign_off", args=[draft.pk]),
+        "Assessment: write": reverse("write_assessment", args=[visit.pk]),
+        "Assessment: sign": reverse("sign_assessment", args=[assessed.pk]),
+        "Assessment: SSI-4 worksheet": reverse("worksheet", args=[visit.pk]),
+        "Assessment: draft report": reverse("session_exports", args=[visit.pk]),
+        "Assessment: signed report": reverse("session_exports", args=[assessed.pk]),
+        "Assessment: discharge report": reverse(
+            "discharge_exports", args=[earlier.pk, assessed.pk]
+        ),
+        "Service: calibration": reverse("calibration"),
+        "Learners: to check": reverse("learner_queue"),
+        "Learners: results": reverse("learner_results"),
+        "Learners: candidates": reverse("candidates"),
+        "Learners: one result": sitting.get_absolute_url(),
         "API: patients": reverse("api_patients"),
         "API: session": reverse("api_session", args=[assessed.pk]),
         "API: sample": reverse("api_sample", args=[signed.pk]),
@@ -88,16 +90,19 @@ def _for_everyone(clinic: MadeUp) -> dict[str, str]:
 
 def _by_duty(member: User) -> dict[str, str]:
     of_leads = {
-        "service": reverse("service"),
-        "outcomes": reverse("outcomes"),
-        "outcomes, everyone's": f"{reverse('outcomes')}?who=all",
+        "Service: waits": reverse("service"),
+        "Service: outcomes": reverse("outcomes"),
+        "Service: outcomes, everyone's": f"{reverse('outcomes')}?who=all",
     }
-    of_admins = {"audit trail": reverse("audit_trail")}
+    of_admins = {"Service: audit trail": reverse("audit_trail")}
     return (of_leads if member.leads_service else {}) | (of_admins if member.is_admin else {})
 
 
 def _for_a_family(link: FamilyLink) -> dict[str, str]:
-    return {"home link": link.url("family_home"), "home link, rating": link.url("family_rating")}
+    return {
+        "Family: home link": link.url("family_home"),
+        "Family: rating": link.url("family_rating"),
+    }
 
 
 def _home_link(clinic: MadeUp) -> tuple[FamilyLink, Client]:

@@ -1,5 +1,5 @@
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from statistics import quantiles
@@ -74,16 +74,24 @@ def measure() -> bool:
         f"{LARGE.members} members who each open a page every {PAUSE_SECONDS:.0f} seconds while a "
         "worker analyses recordings."
     )
-    print(f"{'':<26}{'queries':>9}{'lead':>9}{'limited':>9}{'together':>9}")
+    columns = (*alone, together)
+    print(f"{'':<34}{'queries':>9}{'lead':>9}{'limited':>9}{'together':>9}")
     for page, made in queries.items():
-        times = (f"{_p95(each[page]):.0f}" if page in each else "" for each in (*alone, together))
-        print(f"{page:<26}{len(made):>9}", *(f"{each:>8}" for each in times))
-    every = (_p95(list(chain.from_iterable(each.values()))) for each in (*alone, together))
-    print(f"{'all pages':<35}", *(f"{each:>8.0f}" for each in every))
+        print(f"{page:<34}{len(made):>9}{_row(columns, [page])}")
+    print("The slowest page of each group, and then all requests taken as one:")
+    for group in dict.fromkeys(page.partition(":")[0] for page in queries):
+        print(f"{group:<43}{_row(columns, [p for p in queries if p.startswith(f'{group}:')])}")
+    pooled = [{"all": list(chain.from_iterable(each.values()))} for each in columns]
+    print(f"{'All requests':<43}{_row(pooled, ['all'])}")
     met = max(map(_slowest, alone)) <= ALONE_MS and _slowest(together) <= TOGETHER_MS
     verdict = "Every target was met" if met else "A target was missed"
     print(f"{verdict}: for each page, {ALONE_MS} ms alone and {TOGETHER_MS} ms together.")
     return met
+
+
+def _row(columns: Sequence[Waits], pages: list[str]) -> str:
+    timed = ({page: waits[page] for page in pages if page in waits} for waits in columns)
+    return "".join(f"{_slowest(each):>9.0f}" if each else " " * 9 for each in timed)
 
 
 def _p95(waits: list[float]) -> float:
