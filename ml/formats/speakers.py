@@ -29,6 +29,8 @@ _HEADINGS = re.compile(
     r"|notes?|comments?|task|title|transcript|transcriber|setting|location|duration|sample|session"
     r"|attendees|participants|speakers|summary keywords|keywords|audio file|file|recorded|recording"
     r"|time|language|context|total(?: \w+){1,3}|(?:stuttered )?syllables|severity|summary"
+    r"|% ?ss|%? ?syllables stuttered|percent(?:age)? .+|stutters|speech rate|date of .+"
+    r"|topic|diagnosis|gender|sex|impressions?|observations?|transcribed by"
 )
 _MOST_LISTED = 12
 

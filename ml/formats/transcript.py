@@ -84,7 +84,7 @@ class Transcript:
         dialogue = self.dialogue
         doubts = []
         if dialogue.doubtful:
-            message = f"The ending, from “{dialogue.doubtful[0][:40]}”, was taken for a footer."
+            message = f"“{dialogue.doubtful[0][:40]}” was left out, as a title or footer."
             doubts.append(Notice("footer_left_out", message))
         is_salt = dialogue.layout is Layout.SALT
         if is_salt and any(salt.has_vague_codes(turn.text) for turn in dialogue.turns):

@@ -1,5 +1,7 @@
 """Reads each layout that a transcript comes in, into one `Dialogue` of speakers and turns."""
 
+from textwrap import dedent
+
 from ml.formats import limits
 from ml.formats.layouts import captions, elan, salt, tables
 from ml.formats.layouts.dialogue import Dialogue, Layout
@@ -17,6 +19,7 @@ def read_format(text: str) -> Dialogue | None:
     check_plain_text(text)
     if captions.is_captions(text):
         return check_understood(captions.read_captions(_lines(text)))
+    text = dedent(text)  # in SALT, an indented line goes on with the one before
     return salt.read_salt(_lines(text)) if salt.is_salt(text) else None
 
 

@@ -13,7 +13,7 @@ from ml.counting.speaking_time import LONGEST_PAUSE_MS
 from ml.formats.layouts.clocks import CLOCK, milliseconds
 from ml.formats.layouts.dialogue import Dialogue, Layout
 from ml.formats.layouts.lines import dialogue_of
-from ml.formats.layouts.rows import Row
+from ml.formats.layouts.rows import SENTENCE_ENDS, Row
 from ml.types import InputError, Turn
 
 _TIMING = re.compile(rf"({CLOCK})[ \t]{{0,4}}-->[ \t]{{0,4}}({CLOCK})(?:[ \t]+\w+:\S+){{0,9}}")
@@ -166,4 +166,4 @@ def _runs_on(cue: Turn, following: Turn) -> bool:
     if cue.text.endswith((",", "-", "...")):
         return True
     pause_ms = (following.start_ms or 0) - (cue.end_ms or 0)
-    return not cue.text.rstrip('"”').endswith((".", "?", "!")) and pause_ms <= LONGEST_PAUSE_MS
+    return not cue.text.rstrip('"”').endswith(SENTENCE_ENDS) and pause_ms <= LONGEST_PAUSE_MS

@@ -36,7 +36,7 @@ class Dialogue:
     left_out: tuple[str, ...] = ()
     # Where the format itself says who that is.
     patient: str | None = None
-    # Closing lines that were taken for a footer by their place alone.
+    # Lines that were taken for a title or a footer by their look and place alone.
     doubtful: tuple[str, ...] = ()
 
     @property

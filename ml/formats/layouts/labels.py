@@ -3,18 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ml.formats.layouts.clocks import CLOCK, TIME, times_in
-from ml.formats.layouts.rows import Row
+from ml.formats.layouts.rows import SENTENCE_ENDS, Row
 from ml.formats.speakers import bare_name, has_role, is_formal_role, is_heading
+from ml.formats.spelling import is_filler
 from ml.text.lexicon import is_known
 from ml.text.word_classes import EMPHATIC, FUNCTION_WORDS
 
 # Someone who dials in goes by their number, perhaps with stars in it.
 _PHONE = re.compile(r"\+?\d[\d ()*-]{6,18}\d")
 _NAME = rf"(?P<name>{_PHONE.pattern}|[^\W_][^\t:?!\[\]<>*|]{{0,79}}?)"
-_LEAD = r"[-*•>#_ ]{0,4}"
+_LEAD = r"[-*•>#_@ ]{0,4}"
 # "Ann: hi", "**Ann (0:03):** hi", "[Ann]: hi", "Ann: 0:03 hi"
 _COLON = re.compile(
     rf"{_LEAD}\[?{_NAME}\]?[*_]{{0,2}}"
@@ -23,11 +24,12 @@ _COLON = re.compile(
 )
 # "Ann  0:03", "[Ann] 10:02:03"
 _HEADER = re.compile(rf"{_LEAD}\[?{_NAME}\]?[*_]{{0,2}}[-–|•,\s]{{1,4}}{TIME}[*_]{{0,2}}")
-_ALONE = re.compile(rf"{_LEAD}\[?{_NAME}[*_\]]{{0,2}}")
+_ALONE = re.compile(rf"{_LEAD}(?:\[|(\())?{_NAME}(?(1)\))[*_\]]{{0,2}}")
 # "[Ann] hi", "(Ann) hi", "Ann - hi", "Ann   hi", "Ann 0:03 hi", "Q. hi"
 _SET_APART = (
     re.compile(r"(?P<name>[A-Z])[.)]\s"),
     re.compile(rf"[\[(<]{_NAME}[\])>]\s"),
+    re.compile(rf"\[\[{_NAME}\]\]"),
     re.compile(rf"{_LEAD}{_NAME}[*_]{{0,2}}(?:\s{{1,2}}{TIME}\s| [-–—>|] |—|\t|  )"),
 )
 # "He said: go" opens with a clause, and "Speaker 2:" or "Ann Lee:" with a name.
@@ -41,9 +43,14 @@ _LOWER_CASE_IN_NAMES = frozenset(
     {"de", "del", "da", "di", "van", "von", "der", "la", "le", "al", "bin", "and", "of", "&", "-"}
     | {"ipad", "iphone", "phone", "laptop", "tablet"}
 )
+# Will and May are people too.
+_NEVER_NAMES = (FUNCTION_WORDS | EMPHATIC | {"well", "like", "right"}) - {"will", "may"}
+_FIGURES = re.compile(r"[\d.:]*\d[\d.:]*")
 _MOST_PLAIN_WORDS, _MOST_WORDS = 3, 10
 # Of the lines that a layout would label, the share that must have a label.
 _MOST = 0.6
+# So many names need not recur, if every line opens with one.
+_MOST_UNREPEATED = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,8 +83,14 @@ def is_titled(name: str) -> bool:
             not word[0].islower() or word.lower() in _LOWER_CASE_IN_NAMES or has_role(word)
             for word in words
         )
-        and " ".join(words).lower().strip(".") not in FUNCTION_WORDS | EMPHATIC
+        and may_be_name(" ".join(words))
     )
+
+
+def may_be_name(written: str) -> bool:
+    """In any letter case."""
+    plain = written.lower().strip(".")
+    return plain not in _NEVER_NAMES and not (len(plain) > 1 and is_filler(plain))
 
 
 def is_clause(opening: str) -> bool:
@@ -112,6 +125,7 @@ def _colon_labels(rows: Sequence[Row]) -> list[_Label]:
         for row in rows
         for each in _found(row, _COLON.match(row.text) if ":" in row.text else None)
     ]
+    found = _without_turn_numbers(found)
     uses = Counter(each.name.casefold() for each in found)
 
     def may_be_held(each: _Label) -> bool:
@@ -146,6 +160,18 @@ def _colon_labels(rows: Sequence[Row]) -> list[_Label]:
     first = next((row for row in rows if row.text), None)
     is_dialogue = len(labels) > 1 or any(e.row is first or has_role(e.name) for e in labels)
     return labels if is_dialogue else []
+
+
+def _without_turn_numbers(labels: list[_Label]) -> list[_Label]:
+    """As in "T1:", "C1:", "T2:", "C2:", where the same few people have ever new figures."""
+    bare = [replace(each, name=_FIGURES.sub("", each.name).strip(" -")) for each in labels]
+    are_numbered = all(
+        _FIGURES.search(each.name) and not _PHONE.fullmatch(each.name) for each in labels
+    )
+    are_new = len({each.name for each in labels}) == len(labels)
+    return (
+        bare if are_numbered and are_new and 1 < len({e.name for e in bare}) < len(bare) else labels
+    )
 
 
 def _is_short(name: str) -> bool:
@@ -190,6 +216,12 @@ def _lone_labels(rows: Sequence[Row]) -> list[_Label]:
         for each in [*timed, *untimed]
         if is_formal_role(each.name) or (is_titled(each.name) and uses[each.name] > 1)
     ]
+    titled = [each for each in untimed if is_titled(each.name)]
+    is_every_other = [each.row for each in titled] == list(rows[::2]) and all(
+        row.text.endswith(SENTENCE_ENDS) for row in rows[1::2]
+    )
+    if is_every_other and 1 < len({each.name for each in titled}) <= _MOST_UNREPEATED:
+        return titled
     return named if _is_cast(named, len(rows) // 3) else []
 
 
@@ -203,14 +235,24 @@ def _set_apart(rows: Sequence[Row]) -> list[_Label]:
 
 
 def _set_apart_labels(rows: Sequence[Row]) -> list[_Label]:
-    labels = [
-        each
-        for each in _set_apart(rows)
-        # "Ann - Ann went" is a repetition.
-        if (is_titled(each.name) or is_formal_role(each.name) or each.name in ("A", "I"))
-        and (len(each.name) == 1 or not each.rest.lower().startswith(each.name.lower()))
-    ]
-    return labels if _is_cast(labels, sum(bool(row.text) for row in rows)) else []
+    found = _set_apart(rows)
+    # "Ann - Ann went" is a repetition, unless Ann opens other lines too.
+    uses = Counter(each.name for each in found if not _is_said_again(each))
+
+    def is_name(name: str) -> bool:
+        if len(name) == 1:
+            return name.isupper()
+        is_familiar = uses[name] > 1 and _is_short(name) and may_be_name(name)
+        return uses[name] > 0 and (is_titled(name) or is_formal_role(name) or is_familiar)
+
+    labels = [each for each in found if is_name(each.name)]
+    lines = sum(bool(row.text) for row in rows)
+    is_every_line = len(labels) == uses.total() == lines and 1 < len(uses) <= _MOST_UNREPEATED
+    return labels if is_every_line or _is_cast(labels, lines) else []
+
+
+def _is_said_again(label: _Label) -> bool:
+    return label.rest.lower().startswith(label.name.lower())
 
 
 def _is_cast(labels: Sequence[_Label], lines: int) -> bool:

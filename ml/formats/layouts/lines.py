@@ -4,15 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 
 from ml.formats.layouts.clocks import CLOCK, TIME, times_in
 from ml.formats.layouts.dialogue import Dialogue, Layout
-from ml.formats.layouts.labels import is_titled, label
-from ml.formats.layouts.rows import Row
+from ml.formats.layouts.labels import is_titled, label, may_be_name
+from ml.formats.layouts.rows import SENTENCE_ENDS, Row
 from ml.formats.speakers import bare_name, has_role, is_heading, is_numbered_speaker, spellings_of
+from ml.text.word_classes import BE, SUBJECTS
 from ml.types import Turn
 
-_LIST_NUMBER = re.compile(r"^(?:\d{1,3}[.)]\s|\d{1,5}\s{1,2}(?=[A-Z][\w ]{0,24}:))")
+_LIST_NUMBER = re.compile(
+    r"^(?:[(\[]?\d{1,3}[.)\]]\s+|[•·▪]\s+|\d{1,5}\s{1,2}(?=[A-Z][\w ]{0,24}:))"
+)
 _SECONDS = re.compile(r"^\[(\d{1,5}\.\d{1,3}) ?(?:--?>|[-–,]) ?(\d{1,5}\.\d{1,3})\]")
 _LEADING_TIME = re.compile(
     rf"(?P<code>TC\s{{1,2}})?[*#]{{0,2}} ?{TIME}\*{{0,2}}(?:[-–:|\s]+|$|(?<=\]))"
@@ -22,6 +26,11 @@ _STAMP = re.compile(rf"\[{CLOCK}\]|\(\d\d:{CLOCK}\)|#{CLOCK}-\d#|(?<=inaudible) 
 _SPOKEN_TIME = re.compile(
     r"(?:(\d\d?) hours? )?(\d\d?) minutes?(?: (\d\d?) seconds?)?(?P<clock> ?\d[\d:]{3,7})?$"
 )
+# YouTube's, which follows the time or has a line of its own.
+_TIME_IN_WORDS = re.compile(
+    r"^(\d\d?(?::\d\d){1,2}) ?\n?((?:\d\d? (?:hour|minute|second)s?(?:, (?=\d))?){1,3})",
+    re.MULTILINE,
+)
 _FOOTER = re.compile(
     r"\W{0,3}(?:(?:transcript|captions|subtitles|generated|created|powered|exported|downloaded)"
     r"(?: \w+)? (?:by|with|using|from) .{0,60}(?:https?:|www\.|\w\.(?:ai|com|org|io)\b).{0,200}"
@@ -29,10 +38,18 @@ _FOOTER = re.compile(
     r"|page \d+(?: of \d+)?|end of (?:the )?(?:transcript|recording|sample|audio)"
     r"|(?:meeting|transcription) ended after .*|.{0,80} (?:started|stopped) transcription"
     r"|[^:]{0,80} (?:joined|left) the meeting|this (?:editable )?transcript (?:was|has been) .*"
-    r"|ai-generated content .*)\W{0,3}",
+    r"|ai-generated content .*|audio file|transcript|user avatar|file:/\S+"
+    r"|[^:]{1,100}\.(?:m4a|mp[34]|wav|mov))\W{0,3}",
     re.IGNORECASE,
 )
-_HEADING = re.compile(r"[#* ]{0,4}([\w' ]{1,30}?)\*{0,2} ?:")
+_HEADING = re.compile(r"[#* ]{0,4}([\w'% ]{1,30}?)\*{0,2} ?(?::|=(?= ?\d))")
+# No stutter is typed in it, and nothing ends it.
+_TITLE = re.compile(r"[#* ]{0,4}((?:[A-Z][\w']*)(?:(?: | - |, )[\w'/&]+){0,6})\*{0,2}")
+_TASK = re.compile(
+    r"\b(?:sample|transcript|assessment|session|conversation|reading|monologue|description"
+    r"|narrative|retell|task|interview)\b",
+    re.IGNORECASE,
+)
 _INNER_LABEL = re.compile(r"(?<=[.?!])\s{1,2}(?=([^\W\d_][\w'-]{0,24}(?: \w{1,24})?):\s?)")
 _FEWEST_TURNS_TO_TELL = 3
 
@@ -49,12 +66,14 @@ def dialogue_of(rows: list[Row], layout: Layout) -> Dialogue:
     for row in rows:
         row.name = spelling[row.name] if row.name else None
     rows = _without_row_numbers(rows)
+    rows, titles = _without_titles(rows) if layout is Layout.TYPED else (rows, [])
+    left_out += titles
     if layout is Layout.TYPED and not _is_export(rows):
         # In double-spaced text a blank line tells nothing.
         end = _footer_place(rows) if sum(row.follows_blank for row in rows) == 1 else len(rows)
         footer = tuple(row.text for row in rows[end:])
         turns = tuple(_typed_turns(rows[:end]))
-        return Dialogue(layout, turns, (*left_out, *footer), doubtful=footer)
+        return Dialogue(layout, turns, (*left_out, *footer), doubtful=(*titles, *footer))
 
     rows = _without_badges(rows)
     # Whatever stands before the first name or time is the export's title.
@@ -66,18 +85,21 @@ def dialogue_of(rows: list[Row], layout: Layout) -> Dialogue:
         Layout.EXPORT if layout is Layout.TYPED else layout,
         tuple(_export_turns(rows[:end])),
         (*title, *left_out, *footer),
-        doubtful=footer,
+        doubtful=(*titles, *footer),
     )
 
 
 def _rows(lines: Sequence[str]) -> Iterator[Row]:
+    lines = _TIME_IN_WORDS.sub(_time_alone, "\n".join(lines)).split("\n")
     tidy = [_LIST_NUMBER.sub("", re.sub(r"\s\s+", "  ", line.strip())) for line in lines]
-    tidy = [_with_clock(line) if " minute" in line else line for line in tidy]
+    whole_lines = set(tidy)
+    tidy = [_with_clock(line, whole_lines) if " minute" in line else line for line in tidy]
     tidy = [_SECONDS.sub(r"[\1s - \2s]", line) for line in tidy]
     has_times = sum(_LEADING_TIME.match(line) is not None for line in tidy) > 1
     inner = Counter(name for line in tidy for name in _INNER_LABEL.findall(line))
     opening = {line.partition(":")[0] for line in tidy}
-    names = {n for n in inner if has_role(n) or (is_titled(n) and (inner[n] > 1 or n in opening))}
+    names = {n for n in inner if is_titled(n) and (inner[n] > 1 or n in opening)}
+    names |= {n for n in inner if has_role(n) or is_numbered_speaker(n)}
     last, follows_blank = Row(), False
     for line, following in zip(tidy, [*tidy[1:], ""], strict=True):
         if line and not (line.isdigit() and "-->" in following):
@@ -95,10 +117,17 @@ def _rows(lines: Sequence[str]) -> Iterator[Row]:
         follows_blank = not line
 
 
-def _with_clock(line: str) -> str:
+def _time_alone(found: re.Match[str]) -> str:
+    """Any other length of time after a stamp was said."""
+    stamp, words = ([n for n in map(int, re.findall(r"\d+", each)) if n] for each in found.groups())
+    return f"{found[1]} " if stamp == words else found[0]
+
+
+def _with_clock(line: str, whole_lines: set[str]) -> str:
     time = _SPOKEN_TIME.search(line)
     name = line[: time.start()].strip() if time else ""
-    if not time or not (time["clock"] or time[3]) or (name and not is_titled(name)):
+    is_name = not name or is_titled(name) or name in whole_lines
+    if not time or not (time["clock"] or time[3]) or not is_name:
         return line
     return f"{name}  {time[1] or 0}:{time[2]}:{time[3] or 0}".strip()
 
@@ -145,6 +174,33 @@ def _without_row_numbers(rows: list[Row]) -> list[Row]:
     return rows
 
 
+def _without_titles(rows: Sequence[Row]) -> tuple[list[Row], list[str]]:
+    """Such as "Picture description", on a line of its own above the speech."""
+    said = [row.text for row in rows if row.text]
+    has_sentences = 2 * sum(text.endswith(SENTENCE_ENDS) for text in said) >= len(said)
+    kept: list[Row] = []
+    titles = []
+    for row, following in zip_longest(rows, rows[1:]):
+        if following and _may_be_title(row):
+            signs = (
+                has_sentences and (not kept or kept[-1].text.endswith(SENTENCE_ENDS)),
+                row.text[0] == "#" or _TASK.search(row.text),
+                row.follows_blank and following.name,
+            )
+            if sum(map(bool, signs)) > 1:
+                titles.append(row.text)
+                continue
+        kept.append(row)
+    return kept, titles
+
+
+def _may_be_title(row: Row) -> bool:
+    title = None if row.name or row.is_timed else _TITLE.fullmatch(row.text)
+    words = title[1].lower().split() if title else []
+    is_said = len(set(words)) < len(words) or not (SUBJECTS | BE).isdisjoint(words)
+    return bool(words) and may_be_name(words[0]) and not is_said
+
+
 def _is_export(rows: Sequence[Row]) -> bool:
     return any(row.is_timed or (row.name and is_numbered_speaker(row.name)) for row in rows)
 
@@ -163,7 +219,7 @@ def _without_badges(rows: Sequence[Row]) -> list[Row]:
     kept, coming = [], ""
     for row in reversed(rows):
         initials = {word[0] for word in re.findall(r"\w+", coming.upper())}
-        is_initials = len(row.text) <= 2 and row.text.isalpha() and set(row.text) <= initials
+        is_initials = 0 < len(row.text) <= 2 and set(row.text) <= initials
         is_name = row.text and bare_name(row.text) == bare_name(coming)
         if row.name or row.is_timed or not (is_initials or is_name):
             kept.append(row)

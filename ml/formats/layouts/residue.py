@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from ml.formats.layouts.clocks import CLOCK
 from ml.formats.layouts.dialogue import Dialogue
-from ml.formats.layouts.labels import is_clause, is_titled
+from ml.formats.layouts.labels import is_clause, is_titled, may_be_name
 from ml.formats.speakers import has_role, is_formal_role
 from ml.types import InputError
 
@@ -18,11 +18,15 @@ _MARKUP = re.compile(
 )
 # A line or two with these may be speech.
 _CLOCK = re.compile(rf"(?<![a-z] ){CLOCK}|^\d+\.\d+\s+\d+\.\d+")
-_COLUMNS = re.compile(r"</\w{1,30}>|\S[\t|]+\S| \| |^[\w ]{1,30}[,;]\d[\d.:]*[,;]")
+_COLUMNS = re.compile(r'</\w{1,30}>|\S[\t|]+\S| \| |^[\w ]{1,30}[,;]\d[\d.:]*[,;]|"[,;]"')
 _OPENING = re.compile(
     r"[\[(<*]{0,2}([^\W\d_]\w{0,30}(?: \d\d?)?)(?:\W{1,4}[A-Z\d]|[,;]\w| ?[=/>~]+ ?\w)"
 )
-_BEFORE_COLON = re.compile(r"([^:.?!]{2,100}): \S")
+_BEFORE_COLON = re.compile(r"([^:.?!]{2,100}):(?: \S|$)")
+# With any number that tells one speaker from another.
+_WORD = re.compile(r"(?<!\w)[^\W\d_][\w']*(?: \d\d?\b)?")
+_WORD_BEFORE_COLON = re.compile(r"(?<=\s)([^\W\d_]\w{0,30}(?: \d\d?)?): ")
+_MOST_IN_CAST, _LEAST_CAST_SHARE = 3, 0.8
 _FEWEST_SIGNS = 3
 
 
@@ -49,6 +53,34 @@ def _unread(lines: Sequence[str], dialogue: Dialogue) -> Iterator[str]:
             yield prefix
     if len(dialogue.speakers) < 2:
         yield from _opening_with_names(lines)
+        speaker = next(iter(dialogue.speakers), None)
+        yield from _run_into_one(lines, speaker) if speaker else _taking_turns(lines)
+
+
+def _run_into_one(lines: Sequence[str], speaker: str) -> Iterator[str]:
+    """As in "Ann: what then Sam: we we went", where pasting lost the ends of the lines."""
+    for line in lines:
+        if (at := line.find(f" {speaker}: ")) >= 0:
+            yield line[at:]
+        for found in _WORD_BEFORE_COLON.finditer(line):
+            if is_titled(found[1]) and (len(lines) == 1 or is_formal_role(found[1])):
+                yield line[found.start() :]
+
+
+def _taking_turns(lines: Sequence[str]) -> Iterator[str]:
+    """Whatever follows them, two or three words that open the lines in turn are names."""
+    for each in (lines, lines[::2], lines[1::2]):  # they may have lines of their own
+        firsts = list(map(_first_word, each))
+        uses = Counter(word for word in firsts if word and may_be_name(word))
+        cast = {word for word, count in uses.most_common(_MOST_IN_CAST) if count > 1}
+        if len(cast) > 1 and sum(map(uses.__getitem__, cast)) >= _LEAST_CAST_SHARE * len(each):
+            yield from (line for line, word in zip(each, firsts, strict=True) if word in cast)
+
+
+def _first_word(line: str) -> str:
+    """Or nothing, if it is a first try at the next."""
+    first, second, *_ = *_WORD.findall(line[:200]), "", ""
+    return "" if second.lower().startswith(first.lower()) else first
 
 
 def _opening_with_names(lines: Sequence[str]) -> Iterator[str]:

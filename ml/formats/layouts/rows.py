@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+SENTENCE_ENDS = (".", "?", "!")
+
 
 @dataclass(slots=True)
 class Row:

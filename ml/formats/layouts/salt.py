@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ml.formats.layouts.clocks import CLOCK, milliseconds
 from ml.formats.layouts.dialogue import Dialogue, Layout
+from ml.formats.speakers import is_helper
 from ml.text.lexicon import is_known
 from ml.types import InputError, Turn
 
@@ -65,7 +66,7 @@ def read_salt(lines: Sequence[str]) -> Dialogue:
                 f"“{line[:30]}” opens with none of {', '.join(speakers)}."
             )
     turns = tuple(replace(turn, text=" ".join(parts)) for turn, parts in entries)
-    return Dialogue(Layout.SALT, turns, tuple(left_out), next(iter(speakers.values())))
+    return Dialogue(Layout.SALT, turns, tuple(left_out), min(speakers.values(), key=is_helper))
 
 
 def as_typed(utterance: str) -> str:

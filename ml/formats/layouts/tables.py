@@ -12,7 +12,7 @@ from ml.formats.layouts.dialogue import Dialogue, Layout
 from ml.formats.layouts.elan import Annotation, dialogue_of_tiers, in_time_order
 from ml.formats.layouts.labels import is_titled
 from ml.formats.layouts.lines import dialogue_of
-from ml.formats.layouts.rows import Row
+from ml.formats.layouts.rows import SENTENCE_ENDS, Row
 from ml.formats.speakers import has_role, is_heading, spellings_of
 from ml.types import InputError, Turn
 
@@ -26,6 +26,8 @@ _END = re.compile(r"(?:end|stop|to|offset|out)\b.*")
 _TIME = re.compile(TIME)
 _NUMBER = re.compile(r"\d{1,9}(?:[.,]\d{1,15})?(?:[eE][-+]\d\d?)?")
 _RULE = re.compile(r"[-:| ]+")
+# A spreadsheet puts quotes around a cell that has several lines.
+_QUOTED_CELL = re.compile(r'(?<![^\n\t,;])"(?:[^"\t]|"")*+"(?![^\n\t,;])')
 _MOST_COLUMNS = 30
 # A word takes under a second, so figures that allow it more than this are in milliseconds.
 _MOST_SECONDS_A_WORD = 20
@@ -44,6 +46,7 @@ class _Columns:
 
 
 def read_table(lines: Sequence[str]) -> Dialogue | None:
+    lines = _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", " "), "\n".join(lines)).split("\n")
     filled = [line.strip(" ") for line in lines if line.strip() and not _RULE.fullmatch(line)]
     for delimiter in "\t|,;":
         for at, line in enumerate(filled[:_MOST_TITLE_LINES]):
@@ -51,6 +54,7 @@ def read_table(lines: Sequence[str]) -> Dialogue | None:
             if _is_heading_row(headings, delimiter):
                 rows = [_cells(line, delimiter) for line in filled[at + 1 :]]
                 return _read_headed(rows, _cells(line, delimiter), headings, filled[:at])
+    filled = [line.removeprefix("•\t") for line in filled]  # a list, as Word copies it
     for delimiter in "\t|":
         places = [at for at, line in enumerate(filled) if delimiter in line.strip()]
         if len(places) > 1 and len(places) == places[-1] - places[0] + 1:
@@ -155,7 +159,7 @@ def _guessed_columns(rows: Sequence[Cells]) -> _Columns | None:
 def _could_be_name(cell: str, uses: int) -> bool:
     name = cell.rstrip(":")
     is_code = re.fullmatch(r"[\w@.-]*[@_\d][\w@.-]*", name[:80]) or len(name) == 1
-    is_sentence = name.endswith((".", "?", "!")) or len(name.split()) > 8
+    is_sentence = name.endswith(SENTENCE_ENDS) or len(name.split()) > 8
     return not is_sentence and bool(is_titled(name) or has_role(name) or is_code or uses > 1)
 
 

@@ -1,6 +1,7 @@
 """Transcripts as programs export them."""
 
 import random
+import re
 import zipfile
 
 import docx
@@ -216,6 +217,10 @@ def test_what_may_be_miscounted_has_a_warning(tagger):
         ("Jo What is it?\nKit We go.\nJo Where?\nKit Home.", "not understood"),
         ("Jo=what is it\nKit=we go\nJo=where\nKit=home", "not understood"),
         ("Jo,what is it\nKit,we go\nJo,where\nKit,home", "not understood"),
+        ("jo; what is it\nkit; we go\njo; where\nkit; home", "not understood"),
+        ("1 E What?\n2 C We go.\n3 E Where?\n4 C Home.", "not understood"),
+        ('"Jo","what is it"\n"Kit","we go"', "not understood"),
+        ("Clinician: what is it Child: we go", "not understood"),
         ("what is it 00:00:01 Jo\nwe go 00:00:04 Kit", "not understood"),
         ("From Jo to all: what\nFrom Kit to all: we go\n" * 2, "not understood"),
         ("<p>Jo: what?</p>\n<p>Kit: we go</p>", "not understood"),
@@ -309,3 +314,50 @@ def test_the_reported_cases_come_out_right(tagger, name, expected):
     transcript = open_transcript(SHARED / "cases" / "transcripts" / name)
     found = measure(analyse_transcript(transcript, tagger))
     assert (found.words, found.stuttered_syllables, found.counts["interjection"]) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Jo - What is it?\nKit - We g-go.",
+        "Jo\nWhat is it?\n\nKit\nWe g-go.",
+        "jo - what is it\nkit - we\njo - so\nkit - g-go",
+        "May  0:01\nWhat is it?\n\nWill  0:04\nWe g-go.",
+        "T1: What?\nC1: We\nT2: So?\nC2: g-go.",
+        "(1) Jo: What?\n(2) Kit: We g-go.",
+        "•\tJo: What?\n•\tKit: We g-go.",
+        "0:00:01.000,0:00:02.000\n(Jo)\nWhat?\n\n0:00:03.000,0:00:04.000\n(Kit)\nWe g-go.",
+        'Speaker,Text\nJo,"What\nis it?"\nKit,"We\n\ng-go."',
+        "Jo: What?\nKit: We.\n\nPicture description\n\nJo: So?\nKit: G-go.",
+        "Jo: What?\nKit: We g-go.\nTotal syllables = 2\n%SS: 50",
+        "Speech sample, 12 March\nTopic: the zoo\n\nWe g-go.",
+        "Audio file\nvisit 2.m4a\nTranscript\nWe g-go.",
+        "0:033 secondsWe\n1:05\n1 minute, 5 seconds\ng-go.",
+        "  $ Child, Examiner\n  E what\n  C we (g*) go",
+    ],
+)
+def test_only_the_patients_words_are_taken_for_theirs(text):
+    transcript = read_transcript(text)
+    words = transcript.words(transcript.dialogue.turns[-1].speaker).words
+    assert [w.text.lower() for w in words if w.speaker is Speaker.PATIENT] == ["we", "g-", "go"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "B - ball.\nD - dog.",
+        "Um - we go.\nWell - we went.",
+        "b - ball\nb - bat\nd - dog\nd - dig",
+        "Reading is fun\nWe go.\nWe went.",
+        "Look a dog.\nMummy go.\nBig dog\nLook there.\nMummy come.\nMore juice.",
+        "0:01 We left.\n0:05 2 minutes later we ran.",
+    ],
+)
+def test_speech_that_looks_like_a_name_or_a_title_is_kept(text):
+    dialogue = read_transcript(text).dialogue
+    said = [re.sub(r"^0:\d\d ", "", line) for line in text.split("\n")]
+    assert [(turn.speaker, turn.text) for turn in dialogue.turns] == [(None, s) for s in said]
+
+
+def test_salts_examiner_is_not_the_patient_though_listed_first():
+    assert read_transcript("$ Examiner, Child\nE So?\nC We go.").patient() == ("Child", None)
