@@ -11,6 +11,7 @@ from av.stream import Stream
 
 from ml.audio.container import MAX_TRACKS, open_sound, packets, picture_tracks, sound_tracks
 from ml.audio.probe import probe
+from ml.audio.truncation import CUT_OFF_TAG
 from ml.types import InputError
 
 CALL_SUFFIX = ".mkv"
@@ -28,7 +29,8 @@ def join_call(files: Sequence[tuple[str, Path]], target: Path) -> None:
         sources = []
         for name, path in files:
             try:
-                probe(path)
+                if probe(path).truncated:
+                    joined.metadata[CUT_OFF_TAG] = "yes"
                 container, _ = stack.enter_context(open_sound(path))
                 sources.append(_copied(container, _copies(container, joined)))
             except InputError as error:
@@ -56,7 +58,15 @@ def _copied(container: InputContainer, copies: dict[int, Stream]) -> Iterator[av
     for packet in packets(container):
         if packet.size and packet.pts is not None and packet.stream.index in copies:
             origin = round((container.start_time or 0) / av.time_base / packet.time_base)
-            packet.dts = (packet.pts if packet.dts is None else packet.dts) - origin
-            packet.pts -= origin
+            pts, dts = (
+                packet.pts - origin,
+                (packet.pts if packet.dts is None else packet.dts) - origin,
+            )
+            # A trimmed file keeps what was cut off before time 0, and that would delay the others.
+            if packet.stream.type == "video":
+                pts, dts = max(0, pts), max(0, dts)  # later pictures are built on these
+            elif pts < 0 and pts + (packet.duration or 0) <= 0:
+                continue
+            packet.pts, packet.dts = pts, dts
             packet.stream = copies[packet.stream.index]
             yield packet

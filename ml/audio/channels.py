@@ -40,6 +40,8 @@ class OwnChannel:
     speech: tuple[Span, ...]
     # The level of its loudest speech, in dB of full scale.
     loud_db: float
+    # Where its track has no sound to give, though another may.
+    gaps: tuple[Span, ...] = ()
 
 
 class Meter:

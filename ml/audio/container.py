@@ -1,7 +1,7 @@
 """Opens a user's file for PyAV, or says why it is not a recording that can be used."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -61,11 +61,15 @@ def open_sound(path: Path) -> Iterator[tuple[InputContainer, av.AudioStream]]:
             yield container, sound_tracks(container)[0]
 
 
-def packets(container: InputContainer, *streams: Stream) -> Iterator[av.Packet]:
+def packets(
+    container: InputContainer, *streams: Stream, on_break: Callable[[], None] = lambda: None
+) -> Iterator[av.Packet]:
     """The packets of the given streams, or of all, up to the point where the file breaks off."""
     try:
         yield from container.demux(*streams)
-    except (av.FFmpegError, OSError, IndexError):  # IndexError: a stream appears in mid-file
+    except (av.FFmpegError, OSError):
+        on_break()
+    except IndexError:  # a stream appeared in mid-file
         return
 
 

@@ -1,7 +1,8 @@
 """Any recording to mono samples on its own clock, at the rate that the models listen at."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,7 @@ _NOTABLE_LOSS_SECONDS = 0.2
 _NOTABLE_GAP_MS = 300
 # Speech peaks within this many times its 99.9th percentile. A stray sample beyond is clipped.
 _CREST = 4.0
+_FOR_EVER_MS = 2**62
 
 TRUNCATED = Notice(
     "truncated",
@@ -53,24 +55,27 @@ def decode(path: Path | str) -> Recording:
     """Raises InputError, naming the cause, for a file that cannot be analysed."""
     found = probe(path)
     samples = np.zeros(0, np.float32)
-    heard: dict[int, Track] = {}
+    tracks: list[Track] = []
+    # By each track's number, the gaps in it and the time after its end.
+    heard: dict[int, list[Span]] = {}
     powers: dict[int, np.ndarray] = {}
     for number in range(found.tracks):
         sound, track, powers[number] = _mixed(Path(path), number, is_alone=found.tracks == 1)
-        if not heard or adds_sound(powers[number], [powers[each] for each in heard]):
-            heard[number] = track
+        tracks.append(track)
+        if len(sound) and (not heard or adds_sound(powers[number], [powers[n] for n in heard])):
+            heard[number] = [*track.gaps, Span(len(sound) * 1000 // SAMPLE_RATE, _FOR_EVER_MS)]
             shorter, samples = sorted([samples, sound], key=len)
             samples[: len(shorter)] += shorter
     if not len(samples):
         raise no_sound()
     fit_full_scale(samples)
     by_place = {(number, at): row for number in powers for at, row in enumerate(powers[number])}
-    tracks = list(heard.values())
+    channels = own_channels(by_place) if len(by_place) > 1 else ()
     return Recording(
         samples,
-        _warnings(found.truncated, tracks),
-        _shared_gaps(tracks),
-        own_channels(by_place) if len(by_place) > 1 else (),
+        _warnings(found.truncated, [tracks[number] for number in heard], tracks),
+        tuple(gap for gap in reduce(_in_both, heard.values()) if gap.end_ms < _FOR_EVER_MS),
+        tuple(replace(own, gaps=tuple(tracks[own.place[0]].gaps)) for own in channels),
     )
 
 
@@ -111,13 +116,6 @@ def _mixed(path: Path, number: int, *, is_alone: bool) -> tuple[np.ndarray, Trac
     return samples, track, meter.powers(len(samples))
 
 
-def _shared_gaps(tracks: Sequence[Track]) -> tuple[Span, ...]:
-    gaps = tracks[0].gaps
-    for track in tracks[1:]:
-        gaps = _in_both(gaps, track.gaps)
-    return tuple(gaps)
-
-
 def _in_both(ours: Sequence[Span], theirs: Sequence[Span]) -> list[Span]:
     shared, reached_ms = [], 0
     for gap in sorted([*ours, *theirs]):
@@ -127,11 +125,14 @@ def _in_both(ours: Sequence[Span], theirs: Sequence[Span]) -> list[Span]:
     return shared
 
 
-def _warnings(is_truncated: bool, tracks: Sequence[Track]) -> tuple[Notice, ...]:
+def _warnings(
+    is_truncated: bool, heard: Sequence[Track], tracks: Sequence[Track]
+) -> tuple[Notice, ...]:
+    """A track that could not be heard at all may have been somebody's."""
     is_damaged = any(track.damaged_seconds > _NOTABLE_LOSS_SECONDS for track in tracks)
-    gaps = (gap for gap in _shared_gaps(tracks) if gap.start_ms > 0)
+    gaps = (gap for track in heard for gap in track.gaps if gap.start_ms > 0)
     found = {
-        TRUNCATED: is_truncated or any(track.ended_in_mid_packet for track in tracks),
+        TRUNCATED: is_truncated or any(track.broke_off for track in heard),
         DAMAGED: is_damaged,
         GAP: not is_damaged and any(gap.duration_ms >= _NOTABLE_GAP_MS for gap in gaps),
     }

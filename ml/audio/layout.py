@@ -40,7 +40,7 @@ class Layout:
         self.duration_ms = recording.duration_ms
         whole = [Piece(Span(0, self.duration_ms))]
         turns = _turns(recording.channels, self.duration_ms) if by_channel else []
-        self.pieces = [part for turn in turns or whole for part in _parts(turn, recording.gaps)]
+        self.pieces = [part for turn in turns or whole for part in _parts(turn, recording)]
         self.is_by_channel = bool(turns)
         self.is_as_recorded = self.pieces in ([], whole)
         self.starts_ms = [0, *accumulate(piece.span.duration_ms for piece in self.pieces)]
@@ -128,7 +128,8 @@ def _touching(spans: Sequence[Span], within: Span) -> Sequence[Span]:
     return spans[first : bisect_left(spans, within.end_ms, key=lambda span: span.start_ms)]
 
 
-def _parts(turn: Piece, gaps: Sequence[Span]) -> Iterator[Piece]:
+def _parts(turn: Piece, recording: Recording) -> Iterator[Piece]:
+    gaps = recording.gaps if turn.channel is None else recording.channels[turn.channel].gaps
     start_ms, end_ms = turn.span.start_ms, turn.span.end_ms
     for gap in [*_touching(gaps, turn.span), Span(end_ms, end_ms)]:
         if gap.start_ms > start_ms:

@@ -1,5 +1,6 @@
 """A quick look at a recording, which reads its packets and as a rule decodes only the first."""
 
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,10 +27,14 @@ class Probe:
 def probe(path: Path | str) -> Probe:
     """Raises InputError, naming the cause, for a file that cannot be analysed."""
     path = Path(path)
-    with open_sound(path) as (container, track):
-        clocks = {each.index: Clock(container) for each in sound_tracks(container)}
+    with open_sound(path) as (container, _):
+        tracks = {each.index: each for each in sound_tracks(container)}
+        clocks = {index: Clock(container) for index in tracks}
         last_time = 0.0
-        heard, is_believed, bad_packets = False, False, 0
+        heard: set[int] = set()
+        # Those that need no more decoding: their packets are believed, or nothing comes of them.
+        settled: set[int] = set()
+        bad_packets: Counter[int] = Counter()
         for packet in packets(container):
             if packet.time_base is None:
                 continue
@@ -37,16 +42,18 @@ def probe(path: Path | str) -> Probe:
             length = (packet.duration or 0) * tick
             if packet.pts is not None:
                 last_time = max(last_time, packet.pts * tick + length)
-            if not (clock := clocks.get(packet.stream.index)):
+            if not (clock := clocks.get(index := packet.stream.index)):
                 continue
             clock.skip_to(None if packet.pts is None else packet.pts * tick)
-            if packet.stream.index == track.index and not is_believed:
-                decoded = _decoded_seconds(track, packet)
-                is_believed = 0 < _LEAST_STATED * decoded <= length
-                heard, length = heard or decoded > 0, max(length, decoded)
-                bad_packets += not heard
-                if bad_packets > _MAX_BAD_PACKETS:
+            if index not in settled:
+                if decoded := _decoded_seconds(tracks[index], packet):
+                    heard.add(index)
+                bad_packets[index] += index not in heard
+                if 0 < _LEAST_STATED * decoded <= length or bad_packets[index] > _MAX_BAD_PACKETS:
+                    settled.add(index)
+                if not heard and len(settled) == len(tracks):
                     break
+                length = max(length, decoded)
             clock.advance(length)
         if not heard:
             raise no_sound()

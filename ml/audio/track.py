@@ -20,6 +20,8 @@ _BLOCK_SAMPLES = 4 * SAMPLE_RATE
 _LARGEST_SAMPLE = 2.0**31
 # AMR stores a pause as frames of at most this size, which FFmpeg's decoder refuses.
 _AMR_PAUSE_BYTES, _AMR_FRAME_SECONDS = 6, 0.02
+# For a damaged packet that states no length, as Matroska's often do not.
+_USUAL_PACKET_SECONDS = 0.02
 
 
 class Track:
@@ -34,7 +36,7 @@ class Track:
         # Where the file has no sound to give. These are filled with silence.
         self.gaps: list[Span] = []
         self.damaged_seconds = 0.0
-        self.ended_in_mid_packet = False
+        self.broke_off = False
 
     def sections(self) -> Iterator[tuple[int, Iterator[np.ndarray]]]:
         """For each stretch in one format, its channel count, and blocks with a column for each."""
@@ -44,7 +46,7 @@ class Track:
     def _frames(self) -> Iterator[av.AudioFrame]:
         may_end_in_tags = self._container.format.name == "mp3"
         is_amr = self._stream.codec_context.codec.canonical_name in ("amr_nb", "amr_wb")
-        for packet in packets(self._container, self._stream):
+        for packet in packets(self._container, self._stream, on_break=self._break_off):
             if is_amr and 0 < packet.size <= _AMR_PAUSE_BYTES:
                 self._clock.advance(_AMR_FRAME_SECONDS)
                 self._add_silence(_AMR_FRAME_SECONDS)
@@ -52,16 +54,21 @@ class Track:
             try:
                 frames = self._stream.decode(packet)
             except av.FFmpegError:
-                self.damaged_seconds += float((packet.duration or 0) * (packet.time_base or 0))
-                self.ended_in_mid_packet = not may_end_in_tags
+                stated = float((packet.duration or 0) * (packet.time_base or 0))
+                self.damaged_seconds += stated or _USUAL_PACKET_SECONDS
+                self.broke_off = not may_end_in_tags
                 continue
             for frame in frames:
-                self.ended_in_mid_packet = False
+                self.broke_off = False
                 check_format(frame)
                 self._keep_time(frame)
                 frame.pts = None
                 yield frame
         self._is_read = True
+
+    def _break_off(self) -> None:
+        """As at the join of two Ogg files that differ in rate or codec."""
+        self.broke_off = True
 
     def _keep_time(self, frame: av.AudioFrame) -> None:
         start_ms = round(1000 * self._clock.seconds)

@@ -23,10 +23,14 @@ _ASF_FILE_PROPERTIES = bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")
 _XING = re.compile(rb"(?:Xing|Info)\0\0\0[\x03\x07\x0b\x0f].{4}(.{4})", re.DOTALL)
 _LONGEST_OGG_PAGE = 65_307
 _OGG_END_OF_STREAM = 0x04
+# On a file that was joined from others, one of which was cut off.
+CUT_OFF_TAG = "JOINED_FROM_CUT_OFF"
 
 
 def is_cut_off(path: Path, container: InputContainer, last_time: float) -> bool:
     """`last_time` is where the last packet of any stream ends, in seconds."""
+    if CUT_OFF_TAG in container.metadata:
+        return True
     size, name = path.stat().st_size, container.format.name
     with path.open("rb") as file:
         match name:

@@ -145,3 +145,38 @@ def test_two_people_on_one_channel_stay_two_and_a_slip_does_not():
     channels = [0] * 60 + [1] * 50
     by_sound = [0] * 40 + [1] * 20 + [1] * 47 + [0] * 3
     assert voices_by_channel(channels, by_sound) == [1] * 40 + [2] * 20 + [0] * 50
+
+
+def two_tracks(tmp_path, *options):
+    child, adult = files_of(tmp_path, CHILD, ADULT)
+    inputs = ["-i", child, "-i", adult, "-map", "0", "-map", "1", "-c:a", "aac"]
+    return with_ffmpeg(tmp_path / "a.mkv", *inputs, *options)
+
+
+def test_an_empty_first_track_does_not_hide_the_second(tmp_path):
+    recording = decode(two_tracks(tmp_path, "-filter:a:0", "atrim=end=0"))
+    assert (round(recording.duration_ms / 1000), recording.warnings) == (16, ())
+
+
+def test_a_track_that_cannot_be_decoded_is_not_lost_in_silence(tmp_path):
+    recording = decode(two_tracks(tmp_path, "-bsf:a:1", "noise=amount=1"))
+    assert "damaged" in [warning.code for warning in recording.warnings]
+
+
+def test_a_gap_in_one_persons_track_is_not_heard_as_their_silence(tmp_path):
+    recording = decode(two_tracks(tmp_path, "-filter:a:0", "asetpts='PTS+gte(T,10)*2/TB'"))
+    own = [p.span for p in Layout(recording, by_channel=True).pieces if p.channel == 0]
+    assert not any(span.overlap_ms(Span(10_300, 11_700)) for span in own)
+    assert [warning.code for warning in recording.warnings] == ["sound_gap"]
+
+
+def test_a_call_keeps_a_files_trim_and_says_if_one_was_cut_off(tmp_path):
+    early, adult = files_of(tmp_path, np.concatenate([media.babble(3), CHILD]), ADULT)
+    picture = ["-f", "lavfi", "-i", "color=s=32x32:r=5:d=19", "-g", "100"]
+    whole = with_ffmpeg(tmp_path / "whole.mp4", "-i", early, *picture)
+    trimmed = with_ffmpeg(tmp_path / "trimmed.mp4", "-ss", "3", "-i", whole, "-c", "copy")
+    adult.write_bytes(adult.read_bytes()[:-4000])
+    join_call([("child", trimmed), ("adult", adult)], tmp_path / "call.mkv")
+    recording = decode(tmp_path / "call.mkv")
+    assert speech_in(recording) == SPOKEN
+    assert [warning.code for warning in recording.warnings] == ["truncated"]

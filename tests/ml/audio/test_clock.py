@@ -110,3 +110,12 @@ def test_a_moment_with_sound_has_the_same_sound_on_both_clocks(edges, moment):
         heard_ms = layout.to_sound(moment)
         assert layout.sound(None)[16 * heard_ms] == samples[16 * moment]
         assert layout.to_file(Span(heard_ms, heard_ms + 1)) == Span(moment, moment + 1)
+
+
+def test_a_joined_ogg_file_whose_second_part_cannot_be_read_says_so(source):
+    first, second = (
+        with_ffmpeg(source.with_name(f"{rate}.ogg"), "-i", source, "-ar", rate)
+        for rate in ("48000", "22050")
+    )
+    first.write_bytes(first.read_bytes() + second.read_bytes())
+    assert [warning.code for warning in decode(first).warnings] == ["truncated"]
