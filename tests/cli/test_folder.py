@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -154,3 +155,14 @@ def test_an_empty_or_an_endless_folder_is_refused(capsys, monkeypatch):
 def test_older_headers_give_the_age_and_sex():
     person = person_in("@Age of CHI:\t5;2.\n@Sex of CHI:\tmale\n@Age of MOT:\t30;\n*CHI:\tgo .")
     assert (person.age_months, person.sex, person.group) == (62, "male", None)
+
+
+def test_files_are_found_on_a_drive_that_numbers_them_all_alike(monkeypatch):
+    stat = Path.stat
+
+    def unnumbered(path, **options):
+        mode, _, *rest = stat(path, **options)
+        return os.stat_result((mode, 0, *rest))
+
+    monkeypatch.setattr(Path, "stat", unnumbered)
+    assert len(sources.find_sources([Path("corpus")], [Path()]).sources) == 3

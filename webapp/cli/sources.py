@@ -17,6 +17,8 @@ from webapp.cli.batch import cause
 # Far above any corpus, and soon reached if a whole disk is named by mistake.
 MOST_FILES = 100_000
 
+Identity = tuple[int, int | str] | None
+
 
 @dataclass(frozen=True, slots=True)
 class Source:
@@ -101,7 +103,8 @@ def check_targets(
         seen[name] = path
     if table and (owner := seen.get(_folded(table.absolute()))):
         raise InputError(f"The table would replace a result of {owner}. Choose another --table.")
-    inputs = {_identity(path): path for path in [*(each.path for each in sources), *other_inputs]}
+    read = (path for each in sources for path in (each.path, *each.partners))
+    inputs = {_identity(path): path for path in [*read, *other_inputs]}
     inputs.pop(None, None)
     for target, _ in targets:
         if victim := inputs.get(_identity(target)):
@@ -110,7 +113,7 @@ def check_targets(
         raise InputError(f"The table would overwrite {victim}. Choose another --table.")
 
 
-def _beneath(folder: Path, skipped: set[tuple[int, int] | None]) -> Iterator[Path]:
+def _beneath(folder: Path, skipped: set[Identity]) -> Iterator[Path]:
     def refuse(error: OSError) -> None:
         raise InputError(f"{error.filename} cannot be searched: {cause(error)}")
 
@@ -121,7 +124,9 @@ def _beneath(folder: Path, skipped: set[tuple[int, int] | None]) -> Iterator[Pat
 
     for within, folders, files in os.walk(folder, onerror=refuse):
         folders[:] = shown(within, folders)
-        yield from (Path(within, name) for name in shown(within, files))
+        # A link to a folder is not followed, and so is reported as passed over.
+        links = [name for name in folders if Path(within, name).is_symlink()]
+        yield from (Path(within, name) for name in [*shown(within, files), *links])
 
 
 def _named(files: Sequence[Path], folder: Path, prefix: Path) -> Iterator[Source]:
@@ -139,10 +144,11 @@ def _folded(path: Path) -> str:
     return unicodedata.normalize("NFC", str(path).casefold())
 
 
-def _identity(path: Path) -> tuple[int, int] | None:
+def _identity(path: Path) -> Identity:
     """The same for every name of one file."""
     try:
         status = path.stat()
     except OSError:
         return None
-    return status.st_dev, status.st_ino
+    # On Windows, a cloud or network drive may number every file 0.
+    return status.st_dev, status.st_ino or _folded(path.resolve())
