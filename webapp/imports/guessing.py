@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from django.conf.locale import LANG_INFO
 
@@ -20,11 +21,16 @@ from webapp.imports.meanings import (
 )
 from webapp.recordings.models import Task
 
+_ANOTHERS = "This may be someone else’s name."
 # Enough of a column to tell what it holds.
 _SAMPLE = 200
+# Two children may have one number by a slip, which the preview points out.
+_FEWEST_SHARING = 3
 _LANGUAGE_NAMES = {info["name"].lower() for info in LANG_INFO.values() if "name" in info} | {
     "amharic", "cantonese", "chinese", "farsi", "gujarati", "kurdish", "mandarin", "pashto",
-    "somali", "sylheti", "tagalog", "yoruba",
+    "somali", "sylheti", "tagalog", "yoruba", "akan", "asl", "auslan", "bsl", "cree", "creole",
+    "dari", "filipino", "haitian", "hausa", "hmong", "krio", "lingala", "maori", "māori",
+    "navajo", "romani", "samoan", "shona", "sinhala", "tigrinya", "tongan", "twi", "xhosa", "zulu",
 }  # fmt: skip
 _NOT_OF_SPEECH = re.compile(r"nation|ethnic|citizen|origin|subject|lesson|name|background")
 _MEDICAL_NUMBER = re.compile(r"\b(?:mrn|urn|upn|nhs|chi|medical|hospital)\b")
@@ -41,6 +47,7 @@ def guess(columns: list[Column], questionnaires: Sequence[Questionnaire]) -> Non
         column.meaning = headings.meaning_of(column.heading)
         _find_measure(column, questionnaires)
         _check_cells(column)
+    _drop_shared_numbers(columns)
     _settle_names(columns)
     _settle_rivals(columns)
     _group_contacts(columns)
@@ -81,38 +88,69 @@ def _find_measure(column: Column, questionnaires: Sequence[Questionnaire]) -> No
 def _check_cells(column: Column) -> None:
     words = words_of(column.heading)
     if column.meaning in (Meaning.NAME, Meaning.GIVEN, Meaning.FAMILY):
-        if _mostly(column, lambda cell: cell.isupper() and _INITIALS.fullmatch(cell)):
+        if _mostly(column, _INITIALS.fullmatch):
             _drop([column], "These look like initials.")
         elif _mostly(column, lambda cell: sum(map(str.isdigit, cell)) * 2 >= len(cell)):
             _drop([column], "These look like numbers, not names.")
     elif column.meaning == Meaning.RECORD_NUMBER and not _MEDICAL_NUMBER.search(words):
-        if _BARE_NUMBER.fullmatch(words) or any(map(_ROW_NUMBER.fullmatch, column.cells)):
+        if _BARE_NUMBER.fullmatch(words) or _counts_rows(column):
             _drop([column], "These may be row numbers, which another list would repeat.")
     elif column.meaning == Meaning.CONTACT_NAME:
         if _mostly(column, lambda cell: "@" in cell):
             column.meaning = Meaning.CONTACT_EMAIL
         elif _mostly(column, lambda cell: not any(map(str.isalpha, cell))):
             column.meaning = Meaning.CONTACT_PHONE
-    elif not column.meaning and _mostly(column, _names_language):
+    elif not column.meaning and (
+        _mostly(column, _names_language) or headings.is_about_language(column.heading)
+    ):
         if headings.is_about_contact(column.heading) or _NOT_OF_SPEECH.search(words):
             column.doubt = worded("If the patient speaks these, choose Languages.")
         else:
             column.meaning = Meaning.LANGUAGES
 
 
+def _counts_rows(column: Column) -> bool:
+    """As "7" may, and as "P001", "P002" and so on do."""
+    figures = [re.sub(r"\D", "", cell).lstrip("0") for cell in column.cells]
+    counts_up = len(figures) > 1 and all(each == str(at) for at, each in enumerate(figures, 1))
+    return counts_up or any(map(_ROW_NUMBER.fullmatch, column.cells))
+
+
+def _drop_shared_numbers(columns: list[Column]) -> None:
+    """A clinic's own code would make its patients one."""
+    people = max((len(set(c.cells)) for c in having(columns, Meaning.NAME, *NAME_PARTS)), default=0)
+    for column in having(columns, Meaning.RECORD_NUMBER):
+        numbers = len(set(column.cells))
+        if numbers and _FEWEST_SHARING * numbers <= min(people, len(column.cells)):
+            _drop([column], "Several people share each of these.")
+
+
 def _settle_names(columns: list[Column]) -> None:
     """The patient has one name: a column of full names, or else its parts."""
+    for before, column in pairwise(columns):
+        is_bare = column.meaning == Meaning.FAMILY and not headings.names_patient(column.heading)
+        if (
+            is_bare
+            and before.meaning == Meaning.CONTACT_NAME
+            and headings.is_first_name(before.heading)
+        ):
+            _drop([column], _ANOTHERS)
     names = having(columns, Meaning.NAME, *NAME_PARTS)
     own = [each for each in names if headings.names_patient(each.heading)]
     others = [each for each in names if not headings.names_patient(each.heading)]
-    of_patient = [each for each in columns if headings.names_patient(each.heading)]
+    # With "Relationship to child" and no contact's name, the rows are of those relations.
+    is_of_relations = not having(columns, Meaning.CONTACT_NAME) and any(
+        headings.names_patient(each.heading) for each in having(columns, Meaning.CONTACT_RELATION)
+    )
+    unread = having(columns, Meaning.NOTHING)
+    is_elsewhere = any(headings.may_name_child(c.heading) and not c.doubt for c in unread)
     # "Child's name" may still need the "Surname" beside it.
     is_lone_surname = [each.meaning for each in others] == [Meaning.FAMILY]
     if others and not (is_lone_surname and not having(own, Meaning.FAMILY)):
-        if own or any(map(_is_unknown_name, of_patient)):
-            _drop(others, "This may be someone else’s name.")
+        if own or is_elsewhere or is_of_relations:
+            _drop(others, _ANOTHERS)
         unsure = [each for each in own if _PATIENT_OR_STAFF.search(words_of(each.heading))]
-        _drop(unsure, "This may be someone else’s name.")
+        _drop(unsure, _ANOTHERS)
     whole, given, family = (having(columns, m) for m in (Meaning.NAME, *NAME_PARTS[::2]))
     if given and family:
         _drop(whole)
@@ -120,11 +158,6 @@ def _settle_names(columns: list[Column]) -> None:
         whole[0].meaning = Meaning.GIVEN
     elif whole:
         _drop(having(columns, *NAME_PARTS))
-
-
-def _is_unknown_name(column: Column) -> bool:
-    is_name = "name" in words_of(column.heading) and not column.meaning
-    return is_name and not headings.is_about_contact(column.heading)
 
 
 def _lacks_surnames(names: Column, surnames: Column) -> bool:

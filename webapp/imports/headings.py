@@ -6,6 +6,7 @@ from ml.formats.csv_rows import words_of
 from webapp.imports.meanings import Meaning
 
 _PATIENT = r"(?:patient|client|child|student|pupil|learner|pt|service user|young person)s?"
+_CHILD = r"sons?|daughters?|kids?|baby|minors?|cyp|depend[ae]nts?|participants?|referred"
 _RELATIONS = {
     "mother": r"(?:mother|mum|mom)s?(?! tongue)",
     "father": r"(?:father|dad)s?",
@@ -55,6 +56,10 @@ _OF_CONTACT = {
 }
 _LANGUAGE = re.compile(
     r"\b(?:\w*languages?|langs?|l [1-4]|tongue|speaks|spoken|(?:bi|multi)lingual|eal|esl|ell)\b"
+    r"|\b(?:lote|monolingual|only english|english only)\b"
+)
+_BESIDES_ENGLISH = re.compile(
+    r"\b(?:other|additional|second|2 ?nd|foreign|learner|besides|not?n?)\b"
 )
 _NOT_SPOKEN = re.compile(
     r"\b(?:delay\w*|disorders?|difficult\w+|concerns?|scores?|skills?|goals?|therap\w+|speech"
@@ -66,13 +71,14 @@ _PERCENT_SS = re.compile(r"% ?ss\b|\bss %|\b(?:percent|pct) ss\b|\bpss\b|syllabl
 def meaning_of(heading: str) -> Meaning:
     words = words_of(heading)
     rest = _without(f"{_PATIENT}|{_FILLER}", words)
-    if is_about_contact(heading):
+    # "Language spoken with mother" is the patient's.
+    if is_about_contact(heading) and not (is_about_language(heading) and " with " in words):
         return _contacts_detail(_without(rf"{_CONTACT}|or|and|primary|main|second|\d", rest), words)
     if names_patient(heading) and not rest:
         return Meaning.NAME
     # As headings are often run together: "patientname".
     rest = re.sub(rf"^{_PATIENT}(?=\w\w)", "", rest)
-    if _LANGUAGE.search(words) and not _NOT_SPOKEN.search(words):
+    if is_about_language(heading):
         return Meaning.LANGUAGES
     if _PERCENT_SS.search(words):
         return Meaning.SCORE_DATE if is_date(heading) else Meaning.SCORE
@@ -81,6 +87,29 @@ def meaning_of(heading: str) -> Meaning:
 
 def names_patient(heading: str) -> bool:
     return bool(re.search(rf"\b{_PATIENT}", words_of(heading)))
+
+
+def may_name_child(heading: str) -> bool:
+    """Such as "Son/daughter", beside which a bare "Name" may be a parent's."""
+    words = words_of(heading)
+    rest = _without(f"{_PATIENT}|{_CHILD}|{_FILLER}|your|or|and|first|last", words)
+    is_childs = names_patient(heading) or re.search(rf"\b(?:{_CHILD})\b", words)
+    return bool(is_childs) and ("name" in words or not rest) and not is_about_contact(heading)
+
+
+def is_first_name(heading: str) -> bool:
+    return bool(re.search(rf"\b(?:{_GIVEN})\b", words_of(heading)))
+
+
+def is_about_language(heading: str) -> bool:
+    words = words_of(heading)
+    return bool(_LANGUAGE.search(words)) and not _NOT_SPOKEN.search(words)
+
+
+def asks_if_english(heading: str) -> bool:
+    """Under "English first language?" it is a "no" that tells of another language."""
+    words = words_of(heading)
+    return "monolingual" in words or ("english" in words and not _BESIDES_ENGLISH.search(words))
 
 
 def is_about_contact(heading: str) -> bool:

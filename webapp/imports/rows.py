@@ -92,8 +92,7 @@ class RowReader:
         name = " ".join(self._texts(cells, Meaning.NAME) or self._texts(cells, *NAME_PARTS))
         if not any(map(str.isalpha, name)):
             raise InputError("It has no name.")
-        spoken = [each for each in self._texts(cells, Meaning.LANGUAGES) if each.lower() not in _NO]
-        languages = [UNNAMED_LANGUAGE if each.lower() in _YES else each for each in spoken]
+        languages = filter(None, (_language(cells, c) for c in self._columns[Meaning.LANGUAGES]))
         number = "".join(self._texts(cells, Meaning.RECORD_NUMBER))
         typed = {
             "name": name.replace("\n", " "),
@@ -208,6 +207,14 @@ def _cell(cells: list[str], column: Column) -> str:
     else:
         return text
     raise InputError(f"{column.heading}: {cause}")
+
+
+def _language(cells: list[str], column: Column) -> str:
+    text = _cell(cells, column)
+    if text.lower() not in _YES | _NO:
+        return text
+    has_another = (text.lower() in _YES) != headings.asks_if_english(column.heading)
+    return UNNAMED_LANGUAGE if has_another else ""
 
 
 def _clean(form: type[forms.ModelForm], name: str, value: str, whose: str = "") -> Any:

@@ -52,6 +52,12 @@ def test_the_name_is_the_patients_own_and_whole(content, as_clinician):
         "Name,Name the child goes by\nUma Other,Ida Test",
         "Name (GP),DOB\nUma Other,2020-04-23",
         "Child's first name,Parent's surname\nIda,Other",
+        "Parent first name,Surname,Child's first name\nUma,Other,Ida",
+        "Name,Son/daughter\nUma Other,Ida Test",
+        "Name,CYP name\nUma Other,Ida Test",
+        "Name,Child (first and last)\nUma Other,Ida Test",
+        "Full name,Relationship to child\nUma Other,mother",
+        "First name,Surname\nida,t",
     ],
 )
 def test_a_name_that_may_be_partial_or_another_persons_is_asked_about(content, as_clinician):
@@ -90,6 +96,15 @@ def test_a_record_number_is_found(content, number, as_clinician):
         ("Language,Also at home", "English,Urdu", ["English", "Urdu"]),
         ("Language,Language", 'English,"Urdu\nTwi"', ["English", "Urdu", "Twi"]),
         ("Language,Bilingual?", "English,Yes", ["English", "Another Language"]),
+        ("Language,English first language?", "English,No", ["English", "Another Language"]),
+        ("Language,Monolingual", "English,No", ["English", "Another Language"]),
+        ("Language,Speaks only English", "English,Yes", ["English"]),
+        (
+            "Language,English as an additional language",
+            "English,Y",
+            ["English", "Another Language"],
+        ),
+        ("Language,Language spoken with mother", "English,Ewe", ["English", "Ewe"]),
         ("Language,EAL", "English,N", ["English"]),
         ("Language,Language delay,Nationality", "English,yes,Irish", ["English"]),
     ],
@@ -113,3 +128,10 @@ def test_two_columns_cannot_be_one_thing(as_clinician):
     shown = upload(as_clinician, "Name,DOB,Seen\nIda Test,2020-04-23,2024-01-01")
     shown = update(as_clinician, shown, {"Seen": "Date of birth"})
     assert "Only one column can be “Date of birth”" in text_of(shown)
+
+
+@pytest.mark.parametrize("numbers", ["001 002 003", "P1 P2 P3", "RX42 RX42 RX42"])
+def test_a_number_that_tells_no_child_from_another_is_no_record_number(numbers):
+    rows = "{},Ida Test\n{},Eli Test\n{},Uma Test".format(*numbers.split())
+    number, _ = guessed(f"Clinic ID,Name\n{rows}")
+    assert number.meaning == ""
