@@ -85,6 +85,8 @@ class Figures:
     sample_count: int = 1
     task: str = ""
     day: date | None = None
+    # Where the samples were made, as far as anybody said.
+    places: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -81,6 +81,7 @@ def _section(section: Section, is_dated: bool) -> list[str]:
             lines[-1] += " The two were counted in different ways, so they cannot be compared."
         elif wording.intervals_overlap(first, last):
             lines[-1] += " A difference of this size could be chance."
+        lines[-1] += wording.unlike_places(section)
     return lines
 
 

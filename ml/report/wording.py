@@ -140,6 +140,17 @@ def intervals_overlap(first: Measures, last: Measures) -> bool:
     return max(lows) <= min(highs)
 
 
+def unlike_places(section: Section) -> str:
+    """Of a comparison, to follow another sentence. Nothing is said of a place that nobody gave."""
+    first, last = (" and ".join(each.places) for each in section.figures)
+    if not (first and last) or first == last:
+        return ""
+    return worded(
+        f" The two were made in different places ({first}, then {last}), and stuttering often "
+        "differs from one place to another."
+    )
+
+
 def has_low_count(report: Report) -> bool:
     tapped = (wilson_interval(tap.stuttered_syllables, tap.syllables) for tap in report.tap_totals)
     return any(low <= THRESHOLD_PERCENT_SS for low, _ in tapped) or not all(
@@ -173,6 +184,7 @@ def change(section: Section) -> str:
         + f"went from {figure(first.percent_ss)}% to {figure(last.percent_ss)}%. "
         + verdict
         + (" The same kinds of event were not looked for in both." if unlike else "")
+        + unlike_places(section)
     )
 
 

@@ -97,7 +97,9 @@ def figures_of(results: Sequence[SampleResult]) -> Iterator[Figures]:
             which = "with" if each.measures.count_word_repetitions else "without"
             title += f" ({which} word repetitions)"
         day = each.members[0].sample.session.date
-        yield Figures(title, each.measures, pooled_severity(each), len(each.members), task, day)
+        places = tuple(sorted({member.sample.place for member in each.members} - {""}))
+        severity = pooled_severity(each)
+        yield Figures(title, each.measures, severity, len(each.members), task, day, places)
 
 
 def corrections(results: Sequence[SampleResult]) -> Iterator[str]:

@@ -11,9 +11,15 @@ from webapp.history.models import Topic
 
 
 def compare(request: HttpRequest, patient_id: UUID) -> HttpResponse:
-    """Unless others are chosen, the first and last sessions that have a result."""
+    """Unless others are chosen, the first and last sessions that have a result.
+
+    Therapy that runs on ratings has fewer than two of those, and still ends in a discharge report.
+    """
     patient, user = access.patient(request, patient_id), clinician(request)
     measured = series.measured_sessions(patient, user)
+    if len(measured) < 2:
+        every = list(patient.sessions.reverse().values_list("pk", flat=True))
+        measured = every[every.index(measured[0]) :] if measured not in ([], every[-1:]) else every
     context: dict[str, object] = {"patient": patient}
     if len(measured) > 1:
         chosen = {"first": measured[0], "last": measured[-1], **request.GET.dict()}
