@@ -57,8 +57,6 @@ def _urgent_items(owners: Owners) -> dict[User, set[str]]:
             keys = kind.layout.owner_keys(lead.clinic)
             for pk, at, *named in waiting.values_list("pk", since, *keys):
                 owner = owners.first_of(named) or lead
-                if owner.is_limited_to_caseload and not kind.waiting(owner).filter(pk=pk).exists():
-                    owner = lead
                 found[owner].add(hashlib.sha256(f"{pk} {at} {owner.pk}".encode()).hexdigest())
     return found
 

@@ -65,7 +65,9 @@ HOME_SAMPLE = Layout(
 )
 ASSESSMENT = Layout("assessment", assessments.shown, SAMPLE.owners, SAMPLE.limited_owners)
 RATING = Layout("rating", samples.ratings_shown, ("rater",))
-REFERRAL = Layout("referral", referrals.shown, ("assignee", "patient__clinician"))
+REFERRAL = Layout(
+    "referral", referrals.shown, ("assignee", "patient__clinician"), ("patient__clinician",)
+)
 ALERT = Layout(
     "alert",
     families.alerts_shown,

@@ -23,7 +23,7 @@ from webapp.jobs import lifecycle
 from webapp.learners.models import LearnerSettings
 from webapp.records import corrections, deletion
 from webapp.review import countersigning, ratings
-from webapp.triage import casework
+from webapp.triage import casework, intake
 from webapp.triage.models import Decision
 
 
@@ -149,3 +149,15 @@ def test_everyones_inbox_shows_a_few_and_counts_no_further_than_it_must(team, se
     (few,), (every,) = (sections(team.admin, whose="everyone", kind=k) for k in ("", "drafts"))
     assert (few.items, few.total, few.has_more) == (made[:1], 2, True)
     assert (every.items, every.total, every.has_more) == (made, 3, False)
+
+
+def test_a_referral_that_comes_back_is_owned_by_someone_who_can_see_it(team):
+    team.clinic.own_caseloads_only = True
+    team.clinic.save()
+    referral, other = make_referral(team).referral, make_member(team, "other")
+    casework.claim(referral, by=team.clinician)
+    assert lists(team.clinician) == {"Referrals to decide": [referral]}
+    casework.decide(referral, Decision.SOON, by=team.clinician)
+    team.clinic.patients.update(clinician=other)
+    intake.answer(referral, "concern", {"impact": "very"})
+    assert lists(other) == {"Referrals to decide": [referral]}
