@@ -3,19 +3,23 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from difflib import get_close_matches
 from functools import lru_cache
 
 from ml.formats.limits import MAX_NAME_LENGTH
+from ml.text.lexicon import is_known
 from ml.types import InputError, Notice, Turn
 
 _PATIENTS = re.compile(
     r"child|chi|patient|pt|client|interviewee|par|participant|student|pws|cws|kid|boy|girl"
 )
+_FAMILY = re.compile(r"parent|mother|mum|mom|mummy|mommy|father|dad|daddy")
 _OTHERS = re.compile(
     r"clinician|clin|therapist|slp|slt|examiner|exa|interviewer|investigator|inv|teacher|doctor"
-    r"|dr|parent|mother|mot|mum|mom|mummy|mommy|father|fat|dad|daddy|adult|researcher|assessor"
-    r"|pathologist"
+    rf"|dr|mot|fat|adult|researcher|assessor|pathologist|{_FAMILY.pattern}"
 )
+# "Chi Nguyen" is not CHAT's CHI.
+_CODE_IN_NAME = re.compile(r"\b(?:Chi|Par|Mot|Fat) (?=[A-Z])|(?<=[a-z] )(?:Chi|Par|Mot|Fat)\b")
 # Unlike "Mum" or "boy", these hardly ever open a sentence.
 _FORMAL = re.compile(
     r"child|patient|client|participant|clinician|therapist|slp|slt|examiner|interviewer"
@@ -33,6 +37,7 @@ _HEADINGS = re.compile(
     r"|topic|diagnosis|gender|sex|impressions?|observations?|transcribed by"
 )
 _MOST_LISTED = 12
+_LEAST_ALIKE = 0.8
 
 
 def listed(speakers: Sequence[str]) -> str:
@@ -65,11 +70,27 @@ def spellings_of(names: Sequence[str]) -> dict[str, str]:
         if name != bare_name(name) and not name[-2].isdigit():
             with_role[bare_name(name).casefold()].add(name)
     first = {bare: each.pop() for bare, each in with_role.items() if len(each) == 1}
+    uses = Counter(names)
+    roles = {own.lower(): own for own in written.values() if _FORMAL.fullmatch(own.lower())}
+    for name, own in written.items():  # "Chlid", once, is a slip for "Child"
+        if (
+            roles
+            and uses[name] == 1
+            and own.isalpha()
+            and not (has_role(own) or is_known(own.lower()))
+        ):
+            meant = get_close_matches(own.lower(), roles, 1, _LEAST_ALIKE)
+            written[name] = roles[meant[0]] if meant else own
     return {name: first.setdefault(own.casefold(), own) for name, own in written.items()}
 
 
-def find_patient(turns: Sequence[Turn], choice: str | None) -> tuple[str | None, Notice | None]:
-    """The patient's name, or None if theirs are the lines with no name. A guess has a warning."""
+def find_patient(
+    turns: Sequence[Turn], choice: str | None, *, by_device: bool
+) -> tuple[str | None, Notice | None]:
+    """The patient's name, or None if theirs are the lines with no name. A guess has a warning.
+
+    Where names are `by_device`, as in a call, a child may go by a parent's.
+    """
     talk: Counter[str] = Counter()
     for turn in turns:
         if turn.speaker:
@@ -77,11 +98,16 @@ def find_patient(turns: Sequence[Turn], choice: str | None) -> tuple[str | None,
     if choice and talk:
         return chosen_speaker(choice.strip(": "), list(talk)), None
     initials = {name.upper(): name for name in talk}
-    if initials.keys() == {"C", "E"}:  # the convention of SALT: child and examiner
+    if (
+        {"C", "E"} <= initials.keys() <= {"C", "E", "M", "F"}
+    ):  # the convention of SALT: child and examiner
         return initials["C"], None
-    likely = [name for name in talk if _has_role(name, _PATIENTS)] or [
-        name for name in talk if not _has_role(name, _OTHERS)
-    ]
+    # A student may be the one who treats.
+    likely = [name for name in talk if _has_role(name, _PATIENTS) and "student" not in name.lower()]
+    helpers = set(filter(is_helper, talk))
+    if by_device and all(_FAMILY.search(name.lower()) for name in helpers):
+        helpers = set()
+    likely = likely or [name for name in talk if name not in helpers]
     if len(likely) == 1:
         return likely[0], None
     if not likely and (not talk or any(not turn.is_labelled for turn in turns)):
@@ -121,7 +147,7 @@ def is_heading(name: str) -> bool:
 
 
 def _has_role(name: str, roles: re.Pattern[str]) -> bool:
-    words = re.findall(r"[a-z]+", name.lower())
+    words = re.findall(r"[a-z]+", _CODE_IN_NAME.sub("", name).lower())
     is_other = any(map(_OTHERS.fullmatch, words))
     if roles is _OTHERS:
         return is_other

@@ -11,11 +11,11 @@ from functools import reduce
 from itertools import groupby, pairwise
 from pathlib import Path
 
-from bs4 import UnicodeDammit
 from praatio import textgrid
 
 from ml.counting.labels import with_labels
 from ml.counting.voices import patient_only
+from ml.formats.decoding import decode
 from ml.formats.guessed_times import with_guessed_times
 from ml.formats.textgrid_events import EventLabels, normalise
 from ml.formats.textgrid_tiers import Grid, Interval, read_grid
@@ -138,7 +138,7 @@ def _open(path: Path) -> Grid:
         content = path.read_bytes()
     except OSError as error:
         raise InputError(f"The file cannot be read: {error.strerror}.") from error
-    return read_grid(UnicodeDammit(content, user_encodings=["utf-8"]).unicode_markup or "")
+    return read_grid(decode(content).text)
 
 
 def _role(tier_name: str) -> str:

@@ -19,6 +19,7 @@ SUFFIXES = (".txt", ".cha", ".vtt", ".srt", ".eaf", ".slt", ".docx")
 _SNIFFED_BYTES = 4096
 _OPENINGS = (b"@UTF8", b"@Begin", b"WEBVTT")
 _CHAT_LINE = re.compile(r"^[ \t\d.:]{0,12}(?:@\w|\*[\w-]{1,20} ?:(?!\*))", re.MULTILINE)
+_NAMED_BY_DEVICE = (Layout.CAPTIONS, Layout.EXPORT)
 
 _ONE_SPEAKER = Notice(
     "patient_guessed",
@@ -52,7 +53,7 @@ class Transcript:
         # A program gives one name to all who share a microphone.
         if dialogue.layout.may_be_a_machines and len(speakers) < 2 and not (speakers and choice):
             return next(iter(speakers), None), _ONE_SPEAKER
-        return find_patient(dialogue.turns, choice)
+        return find_patient(dialogue.turns, choice, by_device=dialogue.layout in _NAMED_BY_DEVICE)
 
     def words(self, choice: str | None = None) -> Analysis | Typed:
         """CHAT as a finished analysis, or any other text as words for the tagger."""
@@ -122,7 +123,7 @@ def read_transcript(text: str) -> Transcript:
     is_chat = not dialogue and chat.is_chat(plain)
     if not dialogue and not (is_chat and _CHAT_LINE.search(plain)):
         dialogue = read_plain_layout(plain)
-    if not dialogue or (is_chat and dialogue.layout is Layout.TYPED):
+    if not dialogue or (is_chat and _is_bare_chat(dialogue, plain)):
         dialogue = Dialogue(Layout.CHAT, tuple(chat.turns(plain)))
     if len(dialogue.speakers) > limits.MAX_SPEAKERS:
         raise InputError(
@@ -130,6 +131,13 @@ def read_transcript(text: str) -> Transcript:
             f"{limits.MAX_SPEAKERS} speakers."
         )
     return Transcript(text, dialogue)
+
+
+def _is_bare_chat(dialogue: Dialogue, text: str) -> bool:
+    """Whether CHAT's reader finds the same speakers. It takes "Ann Lee:" or a title for speech."""
+    if dialogue.layout is not Layout.TYPED or dialogue.left_out:
+        return False
+    return {name.upper() for name in dialogue.speakers} <= {t.speaker for t in chat.turns(text)}
 
 
 def read_text(path: Path) -> str:

@@ -22,6 +22,8 @@ _CUE_ID = re.compile(r"[\da-f/-]*\d[\da-f/-]{0,60}|[\w/-]{1,20}-\d+")
 _NAMING_ID = re.compile(r'\d{1,9} "([^"<>]{1,200})" \(\d{1,20}\)')
 _ASIDE = re.compile(r"(?:WEBVTT|NOTE)(?:\s|$)|STYLE$|REGION$")
 _VOICE = re.compile(r"<v(?:\.[\w.-]{1,80})?\s+([^<>]{1,200})>")
+# For Teams' empty one, which is not the last speaker's.
+_UNKNOWN_VOICE = "<v Unknown speaker>"
 _TAG = re.compile(
     r"</?(?:[vcibu]|font|lang|ruby|rt)\b[^<>]{0,200}>|<[\d:.]{5,14}>|\{\\[^{}]{0,80}\}"
 )
@@ -114,7 +116,7 @@ def _cue(caption: webvtt.Caption) -> Cue:
     start_ms, end_ms = caption.start_time.in_milliseconds(), caption.end_time.in_milliseconds()
     rows = [Row(start_ms=start_ms, end_ms=end_ms)]
     for line in caption.lines:
-        parts = [None, *_VOICE.split(line)]
+        parts = [None, *_VOICE.split(line.replace("<v >", _UNKNOWN_VOICE))]
         for voice, marked in zip(parts[::2], parts[1::2], strict=True):
             text = " ".join(html.unescape(_TAG.sub("", marked or "")).split())
             if text or voice:

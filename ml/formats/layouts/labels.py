@@ -32,6 +32,7 @@ _SET_APART = (
     re.compile(rf"\[\[{_NAME}\]\]"),
     re.compile(rf"{_LEAD}{_NAME}[*_]{{0,2}}(?:\s{{1,2}}{TIME}\s| [-–—>|] |—|\t|  )"),
 )
+_SLIP = re.compile(r"(?P<name>[A-Z]\w{0,30}(?: \d\d?)?)(?: ?;| [-–] |\.? )")
 # "He said: go" opens with a clause, and "Speaker 2:" or "Ann Lee:" with a name.
 _CLAUSE = re.compile(
     r"^(?:i|he|she|it|we|they|you|and|but|so|then) |\b(?:said|says|is|are|was|at|until|about)$"
@@ -72,6 +73,19 @@ def label(rows: Sequence[Row]) -> None:
     known = {row.name for row in rows}
     typed_in = [*colons, *(each for each in _set_apart(rows) if is_formal_role(each.name))]
     _apply([each for each in typed_in if has_role(each.name) or each.name in known])
+    known = {row.name for row in rows}
+    slips = (e for row in rows if not row.name for e in _found(row, _SLIP.match(row.text)))
+    _apply([each for each in slips if each.name in known and _is_slip(each)])
+
+
+def _is_slip(label: _Label) -> bool:
+    """Whether a speaker's name has lost its colon, and is not said, as in "Mum - look"."""
+    if is_formal_role(label.name):
+        return True
+    is_set_apart = label.row.text[len(label.name) :].lstrip().startswith((";", "-", "–"))
+    return (
+        is_set_apart and len(label.name) > 1 and not (has_role(label.name) or _is_said_again(label))
+    )
 
 
 def is_titled(name: str) -> bool:

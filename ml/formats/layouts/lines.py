@@ -19,7 +19,7 @@ _LIST_NUMBER = re.compile(
 )
 _SECONDS = re.compile(r"^\[(\d{1,5}\.\d{1,3}) ?(?:--?>|[-–,]) ?(\d{1,5}\.\d{1,3})\]")
 _LEADING_TIME = re.compile(
-    rf"(?P<code>TC\s{{1,2}})?[*#]{{0,2}} ?{TIME}\*{{0,2}}(?:[-–:|\s]+|$|(?<=\]))"
+    rf"(?P<code>TC\s{{1,2}})?#{{0,4}} ?\*{{0,2}} ?{TIME}\*{{0,2}}(?:[-–:|\s]+|$|(?<=\]))"
 )
 _STAMP = re.compile(rf"\[{CLOCK}\]|\(\d\d:{CLOCK}\)|#{CLOCK}-\d#|(?<=inaudible) {CLOCK}")
 # What Teams writes for screen readers, which is copied with its transcript.
@@ -28,11 +28,11 @@ _SPOKEN_TIME = re.compile(
 )
 # YouTube's, which follows the time or has a line of its own.
 _TIME_IN_WORDS = re.compile(
-    r"^(\d\d?(?::\d\d){1,2}) ?\n?((?:\d\d? (?:hour|minute|second)s?(?:, (?=\d))?){1,3})",
+    r"^(\d\d?(?::\d\d){1,2}) ?\n?((?:\d\d? (?:hour|minute|second)s?(?:,? (?=\d\d? [ms]))?){1,3})",
     re.MULTILINE,
 )
 _FOOTER = re.compile(
-    r"\W{0,3}(?:(?:transcript|captions|subtitles|generated|created|powered|exported|downloaded)"
+    r"\W{0,8}(?:(?:transcript|captions|subtitles|generated|created|powered|exported|downloaded)"
     r"(?: \w+)? (?:by|with|using|from) .{0,60}(?:https?:|www\.|\w\.(?:ai|com|org|io)\b).{0,200}"
     r"|transcri(?:bed|pt|ption) (?:by|with|using) .*|(?:https?://|www\.)\S+|(?:©|copyright ).*"
     r"|page \d+(?: of \d+)?|end of (?:the )?(?:transcript|recording|sample|audio)"

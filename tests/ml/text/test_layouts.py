@@ -324,6 +324,12 @@ def test_the_reported_cases_come_out_right(tagger, name, expected):
         "jo - what is it\nkit - we\njo - so\nkit - g-go",
         "May  0:01\nWhat is it?\n\nWill  0:04\nWe g-go.",
         "T1: What?\nC1: We\nT2: So?\nC2: g-go.",
+        "Speech therapist: What?\nKit Test: We ↫g↫go.",
+        "Date: 3 May\nJo - What?\nKit - We ↫g↫go.",
+        "Jo: What?\nKit: We\nJo; and then?\nKit - g-go.",
+        "Clinician: What?\nChlid: We\nClinician and then?\nChild: g-go.",
+        "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Kit>We</v>\n<v >Who?</v>\n<v Kit>g-go.</v>",
+        "### 0:01\n**Jo:** What?\n**Kit:** We g-go.\n### **Transcription ended after 00:00:09**",
         "(1) Jo: What?\n(2) Kit: We g-go.",
         "•\tJo: What?\n•\tKit: We g-go.",
         "0:00:01.000,0:00:02.000\n(Jo)\nWhat?\n\n0:00:03.000,0:00:04.000\n(Kit)\nWe g-go.",
@@ -361,3 +367,17 @@ def test_speech_that_looks_like_a_name_or_a_title_is_kept(text):
 
 def test_salts_examiner_is_not_the_patient_though_listed_first():
     assert read_transcript("$ Examiner, Child\nE So?\nC We go.").patient() == ("Child", None)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Student: So?\nKit: We we go.",
+        "Chi Test: So?\nKit: We we go.",
+        "Jo Test  0:01\nSo?\n\nMum's iPad  0:04\nWe we go.",
+    ],
+)
+def test_a_role_that_may_mislead_makes_the_patient_a_guess(text):
+    transcript = read_transcript(text)
+    patient, guess = transcript.patient()
+    assert (patient, guess.code) == (transcript.dialogue.speakers[1], "patient_guessed")
