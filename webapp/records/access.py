@@ -64,8 +64,9 @@ def check_may_change(request: HttpRequest, *things: Deletable) -> None:
     if not clinician(request).is_student:
         return
     # A tap count is signed with its session's assessment.
-    tapped_in = (each.session.signed_assessments for each in things if isinstance(each, TapCount))
-    if any(rows.exists() for rows in (*tapped_in, *Holdings(*things).with_field("signer_name"))):
+    taps = (each for each in things if isinstance(each, TapCount))
+    is_assessed = any(each.session.signed_assessments.exists() for each in taps)
+    if is_assessed or any(Holdings(*things).with_field("signer_name")):
         raise PermissionDenied
 
 
