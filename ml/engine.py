@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ml.acoustic.head import Head
+from ml.acoustic.head import Head, load_heads
 from ml.acoustic.hearing import Hearing, hear
 from ml.asr.recogniser import Recogniser
 from ml.asr.vosk import VoskRecogniser
@@ -22,7 +22,6 @@ from ml.fusion.weighing import Fusion, load_fusion
 from ml.models.downloads import pinned_name
 from ml.models.folder import ModelFolder
 from ml.models.hardware import best_device
-from ml.models.layers import load_network
 from ml.options import EngineName, Options
 from ml.sounds.echo import without_echo
 from ml.sounds.noises import without_noises
@@ -123,7 +122,7 @@ def load_engine(options: Options, tagger: Tagger, progress: Progress) -> Engine:
     activity.fetch_segmentation(progress)
     progress(Stage.LOADING, 0.0)
     recogniser.load(decoder=not uses_vosk)
-    heads = tuple(load_network(Head(), models.head(fold)) for fold in models.manifest()["folds"])
+    heads = load_heads(models, models.manifest()["folds"])
     return Engine(recogniser, heads, tagger, load_fusion(models.fusion()), vosk)
 
 

@@ -1,5 +1,7 @@
 """The acoustic head: for each 40 ms of audio, how likely each kind of stutter is."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import torch
 import torch.nn.functional as F
@@ -10,7 +12,8 @@ from ml.acoustic.tracks import Track
 from ml.asr.encoder import KEPT_LAYERS
 from ml.asr.whisper import WIDTH
 from ml.audio.windows import frame_levels
-from ml.models.layers import Standardise, TimeBlock
+from ml.models.folder import ModelFolder
+from ml.models.layers import Standardise, TimeBlock, load_network
 
 CHANNELS = 96
 DILATIONS = (1, 2, 4, 8, 16)
@@ -56,3 +59,7 @@ class Head(nn.Module):
         for block in self.blocks:
             x = block(x, mask)
         return self.score(x)
+
+
+def load_heads(models: ModelFolder, folds: Iterable[str]) -> tuple[Head, ...]:
+    return tuple(load_network(Head(), file) for fold in folds for file in models.heads(fold))

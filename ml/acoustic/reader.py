@@ -9,7 +9,7 @@ from torch import Tensor
 
 from ml.acoustic.head import REACH, Head
 from ml.acoustic.tracks import TRACK_FRAME_MS, Track
-from ml.models import passes
+from ml.models import hardware, passes
 from ml.types import Span
 
 # The log odds of every track where there is no speech to judge.
@@ -51,4 +51,7 @@ class TrackReader:
 
     @torch.no_grad()
     def _mean_score(self, inputs: Tensor) -> Tensor:
-        return torch.stack([head(inputs[None])[0] for head in self.heads]).mean(0)
+        batch = inputs[None].float()
+        with torch.autocast("cpu", enabled=hardware.has_bfloat16()):
+            scores = torch.stack([head(batch)[0] for head in self.heads])
+        return scores.float().mean(0)

@@ -7,14 +7,13 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from ml.acoustic.head import Head
+from ml.acoustic.head import load_heads
 from ml.audio.decode import decode
 from ml.counting.voices import patient_only
 from ml.engine import Engine
 from ml.evaluation.cached_engine import CachedEngine
 from ml.fusion.weighing import Fusion, load_fusion
 from ml.models.folder import ModelFolder, speaker_key
-from ml.models.layers import load_network
 from ml.tagging import load_tagger
 from ml.training.cached_recogniser import CachedRecogniser
 from ml.training.corpora import ALWAYS_TRAINED
@@ -52,7 +51,7 @@ class Drafter:
     def _engine_without(self, fold: str | None) -> Engine:
         if fold not in self._engines:
             folds = [fold] if fold else self.manifest["folds"]
-            heads = tuple(load_network(Head(), self.models.head(each)) for each in folds)
+            heads = load_heads(self.models, folds)
             if fold:
                 tagger = self.data.tagger_without(
                     fold, self.models, self.manifest["non_commercial"]

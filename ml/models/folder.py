@@ -21,7 +21,7 @@ def speaker_key(speaker: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class ModelFolder:
-    """Each fold has a head and a fusion that never met that fold's speakers."""
+    """Each fold has one or two heads, and a fusion, that never met that fold's speakers."""
 
     path: Path
 
@@ -43,6 +43,13 @@ class ModelFolder:
 
     def head(self, fold: str) -> Path:
         return self.path / f"head-{fold}.safetensors"
+
+    def second_head(self, fold: str) -> Path:
+        return self.path / f"head-{fold}-takes.safetensors"
+
+    def heads(self, fold: str) -> list[Path]:
+        second = self.second_head(fold)
+        return [self.head(fold), *([second] if second.is_file() else [])]
 
     def fusion(self, fold: str | None = None) -> Path:
         return self.path / (f"fusion-{fold}.json" if fold else "fusion.json")

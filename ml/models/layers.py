@@ -29,8 +29,12 @@ class Standardise(nn.Module):
         self.mean, self.spread = frames.mean(0), frames.std(0).clamp(min=1e-2)
 
     def forward(self, x: Tensor) -> Tensor:
+        if not self.training:
+            # Scaling the weights is far less work than scaling every frame.
+            weight = self.linear.weight / self.spread
+            return F.linear(x.float(), weight, self.linear.bias - (weight * self.mean).sum(1))
         # Whole channels are dropped: it is far quicker, and neighbouring frames are alike.
-        scale = F.dropout(1 / self.spread.expand(len(x), 1, -1), self.dropout, self.training)
+        scale = F.dropout(1 / self.spread.expand(len(x), 1, -1), self.dropout)
         return self.linear(x.to(torch.float32, copy=True).sub_(self.mean).mul_(scale))
 
 

@@ -65,4 +65,12 @@ def some_room(samples: np.ndarray, rng: np.random.Generator, is_child: bool = Fa
     return coloured(noise(samples, rng, rng.uniform(16, 42)), rng, 8)
 
 
+def muffled(samples: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """As by a poor or covered microphone, whose own hiss drowns the consonants."""
+    low = signal.butter(rng.integers(1, 3), rng.uniform(600, 2500), fs=SAMPLE_RATE, output="sos")
+    wet = rng.uniform(0, 0.7)
+    samples = (1 - wet) * samples + wet * echo(samples, rng, rng.uniform(0.15, 0.5))
+    return noise(signal.sosfilt(low, samples), rng, rng.uniform(18, 38)).astype(np.float32)
+
+
 SCORED_CONDITIONS: dict[str, Condition] = {"noise": noise, "echo": echo, "telephone": telephone}

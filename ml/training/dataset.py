@@ -13,9 +13,10 @@ from ml.training.clinic_examples import clinic_examples
 from ml.training.corpora import Corpus
 from ml.training.example import Example
 from ml.training.labelled_folder import LabelledRecording, read_labelled_folder
+from ml.training.takes import make_take
 from ml.training.text import train_tagger
 
-LIFELIKE_TAKES = 2
+TAKES, LIFELIKE_TAKES = 4, 2
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,15 @@ class Dataset:
         takes = range(LIFELIKE_TAKES if self.is_public else 0)
         made = (examples.lifelike_examples(self.folder, self.cache, self.seed, n) for n in takes)
         return [example for take in made for example in take]
+
+    @cached_property
+    def takes(self) -> list[list[Example]]:
+        """For the full set's second heads."""
+        sources = list(examples.sources(self.folder, self.cache, self.seed))
+        return [
+            list(make_take(sources, examples.seeded(self.seed, "take", number)))
+            for number in range(TAKES)
+        ]
 
     def examples(self, non_commercial: bool) -> list[Example]:
         """Lifelike stutters stand in for real ones. Beside them, they only add false alarms."""

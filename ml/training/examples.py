@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +25,16 @@ MOST_JOINED_CLIPS = 520
 DEGRADED_SHARE = 0.75
 PLANTED_PER_SYLLABLE = (0.03, 0.15)
 SENTENCES_JOINED = 3
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Source:
+    """A recording as its corpus has it."""
+
+    example: Example
+    # Only fluent speech is aligned.
+    words: Sequence[AlignedWord] = ()
+    is_child: bool = False
 
 
 def seeded(seed: int, *names: object) -> np.random.Generator:
@@ -61,9 +71,9 @@ def fluent_examples(data: Path, cache: Cache, seed: int) -> Iterator[Example]:
         plain = Example(row.corpus, Style.PLAIN, row.speaker, row.fold, samples, timed)
         yield plain
         rng = seeded(seed, row.path.name)
-        yield _planted(plain, words, rng)
+        yield planted(plain, words, rng)
         if row.fold == ALWAYS_TRAINED:
-            yield from (_degraded(_planted(plain, words, rng), rng) for _ in range(2))
+            yield from (_degraded(planted(plain, words, rng), rng) for _ in range(2))
     for rows in corpora.by_speaker(corpora.fluent_learners(data)):
         yield from _learner_examples(rows, cache, seeded(seed, rows[0].speaker))
 
@@ -73,25 +83,42 @@ def _learner_examples(rows: list[Row], cache: Cache, rng: np.random.Generator) -
         Example(row.corpus, Style.PLAIN, row.speaker, row.fold, row.samples, _words(row))
         for row in rows
     ]
-    planted = [
-        _planted(example, align(example.samples, row.words, cache), rng)
+    stuttered = [
+        planted(example, align(example.samples, row.words, cache), rng)
         for row, example in list(zip(rows, plain, strict=True))[::2]
     ]
     for first in range(0, len(plain), 3):
         yield replace(join(plain[first : first + 3]), style=Style.PLAIN)
-    for first in range(0, len(planted), 2):
-        example = replace(join(planted[first : first + 2]), style=Style.PLANTED)
+    for first in range(0, len(stuttered), 2):
+        example = replace(join(stuttered[first : first + 2]), style=Style.PLANTED)
         yield _degraded(example, rng, rows[0].is_child) if rng.random() < 0.3 else example
 
 
 def voice_examples(data: Path, cache: Cache, seed: int) -> Iterator[Example]:
-    for voice, count in voices.TRAINING_VOICES.items():
+    for voice in voices.TRAINING_VOICES:
         rng = seeded(seed, voice)
-        for text in voices.hesitant_sentences(data, count, rng):
-            samples = voices.speak(text, voice, cache)
-            plain = Example(Corpus.VOICES, Style.PLAIN, voice, ALWAYS_TRAINED, samples, ())
-            example = _planted(plain, align(samples, spoken_words(text), cache), rng)
+        for reading in _voice_readings(data, cache, voice, rng):
+            example = planted(reading.example, reading.words, rng)
             yield _degraded(example, rng) if rng.random() < DEGRADED_SHARE else example
+
+
+def _voice_readings(
+    data: Path, cache: Cache, voice: str, rng: np.random.Generator
+) -> Iterator[Source]:
+    for text in voices.hesitant_sentences(data, voices.TRAINING_VOICES[voice], rng):
+        samples = voices.speak(text, voice, cache)
+        plain = Example(Corpus.VOICES, Style.PLAIN, voice, ALWAYS_TRAINED, samples, ())
+        yield Source(plain, align(samples, spoken_words(text), cache))
+
+
+def sources(data: Path, cache: Cache, seed: int) -> Iterator[Source]:
+    """Every public recording, once."""
+    yield from (Source(clip_example(row)) for row in corpora.stuttering_clips(data))
+    for row in (*corpora.fluent_readings(data), *corpora.fluent_learners(data)):
+        plain = Example(row.corpus, Style.PLAIN, row.speaker, row.fold, row.samples, _words(row))
+        yield Source(plain, align(plain.samples, row.words, cache), row.is_child)
+    for voice in voices.TRAINING_VOICES:
+        yield from _voice_readings(data, cache, voice, seeded(seed, voice))
 
 
 def lifelike_examples(data: Path, cache: Cache, seed: int, take: int) -> Iterator[Example]:
@@ -148,8 +175,10 @@ def _words(row: Row) -> tuple[Word, ...]:
     return tuple(map(Word, spoken_words(" ".join(row.words))))
 
 
-def _planted(plain: Example, words: list[AlignedWord], rng: np.random.Generator) -> Example:
-    plan = choose_stutters(words, rng.uniform(*PLANTED_PER_SYLLABLE), rng)
+def planted(
+    plain: Example, words: Sequence[AlignedWord], rng: np.random.Generator, stutters: bool = True
+) -> Example:
+    plan = choose_stutters(words, rng.uniform(*PLANTED_PER_SYLLABLE), rng) if stutters else {}
     return _with(plain, plant(plain.samples, words, plan, rng))
 
 

@@ -13,13 +13,13 @@ from ml.acoustic.tracks import LABELLED_TRACKS, Track
 from ml.audio.windows import cut, levelled
 from ml.counting.message import FRAGMENT_REPETITIONS
 from ml.fusion.regions import TOP_FRAMES, frames_of
+from ml.models.hardware import has_bfloat16
 from ml.text.lexicon import syllable_count
 from ml.training.cache import Cache
-from ml.training.example import Example, Style
-from ml.training.fitting import batches, draw, fit, padded, speaker_weights
+from ml.training.example import Example
+from ml.training.fitting import batches, fit, padded
 from ml.types import Span
 
-BATCH_FRAMES = 1500
 WEIGHT_DECAY = 0.1
 # Frames this near to a mark's edge are neither right nor wrong.
 EDGE_FRAMES = 2
@@ -29,33 +29,34 @@ DETAIL_WEIGHT = 4.0
 PLANTED_BAG_WEIGHT = 0.5
 # An exactly labelled example is cut into bags of a clip's length, to punish its worst frames.
 BAG_FRAMES = 75
-# How often an example is drawn in an epoch: beside real stutters, and where there are none.
-# Planted ones teach the attempts and their times, but too many blunt a head for real ones.
-SHARES_BESIDE_REAL = {Style.PLAIN: 0.3, Style.PLANTED: 0.2}
-SHARES_WITHOUT_REAL = {Style.PLAIN: 0.5, Style.PLANTED: 0.5, Style.LIFELIKE: 1.0}
-MOST_SPEAKER_WEIGHT = 2.5
+NO_BAG = -1
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Lesson:
-    example: Example
+    """Each tensor is by frame, and all but `inputs` then by track."""
+
+    fold: str
     inputs: Tensor
-    # By frame and track: 1 or 0 where it is known, and `known` says where.
+    # 1 or 0 where it is known, and `known` says where.
     wanted: Tensor
     known: Tensor
+    # The number of the bag that it is in, and whether that bag holds the track.
+    bag: Tensor
+    holds: Tensor
+    is_exact: bool
 
 
 def make_lesson(example: Example, cache: Cache) -> Lesson:
     samples = levelled(example.samples)
-    inputs = torch.cat(
-        [head_inputs(states, cut(samples, window)) for window, states in example.windows(cache)]
-    )
+    windows = example.windows(cache)
+    inputs = torch.cat([head_inputs(states, cut(samples, window)) for window, states in windows])
     wanted = torch.zeros(len(inputs), len(Track))
     known = torch.full_like(wanted, not example.bags)
     known[:, Track.WHOLE_SYLLABLE] = 0
-    for bag in example.bags:
-        if Track.SOUND_REPETITION not in bag.tracks:
-            known[frames_of(bag.span), Track.ATTEMPT] = 0.5
+    for given in example.bags:
+        if Track.SOUND_REPETITION not in given.tracks:
+            known[frames_of(given.span), Track.ATTEMPT] = 0.5
     for mark in example.marks:
         if mark.track is not Track.ATTEMPT:
             known[frames_of(mark.span, EDGE_FRAMES), mark.track] = 0
@@ -68,7 +69,24 @@ def make_lesson(example: Example, cache: Cache) -> Lesson:
             attempts = Span(event.span.start_ms, word.span.start_ms)
             known[frames_of(attempts), Track.WHOLE_SYLLABLE] = syllable_count(word.text) > 1
     known[:, Track.WHOLE_SYLLABLE :] *= DETAIL_WEIGHT
-    return Lesson(example, inputs, wanted, known)
+    bag, holds = _bags(example, (known > 0) & (wanted == 0))
+    return Lesson(example.fold, inputs, wanted, known, bag, holds, is_exact=not example.bags)
+
+
+def _bags(example: Example, is_fluent: Tensor) -> tuple[Tensor, Tensor]:
+    bag = torch.full((len(is_fluent), len(LABELLED_TRACKS)), NO_BAG)
+    holds = torch.zeros_like(bag, dtype=torch.bool)
+    for number, given in enumerate(example.bags):
+        bag[frames_of(given.span)] = number
+        holds[frames_of(given.span)] = torch.tensor([t in given.tracks for t in LABELLED_TRACKS])
+    if not example.bags:
+        stretches = torch.arange(len(bag))[:, None] // BAG_FRAMES
+        bag = stretches.where(is_fluent[:, : len(LABELLED_TRACKS)], NO_BAG)
+        for mark in example.marks:
+            if mark.track in LABELLED_TRACKS:
+                bag[frames_of(mark.span), mark.track] = bag[:, mark.track].max() + 1
+                holds[frames_of(mark.span), mark.track] = True
+    return bag, holds
 
 
 def new_head(lessons: Sequence[Lesson]) -> Head:
@@ -80,58 +98,41 @@ def new_head(lessons: Sequence[Lesson]) -> Head:
 
 
 def train_head(
-    head: Head, lessons: Sequence[Lesson], rng: np.random.Generator, epochs: float, rate: float
+    head: Head,
+    rounds: Sequence[Sequence[Lesson]],
+    rng: np.random.Generator,
+    rate: float,
+    batch_frames: int,
 ) -> None:
-    # Nearly twice as quick where the processor has it, and far slower where it has not.
-    has_bfloat16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-
     def loss(batch: list[Lesson]) -> Tensor:
         inputs, mask = padded([lesson.inputs for lesson in batch])
-        with torch.autocast("cpu", enabled=has_bfloat16):
+        # Nearly twice as quick where the processor has it, and far slower where it has not.
+        with torch.autocast("cpu", enabled=has_bfloat16()):
             scores = head(inputs, mask).float()
         wanted, _ = padded([lesson.wanted for lesson in batch])
         known, _ = padded([lesson.known for lesson in batch])
         by_frame = F.binary_cross_entropy_with_logits(scores, wanted, known, reduction="sum")
-        by_bag = sum(_bag_loss(row, lesson) for row, lesson in zip(scores, batch, strict=True))
+        by_bag = _bag_loss(scores[..., : len(LABELLED_TRACKS)], batch)
         return (FRAME_LOSS_WEIGHT * by_frame + BAG_FRAMES * by_bag) / mask.sum()
 
-    steps = batches(
-        draw(lessons, epochs * _times_drawn(lessons), rng),
-        lambda lesson: len(lesson.inputs),
-        BATCH_FRAMES,
-        rng,
-    )
-    fit(head, list(steps), loss, rate, "head", WEIGHT_DECAY)
+    steps = [
+        batch
+        for lessons in rounds
+        for batch in batches(lessons, lambda lesson: len(lesson.inputs), batch_frames, rng)
+    ]
+    fit(head, steps, loss, rate, "head", WEIGHT_DECAY)
 
 
-def _times_drawn(lessons: Sequence[Lesson]) -> np.ndarray:
-    examples = [lesson.example for lesson in lessons]
-    real = [place for place, example in enumerate(examples) if example.bags]
-    shares = SHARES_BESIDE_REAL if real else SHARES_WITHOUT_REAL
-    times = np.array([shares.get(example.style, 0.0) for example in examples])
-    if real:
-        weights = speaker_weights([examples[place].speaker for place in real])
-        times[real] = np.minimum(weights, MOST_SPEAKER_WEIGHT)
-    return times
-
-
-def bag_scores(scores: Tensor) -> Tensor:
-    return scores.topk(min(TOP_FRAMES, len(scores)), dim=0).values.mean(0)
-
-
-def _bag_loss(scores: Tensor, lesson: Lesson) -> Tensor:
-    tracks = len(LABELLED_TRACKS)
-    scores = scores[: len(lesson.inputs), :tracks]
-    if bags := lesson.example.bags:
-        best = torch.stack([bag_scores(scores[frames_of(bag.span)]) for bag in bags])
-        present = torch.tensor([[track in bag.tracks for track in LABELLED_TRACKS] for bag in bags])
-        return F.binary_cross_entropy_with_logits(best, present.float(), reduction="sum")
-    is_fluent = (lesson.known[:, :tracks] > 0) & (lesson.wanted[:, :tracks] == 0)
-    fluent = scores.masked_fill(~is_fluent, -20)
-    wrong = F.softplus(torch.stack([bag_scores(part) for part in fluent.split(BAG_FRAMES)])).sum()
-    missed = sum(
-        F.softplus(-bag_scores(scores[frames_of(mark.span), mark.track]))
-        for mark in lesson.example.marks
-        if mark.track in LABELLED_TRACKS
-    )
-    return wrong + PLANTED_BAG_WEIGHT * missed
+def _bag_loss(scores: Tensor, batch: Sequence[Lesson]) -> Tensor:
+    """A bag's score is the mean of its best frames. These are by lesson, bag, frame and track."""
+    bag, mask = padded([lesson.bag for lesson in batch])
+    holds, _ = padded([lesson.holds for lesson in batch])
+    numbers = torch.arange(int(bag.max()) + 1)
+    inside = (bag[:, None] == numbers[:, None, None]) & mask[:, None, :, None]
+    top = scores[:, None].where(inside, -torch.inf).topk(min(TOP_FRAMES, bag.shape[1]), 2).values
+    counts = top.isfinite().sum(2)
+    best = top.where(top.isfinite(), 0).sum(2) / counts.clamp(min=1)
+    present = (inside & holds[:, None]).any(2)
+    is_exact = torch.tensor([each.is_exact for each in batch])
+    weights = (counts > 0) * torch.where(present & is_exact[:, None, None], PLANTED_BAG_WEIGHT, 1)
+    return F.binary_cross_entropy_with_logits(best, present.float(), weights, reduction="sum")

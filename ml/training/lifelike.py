@@ -59,7 +59,7 @@ def plant_lifelike(
 ) -> Planted:
     pace = rng.uniform(*READING_PACE)
     samples = swelling(stretched(samples, int(pace * len(samples)), grain_ms=24), rng)
-    words = [_at_pace(word, pace) for word in words]
+    words = [at_pace(word, pace) for word in words]
     tape, rate = _LifelikeTape(samples, words, rng), rng.uniform(*STUTTERS_PER_WORD)
     tape.read_ms = max(0, words[0].span.start_ms - MARGIN_MS) if words else 0
     for index, word in enumerate(words):
@@ -81,7 +81,7 @@ def plant_lifelike(
     return tape.finish()
 
 
-def _at_pace(word: AlignedWord, pace: float) -> AlignedWord:
+def at_pace(word: AlignedWord, pace: float) -> AlignedWord:
     span = Span(int(pace * word.span.start_ms), int(pace * word.span.end_ms))
     return replace(word, span=span, letters_ms=tuple(int(pace * ms) for ms in word.letters_ms))
 

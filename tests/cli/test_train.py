@@ -86,6 +86,19 @@ def test_a_set_is_made_from_the_corpora_and_a_seed_makes_it_the_same_again(tmp_p
     assert {file.name for file in first.path.iterdir()} == packaged
 
 
+@needs_shared
+@pytest.mark.models
+def test_a_clinic_that_goes_on_from_the_full_set_tunes_both_heads_of_each_fold(clinic, tmp_path):
+    own, packaged = ModelFolder(tmp_path / "own"), ModelFolder(ModelSet.FULL.folder)
+
+    assert hearken("train", clinic, "--out", own.path, "--cache", tmp_path / "cache") == 0
+
+    for fold in corpora.FOLDS:
+        assert len(own.heads(fold)) == 2
+        for tuned, before in zip(own.heads(fold), packaged.heads(fold), strict=True):
+            assert tuned.read_bytes() != before.read_bytes()
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 from tqdm import tqdm
 
-from ml.acoustic.head import Head
+from ml.acoustic.head import load_heads
 from ml.engine import Engine
 from ml.evaluation.grading.figures import correlation, mean
 from ml.evaluation.grading.folds import Folds
@@ -14,7 +14,6 @@ from ml.grading.evidence import Evidence
 from ml.grading.spoken import SpeechMarker
 from ml.grading.stutter_removal import remove_stutters
 from ml.grading.types import Part
-from ml.models.layers import load_network
 from ml.tagging import load_tagger
 from ml.training.conditions import SCORED_CONDITIONS
 from ml.training.forced_alignment import align
@@ -110,8 +109,8 @@ def _engine(material: Material, fold: str) -> Engine:
     """With the head and the fusion that never met this fold's speakers."""
     listener = material.listener
     models = listener.models
-    head, fusion = load_network(Head(), models.head(fold)), load_fusion(models.fusion(fold))
-    return Engine(listener.recogniser, (head,), load_tagger(models.path), fusion)
+    heads, fusion = load_heads(models, [fold]), load_fusion(models.fusion(fold))
+    return Engine(listener.recogniser, heads, load_tagger(models.path), fusion)
 
 
 def _evidence(material: Material, sounds: Mapping[Reading, np.ndarray]) -> dict[Reading, Evidence]:

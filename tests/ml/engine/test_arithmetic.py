@@ -1,4 +1,4 @@
-"""The quick forms of Whisper's products give what full precision does, on any processor."""
+"""The quick forms of the models' products give what full precision does, on any processor."""
 
 from functools import partial
 
@@ -6,9 +6,14 @@ import pytest
 import torch
 import torch.nn.functional as F
 
+from ml.acoustic.head import SIGNAL_INPUTS, STATE_INPUTS, load_heads
+from ml.acoustic.reader import TrackReader
 from ml.asr.attention import AudioAttention
 from ml.asr.int8 import Int8Linear
 from ml.models import hardware
+from ml.models.folder import find_models
+from ml.models.layers import Standardise
+from ml.types import Span
 
 
 @pytest.fixture(autouse=True)
@@ -63,3 +68,24 @@ def test_attention_holds_when_the_keys_share_a_large_part(has_bfloat16, monkeypa
     found = AudioAttention(keys, values)(queries)
 
     assert error_by_row(found, F.scaled_dot_product_attention(queries, keys, values)).max() < 0.03
+
+
+def test_scaling_the_weights_gives_what_scaling_the_frames_does():
+    layer, frames = Standardise(40, 8, dropout=0), 3 * torch.randn(1, 200, 40) + 5
+    layer.fit(list(frames))
+
+    torch.testing.assert_close(layer.eval()(frames), layer.train()(frames))
+
+
+def test_a_folds_two_heads_are_averaged_and_16_bits_move_no_score_far(monkeypatch):
+    monkeypatch.setattr(hardware, "has_bfloat16", lambda: True)
+    first, second = heads = load_heads(find_models("full"), ["1"])
+    mean = torch.cat([first.states.mean, first.signals.mean])
+    spread = torch.cat([first.states.spread, first.signals.spread])
+    inputs = mean + spread * torch.randn(100, STATE_INPUTS + SIGNAL_INPUTS)
+    reader = TrackReader(heads, duration_ms=4000)
+
+    reader.feed(Span(0, 4000), inputs)
+
+    exact = (first(inputs[None]) + second(inputs[None]))[0] / 2
+    assert (torch.from_numpy(reader.scores) - exact).abs().max() < 0.15

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from ml.acoustic.head import SIGNAL_INPUTS, STATE_INPUTS, Head
 from ml.acoustic.reader import ABSENT, TrackReader
 from ml.audio.windows import GRID_MS, LONGEST_WINDOW_MS, find_windows, levelled
+from ml.models import hardware
 from ml.types import Span
 
 NOISE = np.random.default_rng(0).standard_normal(100 * 16_000).astype(np.float32)
@@ -44,7 +45,8 @@ def test_a_little_speech_in_a_long_silence_is_not_made_deafening():
     assert 0.05 < levelled(samples)[: 5 * 16_000].std() < 2
 
 
-def test_the_head_scores_across_a_windows_edge_as_if_there_were_none():
+def test_the_head_scores_across_a_windows_edge_as_if_there_were_none(monkeypatch):
+    monkeypatch.setattr(hardware, "has_bfloat16", lambda: False)
     torch.manual_seed(0)
     head, inputs = Head().eval(), torch.randn(400, STATE_INPUTS + SIGNAL_INPUTS)
     reader = TrackReader([head], duration_ms=20_000)
