@@ -10,7 +10,13 @@ from tests.web.pages import text_of
 from webapp.accounts.models import OneTimeLink, User
 from webapp.analysis.options import options_for
 
-SETTINGS = {"name": "Renamed", "time_zone": "Pacific/Auckland", "model_set": "full"}
+SETTINGS = {
+    "name": "Renamed",
+    "time_zone": "Pacific/Auckland",
+    "model_set": "full",
+    "word_for_patient": "patient",
+    "word_for_stutter": "stutter",
+}
 
 
 def invite(client, email="New@north.example", role="coordinator"):

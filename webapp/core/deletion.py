@@ -21,8 +21,9 @@ class NotDeletedManager(models.Manager[Row]):
 
     def get_queryset(self) -> models.QuerySet[Row]:
         # Copying a query takes a tenth of the time that working out its joins does.
-        query = _standing(self.model).chain()
-        return models.QuerySet(self.model, query, using=self._db, hints=self._hints)
+        rows = super().get_queryset()
+        rows.query = _standing(self.model).chain()
+        return rows
 
 
 @cache

@@ -47,8 +47,9 @@ def may_see(user: User, patient: Patient) -> bool:
 def those_who_may_see(members: Sequence[User], patient: Patient) -> list[User]:
     """In one query."""
     answers = {f"by_{place}": visible_to(each) for place, each in enumerate(members)}
-    row = Patient.everything.filter(pk=patient.pk).values("pk", **answers).get()
-    return [each for each, name in zip(members, answers, strict=True) if row[name]]
+    row = Patient.everything.filter(pk=patient.pk).annotate(**answers)
+    _, *sees = row.values_list("pk", *answers).get()
+    return [each for each, does in zip(members, sees, strict=True) if does]
 
 
 def patients(request: HttpRequest) -> QuerySet[Patient]:
