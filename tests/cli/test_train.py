@@ -39,6 +39,19 @@ def clinic(tmp_path):
     return tmp_path / "clinic"
 
 
+@pytest.fixture
+def data(tmp_path):
+    """A public data folder of three short readings."""
+    data = tmp_path / "data"
+    short = sorted(corpora.fluent_readings(DATA), key=lambda row: len(row.words))
+    rows = [next(row for row in short if row.fold == fold) for fold in ("train", "1", "2")]
+    (data / "fluent").mkdir(parents=True)
+    with (data / "fluent/utterances.csv").open("w", newline="", encoding="utf-8") as file:
+        table = [(row.path, row.speaker.split()[1], " ".join(row.words)) for row in rows]
+        csv.writer(file).writerows([("file", "speaker", "text"), *table])
+    return data
+
+
 @needs_shared
 @pytest.mark.models
 def test_a_clinic_trains_on_its_own_recordings_scores_the_result_and_uses_it(clinic, tmp_path):
@@ -68,18 +81,12 @@ def test_a_clinic_trains_on_its_own_recordings_scores_the_result_and_uses_it(cli
 
 @needs_shared
 @pytest.mark.models
-def test_a_set_is_made_from_the_corpora_and_a_seed_makes_it_the_same_again(tmp_path):
-    short = sorted(corpora.fluent_readings(DATA), key=lambda row: len(row.words))
-    rows = [next(row for row in short if row.fold == fold) for fold in ("train", "1", "2")]
-    (tmp_path / "data/fluent").mkdir(parents=True)
-    with (tmp_path / "data/fluent/utterances.csv").open("w", newline="") as file:
-        table = [(row.path, row.speaker.split()[1], " ".join(row.words)) for row in rows]
-        csv.writer(file).writerows([("file", "speaker", "text"), *table])
+def test_a_set_is_made_from_the_corpora_and_a_seed_makes_it_the_same_again(data, tmp_path):
     first, second = ModelFolder(tmp_path / "first"), ModelFolder(tmp_path / "second")
 
     for models in (first, second):
         options = ("--set", "open", "--cache", tmp_path / "cache", "--out", models.path)
-        assert hearken("train", tmp_path / "data", *options) == 0
+        assert hearken("train", data, *options) == 0
 
     assert first.version() == second.version()
     packaged = {file.name for file in ModelSet.OPEN.folder.iterdir() if file.suffix != ".md"}
@@ -97,6 +104,26 @@ def test_a_clinic_that_goes_on_from_the_full_set_tunes_both_heads_of_each_fold(c
         assert len(own.heads(fold)) == 2
         for tuned, before in zip(own.heads(fold), packaged.heads(fold), strict=True):
             assert tuned.read_bytes() != before.read_bytes()
+
+
+@needs_shared
+@pytest.mark.models
+def test_the_full_set_gets_a_second_head_in_each_fold(data, tmp_path):
+    clips = corpora.stuttering_clips(DATA)
+    rows = [next(row for row in clips if row.fold == fold) for fold in ("train", "1")]
+    (data / "stuttering").mkdir()
+    with (data / "stuttering/clips.csv").open("w", newline="", encoding="utf-8") as file:
+        labels = corpora.CLIP_LABELS
+        table = [
+            (r.path, r.speaker, r.fold, "", *(int(x in r.labels) for x in labels)) for r in rows
+        ]
+        csv.writer(file).writerows([("file", "speaker", "fold", "verbatim", *labels), *table])
+    made = ModelFolder(tmp_path / "made")
+
+    assert hearken("train", data, "--only", "heads", "--cache", tmp_path, "--out", made.path) == 0
+
+    heads = {file.read_bytes() for fold in corpora.FOLDS for file in made.heads(fold)}
+    assert len(heads) == 2 * len(corpora.FOLDS)
 
 
 @pytest.mark.parametrize(
