@@ -5,9 +5,9 @@ import math
 from ml.options import ModelSet
 from ml.types import Analysis
 
-# The true %SS may differ by this many times the square root of the drafted one. Each is the
-# least that holds every labelled recording, with either rounding of `ml.asr.int8`.
-# `hearken evaluate --suites whole` gives it for the processor in use.
+# The true %SS may differ by this many times the square root of the drafted one. Each is just
+# enough to hold every labelled recording. `hearken evaluate --suites whole` gives the least
+# that does so on the processor in use.
 ERRORS = {ModelSet.FULL.value: 2.0, ModelSet.OPEN.value: 2.5}
 # A draft that found next to nothing may have missed as much as one of this %SS.
 LEAST_PERCENT = 1.0
