@@ -25,6 +25,12 @@ _ONE_SPEAKER = Notice(
     "patient_guessed",
     "The transcript does not tell speakers apart, so all of it was taken as the patient's.",
 )
+_MOST_QUOTED = 3
+_COUNTED_ONCE = Notice(
+    "captions_repeat",
+    "Words that the next caption shows again were counted once. If they were said again, put "
+    "them in one caption.",
+)
 _VAGUE_CODES = Notice(
     "codes_not_read",
     "Some words are coded [FL] and show no disfluency, so none was counted on them. "
@@ -85,8 +91,12 @@ class Transcript:
         dialogue = self.dialogue
         doubts = []
         if dialogue.doubtful:
-            message = f"“{dialogue.doubtful[0][:40]}” was left out, as a title or footer."
+            shown = [f"“{line[:40]}”" for line in dialogue.doubtful[:_MOST_QUOTED]]
+            verb = "were" if len(shown) > 1 else "was"
+            message = f"{', '.join(shown)} {verb} left out, as a title or footer."
             doubts.append(Notice("footer_left_out", message))
+        if dialogue.may_lack_repeats:
+            doubts.append(_COUNTED_ONCE)
         is_salt = dialogue.layout is Layout.SALT
         if is_salt and any(salt.has_vague_codes(turn.text) for turn in dialogue.turns):
             doubts.append(_VAGUE_CODES)

@@ -50,7 +50,7 @@ def read_captions(lines: Sequence[str]) -> Dialogue:
     except (MalformedCaptionError, MalformedFileError) as error:
         raise InputError(f"These captions cannot be read. {str(error)[:200]}") from error
     cues = [_cue(caption) for caption in captions]
-    cues = _unrolled(cues, has_word_times=_WORD_TIME.search(document) is not None)
+    may_lack_repeats = _unroll(cues, has_word_times=_WORD_TIME.search(document) is not None)
     rows = [row for cue in cues for row in cue]
     unnamed = [row for cue in cues for row in _changes_of_speaker(cue)]
     for row in unnamed:
@@ -63,7 +63,8 @@ def read_captions(lines: Sequence[str]) -> Dialogue:
             "speaks. Put a name at each mark, as in “Child:”, or add the recording alone."
         )
     turns = tuple(_run_together(dialogue.turns))
-    return replace(dialogue, turns=turns, left_out=(*title, *dialogue.left_out))
+    left_out = (*title, *dialogue.left_out)
+    return replace(dialogue, turns=turns, left_out=left_out, may_lack_repeats=may_lack_repeats)
 
 
 def _as_webvtt(lines: Sequence[str]) -> tuple[list[str], str, list[str]]:
@@ -129,17 +130,21 @@ def _changes_of_speaker(cue: Cue) -> list[Row]:
     return marked if len(marked) > 1 else [row for row in marked if row.text[0] == ">"]
 
 
-def _unrolled(cues: list[Cue], has_word_times: bool) -> list[Cue]:
-    """Rolling captions show each line again until it scrolls away."""
+def _unroll(cues: list[Cue], has_word_times: bool) -> bool:
+    """Rolling captions show each line again until it scrolls away.
+
+    Returns whether the words that this takes out may instead have been said again.
+    """
     shown_again = [0, *(_words_shown_again(before, cue) for before, cue in pairwise(cues))]
     clear = sum(count >= _FEWEST_ROLLED_WORDS for count in shown_again)
     if not (clear and has_word_times) and clear < max(2, len(cues) / 3):
-        return cues
+        return False
     for cue, count in zip(cues, shown_again, strict=True):
         for row in cue[1:]:
             words = row.text.split()
             row.text, count = " ".join(words[count:]), max(0, count - len(words))
-    return cues
+    scrolled = sum(len(cue) > 2 and not cue[1].text and bool(cue[-1].text) for cue in cues)
+    return not has_word_times and scrolled < 2
 
 
 def _words_shown_again(before: Cue, cue: Cue) -> int:

@@ -38,6 +38,8 @@ class Dialogue:
     patient: str | None = None
     # Lines that were taken for a title or a footer by their look and place alone.
     doubtful: tuple[str, ...] = ()
+    # Words that the next caption repeats were counted once, with little sign that they scroll.
+    may_lack_repeats: bool = False
 
     @property
     def speakers(self) -> list[str]:

@@ -10,7 +10,14 @@ from ml.formats.layouts.clocks import CLOCK, TIME, times_in
 from ml.formats.layouts.dialogue import Dialogue, Layout
 from ml.formats.layouts.labels import is_titled, label, may_be_name
 from ml.formats.layouts.rows import SENTENCE_ENDS, Row
-from ml.formats.speakers import bare_name, has_role, is_heading, is_numbered_speaker, spellings_of
+from ml.formats.speakers import (
+    bare_name,
+    has_role,
+    is_heading,
+    is_helper,
+    is_numbered_speaker,
+    spellings_of,
+)
 from ml.text.word_classes import BE, SUBJECTS
 from ml.types import Turn
 
@@ -59,7 +66,7 @@ def read_lines(lines: Sequence[str]) -> Dialogue:
 
 
 def dialogue_of(rows: list[Row], layout: Layout) -> Dialogue:
-    rows, left_out = _without_front_and_back_matter(rows)
+    rows, left_out, unsure = _without_front_and_back_matter(rows)
     label(rows)
     _take_times_after_names(rows)
     spelling = spellings_of([row.name for row in rows if row.name])
@@ -73,7 +80,7 @@ def dialogue_of(rows: list[Row], layout: Layout) -> Dialogue:
         end = _footer_place(rows) if sum(row.follows_blank for row in rows) == 1 else len(rows)
         footer = tuple(row.text for row in rows[end:])
         turns = tuple(_typed_turns(rows[:end]))
-        return Dialogue(layout, turns, (*left_out, *footer), doubtful=(*titles, *footer))
+        return Dialogue(layout, turns, (*left_out, *footer), doubtful=(*unsure, *titles, *footer))
 
     rows = _without_badges(rows)
     # Whatever stands before the first name or time is the export's title.
@@ -85,7 +92,7 @@ def dialogue_of(rows: list[Row], layout: Layout) -> Dialogue:
         Layout.EXPORT if layout is Layout.TYPED else layout,
         tuple(_export_turns(rows[:end])),
         (*title, *left_out, *footer),
-        doubtful=(*titles, *footer),
+        doubtful=(*unsure, *titles, *footer),
     )
 
 
@@ -137,8 +144,10 @@ def _split_at(text: str, names: set[str]) -> list[str]:
     return [text[a:b].strip() for a, b in zip([0, *cuts], [*cuts, len(text)], strict=True)]
 
 
-def _without_front_and_back_matter(rows: list[Row]) -> tuple[list[Row], list[str]]:
+def _without_front_and_back_matter(rows: list[Row]) -> tuple[list[Row], list[str], list[str]]:
+    """The rows kept, the lines left out, and those of them that may be the patient's first."""
     kept, left_out = [], []
+    unsure: list[str] = []
     headings = [_HEADING.match(row.text) for row in rows]
     has_headings = any(found and is_heading(found[1]) for found in headings[:12])
     has_begun = False
@@ -148,11 +157,13 @@ def _without_front_and_back_matter(rows: list[Row]) -> tuple[list[Row], list[str
         is_who = has_headings and not has_begun and is_titled(rest) and rest[-1] not in ".?!"
         if _FOOTER.fullmatch(row.text) or (heading and (is_heading(heading[1]) or is_who)):
             left_out.append(row.text)
+            if heading and not (has_begun or is_helper(heading[1])):
+                unsure = [] if is_heading(heading[1]) else [*unsure, row.text]
             row.text = ""
         has_begun = has_begun or bool(heading and row.text)
         if row.text or row.is_timed or row.name:
             kept.append(row)
-    return kept, left_out
+    return kept, left_out, unsure
 
 
 def _take_times_after_names(rows: Sequence[Row]) -> None:

@@ -22,6 +22,10 @@ _COLUMNS = re.compile(r'</\w{1,30}>|\S[\t|]+\S| \| |^[\w ]{1,30}[,;]\d[\d.:]*[,;
 _OPENING = re.compile(
     r"[\[(<*]{0,2}([^\W\d_]\w{0,30}(?: \d\d?)?)(?:\W{1,4}[A-Z\d]|[,;]\w| ?[=/>~]+ ?\w)"
 )
+# "Pat; hi", "pat - hi", "Pat Lee = hi"
+_ODD_LABEL = re.compile(
+    r"([^\W\d_]\w{1,30}(?: [A-Z\d]\w{0,30})?)(?: ?(?:[;=>~|)\t]|[-=]>)| [-–—/] |  )\s*\S"
+)
 _BEFORE_COLON = re.compile(r"([^:.?!]{2,100}):(?: \S|$)")
 # With any number that tells one speaker from another.
 _WORD = re.compile(r"(?<!\w)[^\W\d_][\w']*(?: \d\d?\b)?")
@@ -53,6 +57,7 @@ def _unread(lines: Sequence[str], dialogue: Dialogue) -> Iterator[str]:
             yield prefix
     if len(dialogue.speakers) < 2:
         yield from _opening_with_names(lines)
+        yield from _oddly_labelled(lines)
         speaker = next(iter(dialogue.speakers), None)
         yield from _run_into_one(lines, speaker) if speaker else _taking_turns(lines)
 
@@ -94,3 +99,11 @@ def _opening_with_names(lines: Sequence[str]) -> Iterator[str]:
         yield from (line for line in lines if line.startswith(tuple(roles)))
     elif len(recurring) > 1 and share >= 0.5:
         yield from (line for name, line in opened if name in recurring)
+
+
+def _oddly_labelled(lines: Sequence[str]) -> Iterator[str]:
+    """In so short a dialogue no name recurs, but each line sets one apart."""
+    found = [_ODD_LABEL.match(line) if _first_word(line) else None for line in lines]
+    names = {each[1] for each in found if each}
+    if all(found) and 1 < len(names) <= _MOST_IN_CAST and all(map(may_be_name, names)):
+        yield lines[0]

@@ -381,3 +381,33 @@ def test_a_role_that_may_mislead_makes_the_patient_a_guess(text):
     transcript = read_transcript(text)
     patient, guess = transcript.patient()
     assert (patient, guess.code) == (transcript.dialogue.speakers[1], "patient_guessed")
+
+
+@pytest.mark.parametrize(
+    ("text", "warned"),
+    [
+        ("Date: 3 May\nChild: Spiderman\nClinician: Who?", ["“Child: Spiderman” was left out"]),
+        ("Date: 3 May\nJo: Ready\nKit: Yep Go\nKit: we go", ["“Jo: Ready”, “Kit: Yep Go”"]),
+        ("Client: Kit Test\nDate: 3 May\nChild: we go", []),
+        (
+            "WEBVTT\n\n00:01.000 --> 00:02.000\nI want to\n\n00:02.000 --> 00:03.000\nI want to\n\n"
+            "00:03.000 --> 00:04.000\nI want to go home.",
+            ["shows again were counted once"],
+        ),
+    ],
+)
+def test_what_may_have_been_said_is_not_left_out_in_silence(text, warned):
+    warnings = [w for w in read_transcript(text).words().warnings if w.code != "patient_guessed"]
+    assert len(warnings) == len(warned)
+    assert all(words in each.message for words, each in zip(warned, warnings, strict=True))
+
+
+@pytest.mark.parametrize("names", [("Pat", "Kit"), ("pat", "kit"), ("Pat Test", "Kit Test")])
+@pytest.mark.parametrize("mark", ["; ", " = ", "> ", " - ", " / ", ") ", "\t", " -> ", ": "])
+def test_the_names_in_two_lines_are_read_or_refused(names, mark):
+    text = f"{names[0]}{mark}What is it?\n{names[1]}{mark}we g-go."
+    try:
+        found = read_transcript(text).dialogue.speakers
+    except InputError as error:
+        found = list(names) if "is not understood" in str(error) else error
+    assert found == list(names)
