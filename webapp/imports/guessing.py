@@ -49,6 +49,7 @@ def guess(columns: list[Column], questionnaires: Sequence[Questionnaire]) -> Non
         _check_cells(column)
     _drop_shared_numbers(columns)
     _settle_names(columns)
+    _drop_others_birth_dates(columns)
     _settle_rivals(columns)
     _group_contacts(columns)
     if not having(columns, Meaning.SCORE):
@@ -163,6 +164,22 @@ def _settle_names(columns: list[Column]) -> None:
 def _lacks_surnames(names: Column, surnames: Column) -> bool:
     last_words = {cell.split()[-1].casefold() for cell in surnames.cells[:_SAMPLE]}
     return not _mostly(names, lambda cell: last_words & set(re.split("[ ,]", cell.casefold())))
+
+
+def _drop_others_birth_dates(columns: list[Column]) -> None:
+    """A bare "DOB" may be that of whoever was named last."""
+    follows_another = False
+    for column in columns:
+        if column.meaning == Meaning.CONTACT_NAME or column.doubt == _ANOTHERS:
+            follows_another = True
+        elif column.meaning in (Meaning.NAME, *NAME_PARTS):
+            follows_another = False
+        elif (
+            follows_another
+            and column.meaning == Meaning.BIRTH_DATE
+            and not headings.names_patient(column.heading)
+        ):
+            _drop([column], worded("If these are the patient’s, choose Date of birth."))
 
 
 def _settle_rivals(columns: list[Column]) -> None:

@@ -135,3 +135,18 @@ def test_a_number_that_tells_no_child_from_another_is_no_record_number(numbers):
     rows = "{},Ida Test\n{},Eli Test\n{},Uma Test".format(*numbers.split())
     number, _ = guessed(f"Clinic ID,Name\n{rows}")
     assert number.meaning == ""
+
+
+@pytest.mark.parametrize(
+    ("headings", "meaning"),
+    [
+        ("Name,Parent,DOB", ""),
+        ("Child,Mother's name,Date of birth", ""),
+        ("Patient name,Name,DOB", ""),
+        ("Name,Parent,Child's DOB", "birth_date"),
+        ("Parent,Name,DOB", "birth_date"),
+    ],
+)
+def test_a_date_of_birth_after_another_persons_name_is_left_to_choose(headings, meaning):
+    *_, born = guessed(f"{headings}\nIda Test,Uma Other,2020-04-23")
+    assert (born.meaning, bool(born.doubt)) == (meaning, not meaning)
