@@ -7,8 +7,9 @@ from webapp.accounts.models import User
 from webapp.charts.series import Method, Point, points_of
 from webapp.core.formatting import day, interval
 from webapp.history.weeks import Row, Week
-from webapp.patients.models import PatientSession
+from webapp.patients.models import Patient, PatientSession
 from webapp.review.result import totals_of
+from webapp.therapy.comments import comments_in
 from webapp.therapy.visits import Visit, visit_at
 
 STUDENTS = "DRAFT: a student’s note, not countersigned."
@@ -42,7 +43,7 @@ def around_visit(session: PatientSession, visit: Visit | None = None) -> Note:
         return Note(heading, assessment=notes)
     return Note(
         heading,
-        [*_week(visit.week), *_goals(visit)],
+        [*_week(visit.week, session.patient), *_goals(visit)],
         [*_measured(visit)],
         [*_check(visit), *notes],
         [*_plan(visit)],
@@ -76,11 +77,14 @@ def _count(point: Point) -> str:
     )
 
 
-def _week(week: Week) -> Iterator[str]:
+def _week(week: Week, patient: Patient) -> Iterator[str]:
     for row in week.rows:
         yield f"{row.label}, {day(week.days[0])} to {day(week.days[-1])}: {_figures(row)}."
-    for each in week.commented:
-        yield f"{each.get_rater_display()}’s comment, {day(each.date)}: “{each.comment}”"
+    raters = {(each.date, each.comment): each.get_rater_display() for each in week.commented}
+    for when, words in comments_in(week, patient):
+        rater = raters.get((when, words))
+        whose = f"{rater}’s comment" if rater else "Comment from home"
+        yield f"{whose}, {day(when)}: “{words}”"
 
 
 def _figures(row: Row) -> str:

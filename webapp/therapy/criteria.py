@@ -71,7 +71,9 @@ class CriteriaCheck:
 
     @property
     def summary(self) -> str:
-        return self._so_far + " Today’s session is not yet rated." * self.awaits_rating
+        return (
+            self._so_far + " Today’s session is not yet rated by a clinician." * self.awaits_rating
+        )
 
     @property
     def _so_far(self) -> str:
@@ -108,7 +110,7 @@ def check(patient: Patient, until: date) -> CriteriaCheck | None:
     days, today = _visit_days(patient, until), timezone.localdate()
     rated_today = patient.daily_ratings.filter(
         date=today, rater=Rater.CLINICIAN, topic=Topic.SEVERITY
-    )
+    ).exclude(DailyRating.STUDENTS_OWN)
     if awaits_rating := today in days and not rated_today.exists():
         days.remove(today)
     changes = list(patient.status_changes.filter(date__lte=until)[:2])
@@ -136,7 +138,7 @@ def _checks(patient: Patient, criteria: Criteria, days: Sequence[date]) -> dict[
         return {}
     span = days[0] - timedelta(days=DAYS), days[-1]
     ratings = patient.daily_ratings.filter(topic=Topic.SEVERITY, date__range=span)
-    rated = {(each.rater, each.date): each for each in ratings}
+    rated = {(each.rater, each.date): each for each in ratings.exclude(DailyRating.STUDENTS_OWN)}
     checks = {}
     for visit in days:
         week = [rated.get((Rater.PARENT, each)) for each in days_ending(eve_of(visit))]

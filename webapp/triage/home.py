@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from datetime import date
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.utils import timezone
 
 from webapp.charts import series
 from webapp.history import weeks
-from webapp.history.models import DailyRating, Goal, GoalStatus, Topic
+from webapp.history.models import DailyRating, Goal, GoalRating, GoalStatus, Topic
 from webapp.patients.models import Patient
 from webapp.triage import alerts
 from webapp.triage.models import Alert, AlertKind, FamilyLink
@@ -83,7 +83,8 @@ def own_week(link: FamilyLink) -> OwnWeek:
 def shared_goals(link: FamilyLink) -> list[Goal]:
     if not link.shares_goals:
         return []
-    return list(link.patient.goals.exclude(status=GoalStatus.SET_ASIDE).prefetch_related("ratings"))
+    ratings = Prefetch("ratings", GoalRating.objects.filter(added_by__is_student=False))
+    return list(link.patient.goals.exclude(status=GoalStatus.SET_ASIDE).prefetch_related(ratings))
 
 
 def shared_progress(link: FamilyLink) -> list[list[series.Point]]:

@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from tests.clinic import make_patient, make_sample, make_session, signed_in
+from tests.clinic import make_member, make_patient, make_sample, make_session, signed_in
 from tests.therapy import FIRST_VISIT, make_visit
 from tests.web.open_form import open_form
 from tests.web.pages import text_of
@@ -115,3 +115,9 @@ def test_a_merge_keeps_the_maintenance_schedule(team, child, keeps_first):
     corrections.merge(kept, duplicate, by=team.admin)
     kept.refresh_from_db()
     assert criteria.check(kept, timezone.localdate()).maintenance.began == began
+
+
+def test_a_students_own_rating_does_not_count_but_a_week_they_typed_in_does(team, child):
+    make_visit(team, child, 0, GOOD, 0)
+    child.daily_ratings.update(added_by=make_member(team, "student", is_student=True))
+    assert checked(child).visits[0].shortfalls == ["no clinician’s rating"]

@@ -10,13 +10,22 @@ from bs4 import BeautifulSoup
 from django.test import Client
 from django.urls import reverse
 
-from tests.clinic import make_draft, make_patient, make_session, make_tap_count, sign, speech
+from tests.clinic import (
+    make_draft,
+    make_member,
+    make_patient,
+    make_session,
+    make_tap_count,
+    sign,
+    speech,
+)
 from tests.inbox import ago, make_home_link, rate_days, send_rating, with_code
 from tests.web.open_form import open_form
 from tests.web.pages import text_of
 from webapp.history.models import DailyRating, Topic
 from webapp.portal.models import Device, Link
 from webapp.privacy.erasure import erase
+from webapp.therapy import case_note
 from webapp.triage import alerts
 from webapp.triage.models import Alert
 
@@ -189,6 +198,8 @@ def test_a_session_shows_every_comment_of_its_week_once(team, as_clinician):
     page = BeautifulSoup(as_clinician.get(session.get_absolute_url()).text, "html.parser")
     shown = [each.find_all("span")[1].text for each in page.select(".comments li")]
     assert shown == ["“With no rating”", "“Said first”", "“Said later”"]
+    noted = case_note.of_visit(session, team.clinician).subjective
+    assert [line.split(": ")[1] for line in noted if "“" in line] == shown
 
 
 def test_a_rating_is_not_stored_on_another_scale_than_its_page_showed(team):
@@ -206,3 +217,11 @@ def test_a_new_link_starts_on_the_scale_and_rater_of_the_record(team, as_clinici
     patient.daily_ratings.create(date=ago(1), rater="patient", scale="1-10", value=2)
     values = open_form(as_clinician, reverse("home_link", args=[patient.pk])).values
     assert (values["scale"], values["rater"]) == ("1-10", "patient")
+
+
+def test_a_students_rating_of_a_goal_is_not_shown_at_home(team):
+    link = make_home_link(team, shares_goals=True)
+    goal = link.patient.goals.create(date=ago(9), text="Order a meal", added_by=team.clinician)
+    goal.ratings.create(date=ago(8), value=3, added_by=team.clinician)
+    goal.ratings.create(date=ago(1), value=9, added_by=make_member(team, "s", is_student=True))
+    assert "3 out of 10" in home(with_code(link), link)
