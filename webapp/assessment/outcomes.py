@@ -53,7 +53,7 @@ def goals(session: PatientSession) -> Iterator[str]:
             yield f"{goal.text} ({'; '.join(progress)})" if progress else goal.text
 
 
-def with_charts(report: Report, session: PatientSession, viewer: User) -> Report:
+def with_charts(report: Report, session: PatientSession, viewer: User | None) -> Report:
     """Only of what was measured on more than one day."""
     has_no_draft = all(sample.signature for sample in report.samples)
     history = series.of(

@@ -101,7 +101,8 @@ def _freeze(
         letterhead=session.patient.clinic.letterheads.only("pk", "clinic").first(),
         sample_versions=counts.sample_versions(results),
         level=assessment.level,
+        # The charts are for every reader, so they have what the signer is rating blind.
         stored_report=STORED_REPORT.dump_python(
-            outcomes.with_charts(report, session, by), mode="json"
+            outcomes.with_charts(report, session, viewer=None), mode="json"
         ),
     )

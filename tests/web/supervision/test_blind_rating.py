@@ -17,6 +17,7 @@ from tests.clinic import (
     make_session,
     reject_event,
     sign,
+    sign_assessment,
     signed_in,
     speech,
     token_of,
@@ -218,3 +219,12 @@ def test_a_later_signed_reports_chart_is_kept_from_a_blind_rater(team, session, 
     refused = client.get(address, {"docx": "", "reader": "colleague"}, follow=True)
     assert refused["Content-Type"].startswith("text/html")
     assert "rating one of their samples blind" in text_of(refused)
+
+
+def test_a_blind_raters_signature_freezes_the_whole_chart(team, session, version):
+    later = make_session(team, session.patient, date=session.date + timedelta(days=30))
+    signed(later, speech(100))
+    whole = sign_assessment(later, narrative="Test words").stored_report["charts"]
+    ratings.ask(version, team.admin)
+    again = sign_assessment(later, by=team.admin, amendment_reason="Test", narrative="Other words")
+    assert again.stored_report["charts"] == whole != []
