@@ -26,6 +26,7 @@ from webapp.audit.models import AuditEntry
 from webapp.charts import series
 from webapp.core.periodic import run_hourly_work
 from webapp.history.models import Questionnaire
+from webapp.inbox import families
 from webapp.patients import care
 from webapp.patients.models import Patient, Programme
 from webapp.records import corrections, deletion
@@ -228,3 +229,12 @@ def test_a_day_that_was_rated_twice_counts_once_as_on_the_patients_page(team):
     for days, value in ((30, 9), (30, 5), (29, 7), (0, 9), (0, 1)):
         patient.daily_ratings.create(date=ago(days), rater="parent", scale="0-9", value=value)
     assert ends(team.admin) == {"Severity, 0 to 9, by the parent": (6, 1)}
+
+
+def test_a_date_given_after_discharge_is_overdue_everywhere(team, as_lead):
+    patient = make_patient(team, status="discharged", due_on=ago(1))
+    found = as_lead.get(reverse("service")).context["caseloads"]
+    assert (found.whole.total, found.whole.overdue, found.by_clinician[-1].overdue) == (0, 1, 1)
+    listed = as_lead.get(reverse("patients"), {"clinician": "all", "due": "overdue"}).context
+    assert list(listed["page"]) == list(families.overdue(team.admin)) == [patient]
+    assert [label for label, _, is_open in listed["tabs"] if is_open] == ["Overdue"]

@@ -28,7 +28,7 @@ TABS = {
     "Mine": f"clinician={MINE}",
     "All current": f"clinician={ALL}",
     "Waiting list": f"clinician={ALL}&status=waiting",
-    "Overdue": f"clinician={ALL}&due=overdue",
+    "Overdue": f"clinician={ALL}&status={ALL}&due=overdue",
 }
 _STAGE = Case(*(When(status=each, then=place) for place, each in enumerate(CareStatus.values)))
 ORDERS: dict[str, tuple[str, list[Any]]] = {
@@ -78,6 +78,8 @@ class PatientFilter(SearchForm):
         elif "clinician" not in asked:
             has_own = user.caseload.exclude(status=CareStatus.DISCHARGED).exists()
             asked = {"clinician": MINE if has_own else ALL} | asked
+        if asked.get("due") == "overdue":
+            asked = {"status": ALL} | asked
         super().__init__(asked)
         self.user = user
         self.clinicians, self.programmes = (

@@ -22,6 +22,7 @@ _MOST_ACTIVE_FIRST = [
 
 
 def overdue() -> Q:
+    """Whatever their status: a discharge clears the date, so one given since is a follow-up."""
     return Q(due_on__lt=timezone.localdate())
 
 

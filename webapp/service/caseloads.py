@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
-from django.db.models import Count, Min, QuerySet
+from django.db.models import Count, Min, Q, QuerySet
 from django.utils import timezone
 
 from webapp.accounts.models import Clinic
@@ -66,7 +66,7 @@ def of(patients: QuerySet[Patient], clinic: Clinic) -> Caseloads:
     nobodys = Caseload("No clinician", f"clinician={NONE}")
     on_none = Caseload("No programme", f"clinician=all&programme={NONE}")
     whole = Caseload("All", "clinician=all")
-    current = patients.exclude(status=CareStatus.DISCHARGED).order_by()
+    current = patients.filter(~Q(status=CareStatus.DISCHARGED) | care.overdue()).order_by()
     for group in current.values("clinician", "programme", "status").annotate(
         count=Count("pk"), overdue=Count("pk", filter=care.overdue()), since=Min("waiting_since")
     ):
@@ -74,7 +74,7 @@ def of(patients: QuerySet[Patient], clinic: Clinic) -> Caseloads:
         programmes.get(group["programme"], on_none).add(group)
         whole.add(group)
     return Caseloads(
-        [*clinicians.values(), *[nobodys] * bool(nobodys.total)],
-        [*programmes.values(), *[on_none] * bool(programmes and on_none.total)],
+        [*clinicians.values(), *[nobodys] * bool(nobodys.by_status)],
+        [*programmes.values(), *[on_none] * bool(programmes and on_none.by_status)],
         whole,
     )
