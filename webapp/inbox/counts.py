@@ -1,6 +1,6 @@
-"""Each member's count, made by a worker every minute and again whenever they open the inbox."""
+"""Each member's count, made by a worker every minute, and again when they act or open the inbox."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from django.db import DatabaseError, transaction
@@ -20,7 +20,13 @@ def recount(owners: Owners) -> None:
         _recount(member, owners, kinds)
 
 
-def _recount(member: User, owners: Owners, kinds: list[Kind]) -> None:
+def recount_after_action(member: User) -> None:
+    """Only someone with something waiting can have dealt with it, and “99+” would stay as it is."""
+    if InboxCount.objects.filter(member=member, total__range=(1, InboxCount.MOST)).exists():
+        _recount(member, Owners(member.clinic), KINDS)
+
+
+def _recount(member: User, owners: Owners, kinds: Sequence[Kind]) -> None:
     inbox, sizes = Inbox(member, owners=owners), dict[Kind, int]()
     # The urgent kinds come first, so stopping early leaves none of them out of the count.
     for kind in kinds:

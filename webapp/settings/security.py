@@ -40,6 +40,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "webapp.accounts.middleware.SignInRules",
     "webapp.accounts.middleware.clinic_conventions",
+    "webapp.inbox.middleware.recount_after_forms",
     "axes.middleware.AxesMiddleware",
     "webapp.core.submissions.middleware.RepeatPage",
     "webapp.audit.middleware.AuditTrail",

@@ -197,3 +197,13 @@ def test_urgent_things_come_first_and_the_navigation_counts_them_all(team, as_cl
     assert list(lists(team.clinician).items())[1:] == [("Overdue", [overdue])]
     after = open_form(as_clinician, INBOX, READ).send(follow=True)
     assert "Inbox 1 waiting Triage" in text_of(after)
+
+
+def test_the_navigations_count_falls_once_an_item_is_dealt_with_elsewhere(team, as_clinician):
+    link = make_home_link(team)
+    send_rating(link, comment="Please call")
+    watch_inboxes()
+    page = link.patient.get_absolute_url()
+    assert "Inbox 1 waiting" in text_of(as_clinician.get(page))
+    open_form(as_clinician, page, READ).send()
+    assert "Inbox Triage" in text_of(as_clinician.get(page))
