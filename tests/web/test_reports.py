@@ -168,3 +168,11 @@ def test_a_session_that_is_still_being_analysed_has_no_report(as_clinician, sess
     make_sample(session)
     answer = as_clinician.get(reverse("session_exports", args=[session.pk]), follow=True)
     assert "no result to report yet" in text_of(answer)
+
+
+def test_a_session_offers_its_report_once_there_is_one(team, as_clinician):
+    session = make_session(team, make_patient(team))
+    link = f'href="{reverse("session_exports", args=[session.pk])}"'
+    assert link not in as_clinician.get(session.get_absolute_url()).text
+    make_tap_count(session, 100, 19)
+    assert link in as_clinician.get(session.get_absolute_url()).text

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
+from datetime import timedelta
 
-from django.db.models import Field
+from django.db.models import BooleanField, Exists, Expression, ExpressionWrapper, Field
 from django.utils.text import capfirst
 
 from ml.report.content import Account, Judgement, Report, VisitLines
 from webapp.assessment import counts, outcomes
 from webapp.assessment.models import Assessment
 from webapp.core import locks
+from webapp.history.weeks import DAYS
 from webapp.patients.models import PatientSession
 from webapp.review.models import SignOff
 from webapp.review.result import SampleResult
@@ -52,6 +54,18 @@ def report_of(
 def is_empty(report: Report) -> bool:
     measured = (report.samples, report.tap_totals, report.ratings, report.scores, report.worksheet)
     return not (any(measured) or report.judgements or report.account != Account())
+
+
+def has_entries(session: PatientSession) -> Expression:
+    """Without any, a report with no assessment `is_empty`, and need not be made to tell."""
+    patient, days = session.patient, (session.date - timedelta(days=DAYS), session.date)
+    found = (
+        Exists(session.samples.all())
+        | Exists(session.tap_counts.all())
+        | Exists(patient.daily_ratings.filter(date__range=days).exclude(scale=""))
+        | Exists(patient.scores.filter(date__lte=session.date))
+    )
+    return ExpressionWrapper(found, BooleanField())
 
 
 def _begun(session: PatientSession) -> Assessment:
