@@ -127,7 +127,8 @@ class Page:
 
         # Until its script has run, a form would be sent in the plain way.
         self.wait(lambda: usable() and self.is_loaded(), name)
-        self.wait(usable, name).click()
+        # A click goes to a place, which a busy WebKit may not yet have scrolled the button to.
+        self.wait(usable, name).send_keys(webdriver.Keys.ENTER)
 
     def is_loaded(self):
         return self.driver.execute_script("return document.readyState") == "complete"

@@ -1,5 +1,7 @@
 """The family's recorder and the review desk, in the engines of Firefox and Safari."""
 
+import re
+
 import numpy as np
 import pytest
 from selenium.webdriver import Keys
@@ -42,6 +44,11 @@ def visit(request, site):
         yield other_browsers.Page(driver), *site[1][request.param]
 
 
+def seconds_on(page):
+    minutes, seconds = re.match(r"(\d+):(\d+)", page.find("[role=timer]").text).groups()
+    return 60 * int(minutes) + int(seconds)
+
+
 def test_a_family_records_listens_and_sends_after_a_reload(site, visit):
     server, (page, _, link) = site[0], visit
     earlier = set(server.data.glob("files/originals/*"))
@@ -52,7 +59,9 @@ def test_a_family_records_listens_and_sends_after_a_reload(site, visit):
         page.find("#capture[data-state=idle]")
     page.press("Start recording")
     page.wait(lambda: page.find("meter").get_property("value") > -60, "the meter to move")
-    page.wait(lambda: page.find("[role=timer]").text >= "0:04", "four seconds")
+    # From the first sound, since a made-up microphone can be seconds late in starting.
+    began = seconds_on(page)
+    page.wait(lambda: seconds_on(page) > began + 4, "four seconds")
     page.press("Stop")
     page.expect(".status", "Not sent yet")
 
