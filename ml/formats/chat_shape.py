@@ -40,15 +40,16 @@ def _completed(analysis: Analysis) -> Analysis:
 
     CHAT has no marks inside a fragment, so a stutter on one moves to the word that it leads to.
     """
+    counted = counted_events(analysis)
     counted_on = {
         event: index
-        for event, index in counted_events(analysis)
+        for event, index in counted
         if analysis.words[event.word or 0].is_fragment
         and event_class(analysis, event) is EventClass.STUTTER_LIKE
     }
     missing = {
         event.word: event
-        for event, _ in counted_events(analysis)
+        for event, _ in counted
         if event.kind is Kind.WORD_REPETITION and not event.extra and event.units <= MAX_REPEATS
     }
     words: list[Word] = []

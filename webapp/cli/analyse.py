@@ -244,16 +244,17 @@ def _finish(
     transcript: "Transcript | None",
     args: argparse.Namespace,
 ) -> Row:
-    """Writes one input's results, and gives its row of the table."""
+    """Writes one input's results, and gives its row. With no table, only `error` is read."""
     from ml.formats.transcript import is_transcript, open_transcript
     from webapp.cli import table
 
-    row = table.failed_row(source)
+    row = {**table.failed_row(source), "error": ""}
     try:
         if isinstance(outcome, Exception):
             raise outcome
-        written = open_transcript(source.path) if is_transcript(source.path) else transcript
-        row = table.row_of(source, outcome, written, args.patient)
+        if args.table:
+            written = open_transcript(source.path) if is_transcript(source.path) else transcript
+            row = table.row_of(source, outcome, written, args.patient)
         _save(outcome, source, args)
     except Exception as error:
         complain(source.path, error)
