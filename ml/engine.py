@@ -141,7 +141,7 @@ def _voiced(
     stuttered = [event.word for event in telling if event.word is not None]
     together = _one_voice_ranges(events, spans)
     known = known_voices(heard, who_spoke, together) if who_spoke else None
-    channels = [channel_at((s.start_ms + s.end_ms) // 2) for s in spans] if channel_at else []
+    channels = [channel_at(s.middle_ms) for s in spans] if channel_at else []
     if known:
         voices = known.voices
     elif channels and people and people <= len(set(channels)):

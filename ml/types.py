@@ -93,6 +93,10 @@ class Span:
     def duration_ms(self) -> int:
         return self.end_ms - self.start_ms
 
+    @property
+    def middle_ms(self) -> int:
+        return (self.start_ms + self.end_ms) // 2
+
     def overlap_ms(self, other: "Span") -> int:
         return max(0, min(self.end_ms, other.end_ms) - max(self.start_ms, other.start_ms))
 

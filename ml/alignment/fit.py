@@ -74,5 +74,5 @@ def unwritten(heard: Sequence[HeardWord], written: Iterable[Span]) -> list[bool]
     spans = sorted(written)
     starts = [span.start_ms for span in spans]
     reached = [-1, *accumulate((span.end_ms for span in spans), max)]
-    middles = ((word.span.start_ms + word.span.end_ms) // 2 for word in heard)
+    middles = (word.span.middle_ms for word in heard)
     return [reached[bisect_right(starts, middle)] < middle for middle in middles]

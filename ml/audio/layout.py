@@ -66,7 +66,7 @@ class Layout:
 
     def to_file(self, span: Span) -> Span:
         """It keeps its length, so that a gap makes no word or stutter longer."""
-        number = self._number_at((span.start_ms + span.end_ms) // 2)
+        number = self._number_at(span.middle_ms)
         shift = self.pieces[number].span.start_ms - self.starts_ms[number]
         return Span(max(0, span.start_ms + shift), min(self.duration_ms, span.end_ms + shift))
 

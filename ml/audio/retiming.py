@@ -40,7 +40,7 @@ def on_files_clock(heard: Analysis, layout: Layout) -> Analysis:
         return moved
     turns: list[int] = []
     for word in reversed(heard.words):
-        middle_ms = word.span and (word.span.start_ms + word.span.end_ms) // 2
+        middle_ms = word.span and word.span.middle_ms
         turns.append(layout.piece_at(middle_ms).turn if middle_ms else (turns or [0])[-1])
     turns.reverse()
 

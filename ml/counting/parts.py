@@ -12,7 +12,7 @@ def only_part(analysis: Analysis, start_ms: int, end_ms: int | None) -> Analysis
     words, middle = [], 0
     for word in analysis.words:
         # A word with no time goes with the one before it.
-        middle = (word.span.start_ms + word.span.end_ms) // 2 if word.span else middle
+        middle = word.span.middle_ms if word.span else middle
         is_inside = start_ms <= middle and (end_ms is None or middle < end_ms)
         words.append(word if is_inside else replace(word, speaker=Speaker.OTHER, left_out=True))
     return in_turns(replace(analysis, words=tuple(words)))

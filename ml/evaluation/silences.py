@@ -58,8 +58,8 @@ def _places(words: Sequence[AlignedWord], rng: np.random.Generator) -> list[tupl
     gaps = [Span(a.span.end_ms, b.span.start_ms) for a, b in pairwise(words)]
     long_words = (word.span for word in words if syllable_count(word.text) > 1)
     choices = {
-        PAUSE: [_middle(gap) for gap in gaps if gap.duration_ms >= PHRASE_END_MS],
-        Kind.BROKEN_WORD: [_middle(span) for span in long_words],
+        PAUSE: [gap.middle_ms for gap in gaps if gap.duration_ms >= PHRASE_END_MS],
+        Kind.BROKEN_WORD: [span.middle_ms for span in long_words],
         Kind.BLOCK: [gap.end_ms for gap in gaps if gap.duration_ms <= PAUSE_MS],
     }
     places: list[tuple[int, Kind]] = []
@@ -69,10 +69,6 @@ def _places(words: Sequence[AlignedWord], rng: np.random.Generator) -> list[tupl
             return []
         places.append((int(rng.choice(free)), kind))
     return places
-
-
-def _middle(span: Span) -> int:
-    return (span.start_ms + span.end_ms) // 2
 
 
 def silence_scores(drafts: Sequence[Draft]) -> dict[str, int]:

@@ -167,7 +167,7 @@ def _read_words(grid: Grid) -> list[Word]:
     def begins_utterance(before: Span, span: Span) -> bool:
         if not starts:
             return span.start_ms - before.end_ms >= _UTTERANCE_PAUSE_MS
-        places = {bisect_right(starts, (s.start_ms + s.end_ms) // 2) for s in (before, span)}
+        places = {bisect_right(starts, s.middle_ms) for s in (before, span)}
         return len(places) > 1
 
     words = [word for _, word in timed[:1]]

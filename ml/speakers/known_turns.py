@@ -55,7 +55,7 @@ def known_voices(
     scores = np.zeros((len(heard), len(columns)))
     times = _times(turns, spans[-1].end_ms)
     if _is_in_step(times, matched, spans):
-        middles = np.maximum.accumulate([(span.start_ms + span.end_ms) // 2 for span in spans])
+        middles = np.maximum.accumulate([span.middle_ms for span in spans])
         for at, time in times.items():
             first, last = np.searchsorted(middles, [time.start_ms, time.end_ms])
             scores[first:last, columns[turns[at].speaker]] = TIME_SCORE

@@ -23,7 +23,7 @@ def local_speakers(samples: np.ndarray, spans: Sequence[Span]) -> csr_array:
     """
     duration_ms = len(samples) // SAMPLES_PER_MS
     windows = windows_of(samples)
-    middles = np.array([(span.start_ms + span.end_ms) // 2 for span in spans])
+    middles = np.array([span.middle_ms for span in spans])
     inside = ((w.start_ms <= middles) & (middles < min(w.end_ms, duration_ms)) for w in windows)
     words_in = {n: np.flatnonzero(each).tolist() for n, each in enumerate(inside) if each.any()}
     activities = _activities(samples, [windows[number] for number in words_in])

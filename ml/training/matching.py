@@ -11,7 +11,7 @@ def bag_of(event: Event, bags: Sequence[Bag]) -> int | None:
     """The index of the bag that holds the event's middle."""
     if event.span is None:
         return None
-    middle = (event.span.start_ms + event.span.end_ms) // 2
+    middle = event.span.middle_ms
     return next(
         (n for n, bag in enumerate(bags) if bag.span.start_ms <= middle < bag.span.end_ms), None
     )
